@@ -1,0 +1,79 @@
+"""The board: twenty rows of terrain, usually laid from four sections."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+from engine.hexes import EVERYWHERE, NOWHERE, ONLY, SECTORS, Hex, Hexes, around, locate
+from engine.names import LAND, Terrain, Tile
+from engine.sections import SECTIONS
+
+LETTERS = {
+    "G": Terrain.GRASS,
+    "C": Terrain.CANYON,
+    "D": Terrain.DESERT,
+    "F": Terrain.FLOWER,
+    "T": Terrain.FOREST,
+    "W": Terrain.WATER,
+    "M": Terrain.MOUNTAIN,
+    "K": Terrain.CASTLE,
+    "L": Terrain.LOCATION,
+}
+
+
+class Section(NamedTuple):
+    name: Tile
+    rotated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    rows: tuple[str, ...]
+    # None stands for "no card is face up", and maps to no hex.
+    hexes_of: Mapping[Terrain | None, Hexes] = field(repr=False)
+    locations_of: Mapping[Tile, Hexes] = field(repr=False)
+    land: Hexes = field(repr=False)
+    towns: Hexes = field(repr=False)
+    locations: Hexes = field(repr=False)
+    beside_locations: Hexes = field(repr=False)
+
+    def terrain_at(self, hex_: Hex) -> Terrain:
+        return next(terrain for terrain in Terrain if self.hexes_of[terrain] & ONLY[hex_])
+
+    def tile_at(self, location: Hex) -> Tile:
+        return next(tile for tile, homes in self.locations_of.items() if homes & ONLY[location])
+
+
+def read_board(rows: Sequence[str], tiles: Sequence[Tile] = ()) -> Board:
+    """A board from rows of letters. `tiles` gives the kind of each sector's locations."""
+    hexes_of: dict[Terrain | None, Hexes] = dict.fromkeys([None, *Terrain], NOWHERE)
+    for row, letters in enumerate(rows):
+        for column, letter in enumerate(letters):
+            hexes_of[LETTERS[letter]] |= ONLY[locate(row, column)]
+    locations = hexes_of[Terrain.LOCATION]
+    return Board(
+        rows=tuple(rows),
+        hexes_of=MappingProxyType(hexes_of),
+        locations_of=MappingProxyType(
+            {tile: locations & sector for tile, sector in zip(tiles, SECTORS, strict=False)}
+        ),
+        land=sum(hexes_of[terrain] for terrain in LAND),
+        towns=locations | hexes_of[Terrain.CASTLE],
+        locations=locations,
+        beside_locations=around(locations) & EVERYWHERE,
+    )
+
+
+@lru_cache(maxsize=4096)
+def lay_board(sections: tuple[Section, ...]) -> Board:
+    """The board of four sections: top left, top right, bottom left, bottom right."""
+    top_left, top_right, bottom_left, bottom_right = map(_turn, sections)
+    halves = zip(top_left + bottom_left, top_right + bottom_right, strict=True)
+    return read_board([left + right for left, right in halves], [s.name for s in sections])
+
+
+def _turn(section: Section) -> tuple[str, ...]:
+    rows = SECTIONS[section.name]
+    return tuple(row[::-1] for row in reversed(rows)) if section.rotated else rows

@@ -1,0 +1,51 @@
+"""How the engine says no."""
+
+from enum import StrEnum
+
+
+class Rule(StrEnum):
+    """The rule that a refusal names. The values are the API's error codes."""
+
+    GAME_NOT_ACTIVE = "game_not_active"
+    GAME_FULL = "game_full"
+    NOT_YOUR_TURN = "not_your_turn"
+    FORBIDDEN = "forbidden"
+    MALFORMED = "invalid_request"
+    OCCUPIED = "occupied"
+    WRONG_TERRAIN = "wrong_terrain"
+    NOT_ADJACENT = "not_adjacent"
+    BUILDS_LEFT = "builds_left"
+    NO_BUILDS_LEFT = "no_builds_left"
+    BUILDS_IN_PROGRESS = "builds_in_progress"
+    TILE_NOT_READY = "tile_not_ready"
+    SUPPLY_EMPTY = "supply_empty"
+    NOT_YOUR_SETTLEMENT = "not_your_settlement"
+    OUT_OF_REACH = "out_of_reach"
+    NOTHING_TO_UNDO = "nothing_to_undo"
+    UNDO_LIMIT = "undo_limit"
+    CARD_DRAWN = "card_drawn"
+
+
+class Refusal(Exception):
+    """A rule was broken. The text and `params` hold nothing that a spectator could not see."""
+
+    def __init__(self, rule: Rule, detail: str, **params: object) -> None:
+        super().__init__(detail)
+        self.rule = rule
+        self.detail = detail
+        self.params = params
+        # Which of several actions was at fault, once `play` knows.
+        self.action: int | None = None
+
+
+class BrokenLog(Exception):
+    """A log holds an entry that the rules refuse, so it can't be a game that was played."""
+
+    def __init__(self, version: int, refusal: Refusal) -> None:
+        super().__init__(f"Entry {version} breaks the rule {refusal.rule}: {refusal.detail}")
+        self.version = version
+        self.refusal = refusal
+
+
+class UnknownRules(Exception):
+    """A game began under a rules version that this engine does not have."""

@@ -1,0 +1,130 @@
+"""A game is a fold of its log: `replay(setup, log)` gives the state."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from engine import tables, turns
+from engine.board import lay_board
+from engine.deck import shuffle_deck
+from engine.errors import BrokenLog, Refusal, Rule, UnknownRules
+from engine.hexes import EVERYWHERE, NOWHERE
+from engine.moves import list_options
+from engine.names import ActionType, EntryType, SeatStatus, Status
+from engine.setup import RULES_VERSION, Setup
+from engine.state import Action, Entry, Option, Position, Seat, State, Table, Tiles, Turn
+
+_STEPS: dict[EntryType, Callable[[State, Entry], State]] = {
+    EntryType.BUILD: turns.build_or_move,
+    EntryType.MOVE: turns.build_or_move,
+    EntryType.END_TURN: turns.end_turn,
+    EntryType.UNDO: turns.undo,
+    EntryType.JOINED: tables.join,
+    EntryType.LEFT: tables.leave,
+    EntryType.STARTED: tables.start,
+    EntryType.TIMED_OUT: tables.time_out,
+    EntryType.RESIGNED: tables.resign,
+    EntryType.REPLACED: tables.replace,
+    EntryType.CLOCK_EXTENDED: tables.extend_clock,
+    EntryType.FINISHED: tables.finish,
+    EntryType.ABORTED: tables.abort,
+}
+_UNDO = Option(ActionType.UNDO)
+
+
+class Played(NamedTuple):
+    entries: tuple[Entry, ...]
+    state: State
+
+
+def begin(setup: Setup) -> State:
+    """The game at version 0: an empty board, and nobody seated."""
+    if setup.rules_version != RULES_VERSION:
+        raise UnknownRules(
+            f"This engine has rules version {RULES_VERSION}, not {setup.rules_version}."
+        )
+    count = setup.seats
+    seats = [
+        Seat(SeatStatus.INVITED if n in setup.invited else SeatStatus.OPEN) for n in range(count)
+    ]
+    board = lay_board(setup.sections)
+    return State(
+        setup=setup,
+        table=Table(Status.WAITING, tuple(seats)),
+        deck=shuffle_deck(setup.seed, setup.cards, count),
+        turn=Turn(0, 0),
+        position=Position(board, (NOWHERE,) * count, (Tiles(),) * count, EVERYWHERE, 0, None, 0),
+        version=0,
+        undo_to=None,
+    )
+
+
+def apply(state: State, entry: Entry) -> State:
+    """The state after one more entry. Raises `Refusal` if the rules forbid it."""
+    return _STEPS[entry.type](state, entry)
+
+
+def replay(setup: Setup, log: Iterable[Entry]) -> State:
+    """The state after the whole log, with every entry validated. Raises `BrokenLog`."""
+    state = begin(setup)
+    try:
+        for entry in log:
+            state = _STEPS[entry.type](state, entry)
+    except Refusal as refusal:
+        raise BrokenLog(state.version + 1, refusal) from refusal
+    return state
+
+
+def list_legal(state: State, seat: int, *, undo_limit: int | None = None) -> list[Option]:
+    """All that the seat may do now."""
+    position = state.position
+    if position.terrain is None or seat != position.seat:
+        return []
+    options = list_options(position)
+    if state.undo_to is not None and _has_undos(state, seat, undo_limit):
+        options.append(_UNDO)
+    return options
+
+
+def play(
+    state: State, seat: int, actions: Sequence[Action], *, undo_limit: int | None = None
+) -> Played:
+    """Apply a batch of actions, or raise a `Refusal` that says which of them is at fault.
+
+    The undo limit is checked here and not in the fold, so changing it breaks no stored game.
+    """
+    entries = tuple(to_entry(seat, action) for action in actions)
+    for index, entry in enumerate(entries):
+        try:
+            after = apply(state, entry)
+            if entry.type is EntryType.UNDO and not _has_undos(state, seat, undo_limit):
+                detail = f"You have used all {undo_limit} undos of this game."
+                raise Refusal(Rule.UNDO_LIMIT, detail, limit=undo_limit)
+            if after.deck is not state.deck and index < len(entries) - 1:
+                detail = "This action draws a card, so it must be the last of its request."
+                raise Refusal(Rule.CARD_DRAWN, detail)
+        except Refusal as refusal:
+            refusal.action = index
+            raise
+        state = after
+    return Played(entries, state)
+
+
+def preview(
+    state: State, seat: int, actions: Sequence[Action], *, undo_limit: int | None = None
+) -> State:
+    """The state after the actions, stopping short of any card that they would draw or turn up."""
+    after = play(state, seat, actions, undo_limit=undo_limit).state
+    if after.deck is state.deck:
+        return after
+    deck = state.deck
+    if actions[-1].type is ActionType.END_TURN:
+        deck = deck._replace(hands=(None,) * state.setup.seats)
+    return after._replace(deck=deck, position=after.position._replace(terrain=None))
+
+
+def to_entry(seat: int, action: Action) -> Entry:
+    return Entry(EntryType(action.type), seat, action.tile, action.origin, action.target)
+
+
+def _has_undos(state: State, seat: int, limit: int | None) -> bool:
+    return limit is None or state.table.seats[seat].undos < limit

@@ -1,0 +1,111 @@
+"""The geometry of the 20 by 20 board, with sets of hexes held as the bits of one integer.
+
+A hex is numbered `1 + 22 * row + column - row // 2`. Its six neighbours then lie 1, 21 and 22
+away in either direction, whatever its row, and the unused numbers between rows keep a shift from
+wrapping round the edge. Other modules treat `Hexes` as a set: `&`, `|`, `^` and `bit_count()`.
+"""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+Hex: TypeAlias = int
+Hexes: TypeAlias = int
+
+SIZE = 20
+SECTION_SIZE = 10
+NOWHERE: Hexes = 0
+
+_COLUMNS = "ABCDEFGHIJKLMNOPQRST"
+_AXES = (1, 21, 22)
+
+
+def locate(row: int, column: int) -> Hex:
+    """The hex in a row and column, both counted from zero."""
+    return 1 + 22 * row + column - row // 2
+
+
+NAMES: dict[Hex, str] = {
+    locate(row, column): f"{_COLUMNS[column]}{row + 1}"
+    for row in range(SIZE)
+    for column in range(SIZE)
+}
+BY_NAME: dict[str, Hex] = {name: hex_ for hex_, name in NAMES.items()}
+
+# ONLY[h] is the set that holds h alone.
+ONLY: tuple[Hexes, ...] = tuple(1 << number for number in range(max(NAMES) + 1))
+
+
+def gather(hexes: Iterable[Hex]) -> Hexes:
+    gathered = NOWHERE
+    for hex_ in hexes:
+        gathered |= ONLY[hex_]
+    return gathered
+
+
+def unpack(hexes: Hexes) -> list[Hex]:
+    """The members of a set in reading order."""
+    members = []
+    while hexes:
+        last = hexes.bit_length() - 1
+        members.append(last)
+        hexes ^= ONLY[last]
+    members.reverse()
+    return members
+
+
+def name_all(hexes: Hexes) -> list[str]:
+    return [NAMES[hex_] for hex_ in unpack(hexes)]
+
+
+def keep_first(hexes: Hexes) -> Hexes:
+    """The set cut down to its first member in reading order."""
+    return hexes & -hexes
+
+
+def _block(rows: range, columns: range) -> Hexes:
+    return gather(locate(row, column) for row in rows for column in columns)
+
+
+_HALVES = (range(SECTION_SIZE), range(SECTION_SIZE, SIZE))
+
+EVERYWHERE = _block(range(SIZE), range(SIZE))
+EDGE = EVERYWHERE ^ _block(range(1, SIZE - 1), range(1, SIZE - 1))
+ROWS = tuple(_block(range(row, row + 1), range(SIZE)) for row in range(SIZE))
+SECTORS = tuple(_block(rows, columns) for rows in _HALVES for columns in _HALVES)
+
+
+def around(hexes: Hexes) -> Hexes:
+    """All that touches a member. It may reach off the board, so intersect it with real hexes."""
+    right = hexes << 1
+    pair = hexes | right
+    return right | hexes >> 1 | pair << 21 | pair >> 22
+
+
+def extend_lines(hexes: Hexes) -> Hexes:
+    """What continues a straight line of three or more members. It too may reach off the board."""
+    ends = NOWHERE
+    for step in _AXES:
+        middles = hexes & hexes << step & hexes >> step
+        ends |= middles << 2 * step | middles >> 2 * step
+    return ends
+
+
+def split_areas(hexes: Hexes) -> list[Hexes]:
+    """The groups of members that touch, directly or through each other."""
+    areas = []
+    while hexes:
+        area = frontier = keep_first(hexes)
+        while frontier:
+            hexes ^= frontier
+            frontier = around(frontier) & hexes
+            area |= frontier
+        areas.append(area)
+    return areas
+
+
+def _jump(start: Hex) -> Hexes:
+    steps = [step * sign for step in _AXES for sign in (1, -1)]
+    return gather(start + 2 * s for s in steps if start + s in NAMES and start + 2 * s in NAMES)
+
+
+TWO_AWAY_IN_LINE: dict[Hex, Hexes] = {hex_: _jump(hex_) for hex_ in NAMES}

@@ -1,0 +1,117 @@
+"""The game's named sets. Their values are stored and served, so none may ever change."""
+
+from enum import StrEnum
+
+
+class Terrain(StrEnum):
+    """What a hex is. Terrain cards show the first five, which are land."""
+
+    GRASS = "grass"
+    CANYON = "canyon"
+    DESERT = "desert"
+    FLOWER = "flower"
+    FOREST = "forest"
+    WATER = "water"
+    MOUNTAIN = "mountain"
+    CASTLE = "castle"
+    LOCATION = "location"
+
+
+class Tile(StrEnum):
+    """A kind of location tile. Each section is named after the tile that it holds."""
+
+    ORACLE = "oracle"
+    FARM = "farm"
+    OASIS = "oasis"
+    TOWER = "tower"
+    TAVERN = "tavern"
+    BARN = "barn"
+    HARBOR = "harbor"
+    PADDOCK = "paddock"
+
+
+class TileState(StrEnum):
+    """Whether a tile was gained this turn, can be used, or was used this turn."""
+
+    NEW = "new"
+    READY = "ready"
+    USED = "used"
+
+
+class Goal(StrEnum):
+    """A way to earn gold: the goal cards, and the castles, which count in every game."""
+
+    FISHERMEN = "fishermen"
+    MINERS = "miners"
+    WORKERS = "workers"
+    MERCHANTS = "merchants"
+    DISCOVERERS = "discoverers"
+    KNIGHTS = "knights"
+    HERMITS = "hermits"
+    CITIZENS = "citizens"
+    FARMERS = "farmers"
+    LORDS = "lords"
+    SOVEREIGNS = "sovereigns"
+    CASTLES = "castles"
+
+
+class ActionType(StrEnum):
+    """What a seat can do on its turn."""
+
+    BUILD = "build"
+    MOVE = "move"
+    END_TURN = "end_turn"
+    UNDO = "undo"
+
+
+class EntryType(StrEnum):
+    """What a log entry records: an action, or a change at the table."""
+
+    BUILD = "build"
+    MOVE = "move"
+    END_TURN = "end_turn"
+    UNDO = "undo"
+    JOINED = "joined"
+    LEFT = "left"
+    STARTED = "started"
+    TIMED_OUT = "timed_out"
+    RESIGNED = "resigned"
+    REPLACED = "replaced"
+    CLOCK_EXTENDED = "clock_extended"
+    FINISHED = "finished"
+    ABORTED = "aborted"
+
+
+class Status(StrEnum):
+    """Where a game is in its life."""
+
+    WAITING = "waiting"
+    ACTIVE = "active"
+    SCORING = "scoring"
+    FINISHED = "finished"
+    ABORTED = "aborted"
+
+
+class SeatStatus(StrEnum):
+    """Whether a seat is taken, and whether whoever took it is still in the game."""
+
+    OPEN = "open"
+    INVITED = "invited"
+    SEATED = "seated"
+    RESIGNED = "resigned"
+    TIMED_OUT = "timed_out"
+
+
+class EndReason(StrEnum):
+    """Why play stopped."""
+
+    COMPLETED = "completed"
+    RESIGNED = "resigned"
+    TIMED_OUT = "timed_out"
+    ABORTED = "aborted"
+
+
+LAND = (Terrain.GRASS, Terrain.CANYON, Terrain.DESERT, Terrain.FLOWER, Terrain.FOREST)
+MOVING_TILES = frozenset({Tile.BARN, Tile.HARBOR, Tile.PADDOCK})
+GOAL_CARDS = tuple(goal for goal in Goal if goal is not Goal.CASTLES)
+ENDED = frozenset({Status.FINISHED, Status.ABORTED})

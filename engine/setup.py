@@ -1,0 +1,45 @@
+"""All that is fixed when a game is created, and how to draw it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from engine.board import Section
+from engine.chance import roll, shuffle
+from engine.names import GOAL_CARDS, Goal, Terrain, Tile
+
+# Raise this when a change would make any stored log replay differently, and keep the old
+# behaviour for the old number.
+RULES_VERSION = 1
+
+MIN_SEATS = 2
+MAX_SEATS = 5
+SECTIONS_IN_PLAY = 4
+GOALS_IN_PLAY = 3
+TIMEOUTS_TO_FORFEIT = 3
+
+FIRST_GAME_SECTIONS = tuple(map(Section, (Tile.TAVERN, Tile.PADDOCK, Tile.OASIS, Tile.FARM)))
+FIRST_GAME_GOALS = (Goal.FISHERMEN, Goal.KNIGHTS, Goal.MERCHANTS)
+
+
+class Setup(NamedTuple):
+    seats: int
+    sections: tuple[Section, ...]
+    goals: tuple[Goal, ...]
+    seed: bytes
+    cards: tuple[Terrain, ...] = ()
+    invited: tuple[int, ...] = ()
+    timeouts_to_forfeit: int = TIMEOUTS_TO_FORFEIT
+    rules_version: int = RULES_VERSION
+
+
+def draw_sections(seed: bytes) -> tuple[Section, ...]:
+    names = shuffle(seed, "sections", Tile)[:SECTIONS_IN_PLAY]
+    return tuple(Section(name, roll(seed, f"rotated:{i}") % 2 == 1) for i, name in enumerate(names))
+
+
+def draw_goals(seed: bytes, exclude: Collection[Goal] = ()) -> tuple[Goal, ...]:
+    return shuffle(seed, "goals", [g for g in GOAL_CARDS if g not in exclude])[:GOALS_IN_PLAY]
+
+
+def draw_first_seat(seed: bytes, seats: int) -> int:
+    return roll(seed, "first_seat") % seats

@@ -1,0 +1,127 @@
+"""The values that describe a game at one version.
+
+They are named tuples because a replay builds two for each entry, and a frozen dataclass takes
+several times as long to build.
+"""
+
+from typing import NamedTuple, TypeVar
+
+from engine.board import Board
+from engine.deck import Deck
+from engine.hexes import NOWHERE, Hex, Hexes
+from engine.names import ActionType, EndReason, EntryType, SeatStatus, Status, Terrain, Tile
+from engine.setup import Setup
+
+SUPPLY = 40
+BUILDS_PER_TURN = 3
+
+T = TypeVar("T")
+
+
+class Action(NamedTuple):
+    type: ActionType
+    tile: Tile | None = None
+    origin: Hex | None = None
+    target: Hex | None = None
+
+
+class Option(NamedTuple):
+    """Legal actions that differ only in their target."""
+
+    type: ActionType
+    tile: Tile | None = None
+    origin: Hex | None = None
+    targets: Hexes = NOWHERE
+
+
+class Entry(NamedTuple):
+    """One line of the log. Its version is its place in the log, counted from 1."""
+
+    type: EntryType
+    seat: int | None = None
+    tile: Tile | None = None
+    origin: Hex | None = None
+    target: Hex | None = None
+    bot: str | None = None
+
+
+class Tiles(NamedTuple):
+    """One seat's tiles, each known by the location hex that it came from."""
+
+    ever_taken: Hexes = NOWHERE
+    new: Hexes = NOWHERE
+    ready: Hexes = NOWHERE
+    used: Hexes = NOWHERE
+
+    @property
+    def held(self) -> Hexes:
+        return self.new | self.ready | self.used
+
+
+class Position(NamedTuple):
+    """What lies open on the table. It holds no secret, and decides every build and move."""
+
+    board: Board
+    settlements: tuple[Hexes, ...]
+    tiles: tuple[Tiles, ...]
+    free: Hexes
+    seat: int
+    # The face-up card; None while nobody is to move.
+    terrain: Terrain | None
+    built: int
+
+    def count_supply(self, seat: int) -> int:
+        return SUPPLY - self.settlements[seat].bit_count()
+
+    @property
+    def owes_build(self) -> bool:
+        return self.built < BUILDS_PER_TURN and self.settlements[self.seat].bit_count() < SUPPLY
+
+    @property
+    def builds_left(self) -> int:
+        return min(BUILDS_PER_TURN - self.built, self.count_supply(self.seat))
+
+    @property
+    def last_round(self) -> bool:
+        return SUPPLY in map(int.bit_count, self.settlements)
+
+
+class Seat(NamedTuple):
+    status: SeatStatus
+    bot: str | None = None
+    # A bot finishes this one turn, because the player's clock ran out.
+    stand_in: bool = False
+    timeouts_in_a_row: int = 0
+    undos: int = 0
+
+
+class Table(NamedTuple):
+    """Who sits where, and whether they are playing."""
+
+    status: Status
+    seats: tuple[Seat, ...]
+    first_seat: int | None = None
+    leavers: tuple[int, ...] = ()
+    end_reason: EndReason | None = None
+
+
+class Turn(NamedTuple):
+    number: int
+    began_at_version: int
+
+
+class State(NamedTuple):
+    setup: Setup
+    table: Table
+    deck: Deck
+    turn: Turn
+    position: Position
+    version: int
+    # The state that an undo goes back to, if there is one.
+    undo_to: "State | None"
+
+
+def replace_at(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
+    changed = list(values)
+    changed[seat] = value
+    return tuple(changed)
