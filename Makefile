@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml
+
+.PHONY: run test lint check format schemas bench lock
+
+run: .venv/runtime.stamp
+	$(BIN)/kingdom serve $(ARGS)
+
+test: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/kingdom makemigrations --check --dry-run
+	$(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi-json | diff -u docs/openapi.json -
+	$(BIN)/kingdom export_schema api.graphql.schema | diff -u docs/schema.graphql -
+
+check: lint test
+
+format: .venv/dev.stamp
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+
+schemas: .venv/dev.stamp
+	$(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi-json > docs/openapi.json
+	$(BIN)/kingdom export_schema api.graphql.schema > docs/schema.graphql
+
+bench: .venv/dev.stamp
+	$(BIN)/python -m tests.bench $(ARGS)
+
+lock:
+	$(COMPILE) --output-file requirements.txt
+	$(COMPILE) --group dev --constraint requirements.txt --output-file requirements-dev.txt
+
+# `uv run` makes this environment without pip, so look for pip and not for the folder.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kingdom needs Python 3.11 or later; try: make PYTHON=python3.11")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m ensurepip --default-pip >/dev/null
+
+.venv/runtime.stamp: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	@touch $@
+
+.venv/dev.stamp: requirements-dev.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable .
+	@touch $@ .venv/runtime.stamp

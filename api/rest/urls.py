@@ -1,0 +1,30 @@
+import re
+
+from django.urls import URLPattern, re_path
+
+from api.rest import games, players, rules, tables
+from api.views import ApiView
+
+
+def route(path: str, view: type[ApiView]) -> URLPattern:
+    """Match with or without a trailing slash, since a redirect would lose a POST's body."""
+    pattern = re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", re.sub(r"\.", r"\\.", path))
+    return re_path(f"^{pattern}/?$", view.as_view())
+
+
+urlpatterns = [
+    route("players/{player_id}", players.PlayerView),
+    route("players/{player_id}/tokens", players.TokensView),
+    route("me", players.MeView),
+    route("me/token", players.MyTokenView),
+    route("games", games.GamesView),
+    route("games/{game_id}", games.GameView),
+    route("games/{game_id}/actions", games.ActionsView),
+    route("games/{game_id}/log", games.LogView),
+    route("games/{game_id}/join", tables.JoinView),
+    route("games/{game_id}/leave", tables.LeaveView),
+    route("games/{game_id}/resign", tables.ResignView),
+    route("games/{game_id}/abort", tables.AbortView),
+    route("score", rules.ScoreView),
+    route("rules", rules.RulesView),
+]

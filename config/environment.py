@@ -1,0 +1,100 @@
+"""Reading settings from the environment, with a plain message for each mistake."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+SQLITE = "django.db.backends.sqlite3"
+POSTGRESQL = "django.db.backends.postgresql"
+
+
+def read_text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def read_list(name: str, default: str = "") -> list[str]:
+    return [item.strip() for item in read_text(name, default).split(",") if item.strip()]
+
+
+def read_number(name: str, default: int, *, least: int = 1) -> int:
+    text = read_text(name, str(default))
+    if not (text.isascii() and text.isdigit() and int(text) >= least):
+        raise ImproperlyConfigured(
+            f"{name} must be a whole number of {least} or more, not {text!r}."
+        )
+    return int(text)
+
+
+def read_flag(name: str, default: bool = False) -> bool:
+    text = read_text(name, str(default)).lower()
+    if text not in ("true", "false", "1", "0", "yes", "no", "on", "off"):
+        raise ImproperlyConfigured(f"{name} must be true or false, not {text!r}.")
+    return text in ("true", "1", "yes", "on")
+
+
+def find_data_dir() -> Path:
+    """The default never depends on the working directory, so every command finds the same data."""
+    if chosen := read_text("KINGDOM_DATA_DIR"):
+        return Path(chosen).expanduser().resolve()
+    root = Path(__file__).resolve().parent.parent
+    if (root / "manage.py").is_file():
+        return root / ".data"
+    return Path(read_text("XDG_DATA_HOME", "~/.local/share")).expanduser() / "kingdom"
+
+
+def read_secret(data_dir: Path) -> str:
+    if given := read_text("KINGDOM_SECRET_KEY"):
+        return given
+    path = _create(data_dir) / "secret_key"
+    with FileLock(data_dir / "secret_key.lock"):
+        if not path.exists() or not path.read_text():
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()
+
+
+def read_database(data_dir: Path, pool_size: int) -> dict[str, Any]:
+    url = read_text("DATABASE_URL")
+    if not url:
+        path = _create(data_dir) / "kingdom.sqlite3"
+        # It holds the seeds of running games. Opening a file that SQLite has open drops its locks.
+        if not path.exists():
+            path.touch(mode=0o600)
+        options = {
+            # Taking the write lock up front is what stands in for row locks.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+        return {"ENGINE": SQLITE, "NAME": path, "OPTIONS": options, "CONN_MAX_AGE": None}
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or postgresql://.")
+    try:
+        database: dict[str, Any] = environ.Env.db_url_config(url, engine=POSTGRESQL)
+    except ValueError:
+        raise ImproperlyConfigured("DATABASE_URL is not a valid URL.") from None
+    pool = {"min_size": 1, "max_size": pool_size, "timeout": 3}
+    database["OPTIONS"] = {"connect_timeout": 3, **database.get("OPTIONS", {}), "pool": pool}
+    return database
+
+
+def read_redis_url() -> str:
+    url = read_text("REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must begin with redis:// or rediss://.")
+    return url
+
+
+def _create(data_dir: Path) -> Path:
+    try:
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"KINGDOM_DATA_DIR can't be used: {error}") from None
+    if not os.access(data_dir, os.W_OK):
+        raise ImproperlyConfigured(f"KINGDOM_DATA_DIR is not writable: {data_dir}")
+    return data_dir

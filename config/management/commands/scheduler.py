@@ -1,0 +1,14 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from config import roles
+from config.celery import app
+
+
+class Command(BaseCommand):
+    help = "Run the scheduler role, which has workers sweep for overdue work."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        roles.require_redis("scheduler")
+        app.Beat(quiet=True).run()

@@ -1,0 +1,64 @@
+import signal
+import socket
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+
+from config import roles
+from games.management.database import migrate
+from games.usecases.apps import OPERATOR, prepare_first_start
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the web server, a worker and the scheduler in one process."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        roles.add_address_arguments(parser)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        # Bind first, so that a start which is bound to fail doesn't use up the one-time secrets.
+        listener = _listen(host, port)
+        migrate()
+        self._greet(host, listener.getsockname()[1])
+        connection.close()
+        # Once it has drained, uvicorn raises the signal again; exiting lets the worker finish too.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: sys.exit(0))
+        with roles.run_worker_and_scheduler():
+            uvicorn.Server(uvicorn.Config(**roles.UVICORN_OPTIONS)).run([listener])
+
+    def _greet(self, host: str, port: int) -> None:
+        url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        embedded = connection.vendor == "sqlite"
+        lines = [
+            f"Kingdom is serving at {url}",
+            f"  REST     {url}/api/v1",
+            f"  Docs     {url}/api/docs",
+            f"  GraphQL  {url}/graphql",
+            f"  Admin    {url}/admin/",
+            f"  Data     {settings.KINGDOM_DATA_DIR if embedded else 'PostgreSQL'}",
+        ]
+        if first := prepare_first_start():
+            lines += [
+                "",
+                "This is the first start. Keep these; they are not shown again.",
+                f"  Demo app key       {first.key}",
+                f"  Operator           {OPERATOR}",
+                f"  Operator password  {first.password}",
+            ]
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        reason = f"Can't listen on {host} port {port}: {error.strerror}."
+        raise CommandError(f"{reason} Choose another --host or --port.") from None

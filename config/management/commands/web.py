@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from typing import Any
+
+import uvicorn
+from django.core.management import BaseCommand
+
+from config import roles
+
+
+class Command(BaseCommand):
+    help = "Run the web role."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        roles.add_address_arguments(parser)
+        parser.add_argument("--workers", default=1, type=int, help="processes (default: 1)")
+
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        roles.require_redis("web")
+        uvicorn.run(host=host, port=port, workers=workers, **roles.UVICORN_OPTIONS)

@@ -1,0 +1,69 @@
+"""The three process roles, and running all of them in one process."""
+
+import argparse
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from celery import beat
+from celery.worker import state as worker_state
+from django.conf import settings
+from django.core.management import CommandError
+
+from config.celery import app
+
+QUEUES = ("games", "bots")
+
+UVICORN_OPTIONS: dict[str, Any] = {
+    "app": "config.asgi:application",
+    "lifespan": "off",
+    "log_config": None,
+    "access_log": False,
+    "server_header": False,
+    "proxy_headers": False,
+    "timeout_graceful_shutdown": 10,
+}
+WORKER_OPTIONS: dict[str, Any] = {
+    "without_gossip": True,
+    "without_heartbeat": True,
+    "without_mingle": True,
+}
+
+
+def add_address_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="address to bind (default: 127.0.0.1)")
+    parser.add_argument(
+        "--port", default=8000, type=_read_port, help="port to bind (default: 8000)"
+    )
+
+
+def require_redis(role: str) -> None:
+    if not settings.REDIS_URL:
+        raise CommandError(
+            f"The {role} role needs REDIS_URL to reach the other roles. "
+            "Without Redis, `kingdom serve` runs them all in one process."
+        )
+
+
+@contextmanager
+def run_worker_and_scheduler() -> Iterator[None]:
+    """Run a real Celery worker and beat on threads, for as long as the block lasts."""
+    worker = app.WorkController(queues=QUEUES, hostname="embedded", **WORKER_OPTIONS)
+    scheduler = beat.Service(app, scheduler_cls=beat.Scheduler)
+    worker_thread = threading.Thread(target=worker.start, name="worker", daemon=True)
+    worker_thread.start()
+    threading.Thread(target=scheduler.start, name="scheduler", daemon=True).start()
+    try:
+        yield
+    finally:
+        scheduler.stop()
+        # What Celery's own signal handler sets, which only a main thread could install.
+        worker_state.should_stop = 0  # type: ignore[assignment]
+        worker_thread.join(timeout=10)
+
+
+def _read_port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"a port is a number from 0 to 65535, not {text!r}")
+    return int(text)

@@ -1,0 +1,151 @@
+"""Django's settings, from the environment. docs/operations.md lists the variables."""
+
+from config.environment import (
+    find_data_dir,
+    read_database,
+    read_flag,
+    read_list,
+    read_number,
+    read_redis_url,
+    read_secret,
+    read_text,
+)
+
+# Limits
+
+KINGDOM_MAX_BODY_BYTES = read_number("KINGDOM_MAX_BODY_BYTES", 1024 * 1024)
+KINGDOM_BODY_SECONDS = read_number("KINGDOM_BODY_SECONDS", 15)
+KINGDOM_MAX_JSON_DEPTH = read_number("KINGDOM_MAX_JSON_DEPTH", 32)
+KINGDOM_MAX_NAME_LENGTH = read_number("KINGDOM_MAX_NAME_LENGTH", 80)
+KINGDOM_MAX_METADATA_BYTES = read_number("KINGDOM_MAX_METADATA_BYTES", 4096)
+KINGDOM_MAX_UNDOS = read_number("KINGDOM_MAX_UNDOS", 100, least=0)
+KINGDOM_MAX_GAMES_PER_PLAYER = read_number("KINGDOM_MAX_GAMES_PER_PLAYER", 100)
+KINGDOM_MAX_GRAPHQL_DEPTH = read_number("KINGDOM_MAX_GRAPHQL_DEPTH", 12)
+KINGDOM_MAX_GRAPHQL_ALIASES = read_number("KINGDOM_MAX_GRAPHQL_ALIASES", 30)
+KINGDOM_MAX_GRAPHQL_COST = read_number("KINGDOM_MAX_GRAPHQL_COST", 50_000)
+
+# Storage and processes
+
+KINGDOM_DATA_DIR = find_data_dir()
+KINGDOM_WEB_THREADS = read_number("KINGDOM_WEB_THREADS", 4)
+KINGDOM_WORKER_THREADS = read_number("KINGDOM_WORKER_THREADS", 4)
+KINGDOM_REDIS_PREFIX = read_text("KINGDOM_REDIS_PREFIX", "kingdom:")
+REDIS_URL = read_redis_url()
+DATABASES = {
+    "default": read_database(KINGDOM_DATA_DIR, KINGDOM_WEB_THREADS + KINGDOM_WORKER_THREADS + 1)
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Django
+
+DEBUG = read_flag("KINGDOM_DEBUG")
+SECRET_KEY = read_secret(KINGDOM_DATA_DIR)
+ALLOWED_HOSTS = read_list("KINGDOM_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]")
+ROOT_URLCONF = "config.urls"
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("de", "Deutsch")]
+DATA_UPLOAD_MAX_MEMORY_SIZE = KINGDOM_MAX_BODY_BYTES
+
+INSTALLED_APPS = [
+    "config",
+    "api",
+    "games",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "strawberry_django",
+]
+MIDDLEWARE = [
+    "api.middleware.identify_request",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+STATIC_URL = "/static/"
+# Served straight from the installed packages, so there is no collectstatic step to forget.
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}
+
+# REST
+
+REST_FRAMEWORK: dict[str, object] = {
+    "DEFAULT_SCHEMA_CLASS": "api.rest.openapi.Schema",
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "UNAUTHENTICATED_USER": None,
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Kingdom",
+    "DESCRIPTION": "Kingdom Builder as a service. Sets of names may grow: expect unknown values.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "PREPROCESSING_HOOKS": ["api.rest.openapi.drop_optional_slashes"],
+    "POSTPROCESSING_HOOKS": [],
+}
+
+# Celery. The database holds the work and the sweep re-sends it, so a message may be lost.
+
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    # Without time-outs, publishing to a frozen Redis would block a request for good.
+    {"global_keyprefix": KINGDOM_REDIS_PREFIX, "socket_timeout": 2, "socket_connect_timeout": 2}
+    if REDIS_URL
+    else {"polling_interval": 0.02}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "games"
+CELERY_TASK_ROUTES = {"games.play_bot_turn": {"queue": "bots"}}
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = KINGDOM_WORKER_THREADS
+# With any limit, the in-memory transport leaves a task waiting for a second.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 16 if REDIS_URL else 0
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "games.sweep", "schedule": 1, "options": {"expires": 30}},
+}

@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import include, path, re_path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from api.graphql.views import GraphQLView
+from api.web.health import report_alive
+
+urlpatterns = [
+    path("api/v1/", include("api.rest.urls")),
+    re_path(r"^graphql/?$", GraphQLView.as_view()),
+    path("api/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
+    re_path(r"^api/docs/?$", SpectacularSwaggerSplitView.as_view(), name="docs"),
+    path("healthz", report_alive),
+    path("admin/", admin.site.urls),
+    path("admin", RedirectView.as_view(pattern_name="admin:index")),
+    path("", RedirectView.as_view(pattern_name="docs")),
+]
+
+handler400 = "api.web.errors.report_bad_request"
+handler404 = "api.web.errors.report_not_found"
+handler500 = "api.web.errors.report_server_error"

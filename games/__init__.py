@@ -1,0 +1,1 @@
+"""Players, games and their logs, and every way to read or change them."""

@@ -1,0 +1,134 @@
+"""Who is calling, and what they may see and do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from games.errors import Code, Problem
+from games.models import ApiKey, App, Game, Player, Seat, Token
+from games.shapes.log import Actor
+from games.shapes.players import PlayerPath, Scope
+from games.shapes.tables import Visibility
+
+
+@dataclass(frozen=True)
+class Caller:
+    """An app key alone, an app key acting as a player, or a player's token."""
+
+    app: App
+    credential: ApiKey | Token
+    player: Player | None = None
+    idempotency_key: str | None = None
+
+    @property
+    def is_app(self) -> bool:
+        return self.player is None
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.credential.scope) if isinstance(self.credential, Token) else Scope.PLAY
+
+    @property
+    def actor(self) -> Actor:
+        return Actor.APP if self.is_app else Actor.PLAYER
+
+
+def identify(secret: str, player_id: str | None = None) -> Caller:
+    """The caller who holds this key or token, acting as `player_id` if that is given."""
+    if secret.startswith(Token.PREFIX):
+        return _identify_token(secret, player_id)
+    keys = ApiKey.objects.select_related("app").filter(revoked_at=None)
+    try:
+        key = keys.get(digest=ApiKey.hash(secret))
+    except ApiKey.DoesNotExist:
+        raise _refuse_credential() from None
+    player = None if player_id is None else find_player(key.app, player_id)
+    return Caller(key.app, key, player)
+
+
+def find_player(app: App, player_id: str, *, pointer: str | None = None) -> Player:
+    try:
+        return Player.objects.get(app=app, external_id=PlayerPath.read({"id": player_id}).id)
+    except Player.DoesNotExist:
+        detail = f"This app has no player {player_id!r}; create one with PUT /players/{{id}}."
+        raise Problem(Code.NOT_FOUND, detail, pointer=pointer, player=player_id) from None
+
+
+def require_app(caller: Caller, what: str, *, pointer: str | None = None) -> None:
+    if not caller.is_app:
+        detail = f"Only an app key alone, without X-Player, may {what}."
+        raise Problem(Code.FORBIDDEN, detail, pointer=pointer)
+
+
+def require_writer(caller: Caller) -> None:
+    if caller.scope is not Scope.PLAY:
+        raise Problem(Code.FORBIDDEN, "This token may only read; use one with the scope `play`.")
+
+
+def require_player(caller: Caller) -> Player:
+    """The player that the caller may act as."""
+    require_writer(caller)
+    if caller.player is None:
+        detail = "Only a player may do this; send X-Player with the app key, or a player token."
+        raise Problem(Code.FORBIDDEN, detail)
+    return caller.player
+
+
+def require_seat(caller: Caller, seats: Sequence[Seat]) -> Seat:
+    require_player(caller)
+    seat = find_seat(caller, seats)
+    if seat is None:
+        raise Problem(Code.FORBIDDEN, "You have no seat in this game.")
+    return seat
+
+
+def find_seat(caller: Caller, seats: Sequence[Seat]) -> Seat | None:
+    if caller.player is None:
+        return None
+    return next((seat for seat in seats if seat.player_id == caller.player.pk), None)
+
+
+def find_game(caller: Caller, game_id: str, games: QuerySet[Game] | None = None) -> Game:
+    """One of the app's games. Whether this caller may see it is for `require_sight` to say."""
+    games = Game.objects.all() if games is None else games
+    try:
+        return games.get(app=caller.app, public_id=UUID(game_id))
+    except (ValueError, Game.DoesNotExist):
+        raise _hide_game() from None
+
+
+def require_sight(caller: Caller, game: Game, seats: Sequence[Seat]) -> None:
+    if not (caller.is_app or game.visibility == Visibility.PUBLIC or find_seat(caller, seats)):
+        raise _hide_game()
+
+
+def select_visible_games(caller: Caller) -> QuerySet[Game]:
+    """`require_sight` as a query."""
+    games = Game.objects.filter(app=caller.app)
+    if caller.is_app:
+        return games
+    own = Seat.objects.filter(player=caller.player).values("game")
+    return games.filter(Q(visibility=Visibility.PUBLIC) | Q(pk__in=own))
+
+
+def _identify_token(secret: str, player_id: str | None) -> Caller:
+    try:
+        token = Token.objects.select_related("player__app").get(digest=Token.hash(secret))
+    except Token.DoesNotExist:
+        raise _refuse_credential() from None
+    if token.expires_at <= timezone.now():
+        raise Problem(Code.TOKEN_EXPIRED, "This token has expired; ask for a new one.")
+    if player_id not in (None, token.player.external_id):
+        raise Problem(Code.FORBIDDEN, "A token acts as its own player alone; leave X-Player out.")
+    return Caller(token.player.app, token, token.player)
+
+
+def _refuse_credential() -> Problem:
+    return Problem(Code.UNAUTHENTICATED, "This key or token is unknown or was revoked.")
+
+
+def _hide_game() -> Problem:
+    return Problem(Code.NOT_FOUND, "There is no such game, or it is not yours to see.")

@@ -1,0 +1,84 @@
+"""Making a use case safe to repeat under an `Idempotency-Key`."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.db import transaction
+
+from games import access, present, replays
+from games.access import Caller
+from games.errors import Code, Problem
+from games.models import IdempotencyKey
+from games.replays import Replayed
+from games.shapes import games as shapes
+from games.shapes.base import Input
+
+_KEY = re.compile(r"[ -~]{1,255}")
+
+P = ParamSpec("P")
+
+
+def idempotent(
+    operation: str,
+) -> Callable[
+    [Callable[Concatenate[Caller, P], Replayed]], Callable[Concatenate[Caller, P], shapes.Game]
+]:
+    """Run a use case once for each key, and show the game as that run left it.
+
+    `operation` goes into stored hashes, so it stays the same if the function is renamed.
+    """
+
+    def decorate(
+        change: Callable[Concatenate[Caller, P], Replayed],
+    ) -> Callable[Concatenate[Caller, P], shapes.Game]:
+        @wraps(change)
+        def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> shapes.Game:
+            access.require_writer(caller)
+            if caller.idempotency_key is None:
+                return present.game(change(caller, *args, **kwargs), caller)
+            with transaction.atomic():
+                record, is_first = claim(caller, operation, args, kwargs)
+                if is_first:
+                    replayed = change(caller, *args, **kwargs)
+                    record.game, record.version = replayed.game, replayed.state.version
+                    record.save(update_fields=["game", "version"])
+            if not is_first:
+                assert record.game is not None
+                replayed = replays.load(record.game, version=record.version)
+            return present.game(replayed, caller)
+
+        return run
+
+    return decorate
+
+
+def claim(caller: Caller, *request: object) -> tuple[IdempotencyKey, bool]:
+    """Take the caller's key for this request, or find that an earlier run has.
+
+    A concurrent repeat waits on the unique index until the first commits. An error rolls the
+    claim back, so it leaves the key free.
+    """
+    if not _KEY.fullmatch(caller.idempotency_key or ""):
+        detail = "An idempotency key is 1 to 255 printable ASCII characters, such as a UUID."
+        raise Problem(Code.INVALID_REQUEST, detail)
+    request_digest = _hash(request)
+    record, is_first = IdempotencyKey.objects.get_or_create(
+        digest=_hash(caller.app.pk, caller.player and caller.player.pk, caller.idempotency_key),
+        defaults={"request_digest": request_digest},
+    )
+    if record.request_digest != request_digest:
+        detail = "This idempotency key was used for another request; use a new key for each."
+        raise Problem(Code.IDEMPOTENCY_KEY_REUSED, detail)
+    return record, is_first
+
+
+def _hash(*parts: object) -> str:
+    def dump(shape: Input) -> object:
+        # Without defaults, a field that a later release adds leaves the hash as it was.
+        return shape.model_dump(mode="json", exclude_defaults=True)
+
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=dump).encode()).hexdigest()

@@ -1,0 +1,153 @@
+"""The one way to change a game: lock its row, replay, ask the engine, append, commit, announce."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from engine.game import apply, begin
+from engine.hexes import NAMES
+from engine.names import SeatStatus, Status
+from engine.state import Entry, State
+from engine.tables import get_bot
+from games import access, replays, wake
+from games.access import Caller
+from games.models import Game, LogEntry, Player, Seat, Work
+from games.replays import Replayed
+from games.shapes.log import Actor
+
+# How long a task that was sent may take before the sweep takes it for lost.
+PATIENCE = timedelta(seconds=8)
+
+_INDEX_FIELDS = (
+    "version", "status", "updated_at", "open_seats", "awaiting", "deadline", "result",
+    "work", "due_at", "failures",
+)  # fmt: skip
+
+
+class Journal:
+    """A locked game. What is appended is stored when the block that opened it ends."""
+
+    def __init__(self, game: Game, seats: Sequence[Seat], state: State) -> None:
+        self.game = game
+        self.seats = seats
+        self.state = state
+        # Times in a log never run backwards, even between machines whose clocks differ.
+        self.now = max(timezone.now(), game.updated_at)
+        self._rows: list[LogEntry] = []
+        self._reseated: set[int] = set()
+
+    @property
+    def replayed(self) -> Replayed:
+        return Replayed(self.game, self.seats, self.state, self.game.updated_at, self.game.deadline)
+
+    def append(self, by: Actor, *entries: Entry) -> None:
+        """Add entries to the log, or raise the engine's `Refusal`."""
+        for entry in entries:
+            before, self.state = self.state, apply(self.state, entry)
+            self.game.deadline = self._find_deadline(before)
+            self._rows.append(
+                LogEntry(
+                    game=self.game,
+                    version=self.state.version,
+                    at=self.now,
+                    deadline=self.game.deadline,
+                    by=by,
+                    type=entry.type,
+                    seat=entry.seat,
+                    tile=entry.tile or "",
+                    origin=NAMES.get(entry.origin or 0, ""),
+                    target=NAMES.get(entry.target or 0, ""),
+                    bot=entry.bot or "",
+                )
+            )
+
+    def reseat(self, number: int, player: Player | None) -> None:
+        """Say who has a seat from the newest entry on."""
+        seat = self.seats[number]
+        seat.player, seat.since_version = player, self.state.version
+        self._reseated.add(number)
+
+    def store(self) -> None:
+        if not self._rows:
+            return
+        LogEntry.objects.bulk_create(self._rows)
+        for seat, played in zip(self.seats, self.state.table.seats, strict=True):
+            if seat.status != played.status or seat.number in self._reseated:
+                seat.status = played.status
+                seat.save()
+        self._index()
+        self._schedule()
+        self.game.save(update_fields=_INDEX_FIELDS)
+
+    def _index(self) -> None:
+        game, table = self.game, self.state.table
+        game.version, game.status, game.updated_at = self.state.version, table.status, self.now
+        waiting = table.seats if table.status is Status.WAITING else ()
+        game.open_seats = sum(seat.status is SeatStatus.OPEN for seat in waiting)
+        human = _awaits_human(self.state)
+        game.awaiting_id = self.seats[self.state.position.seat].player_id if human else None
+
+    def _schedule(self) -> None:
+        game, status = self.game, self.state.table.status
+        game.failures = 0
+        if status is Status.SCORING or (status is Status.ACTIVE and not _awaits_human(self.state)):
+            game.work = Work.SCORING if status is Status.SCORING else Work.BOT_TURN
+            game.due_at = self.now + PATIENCE
+            wake.send_task(game.work, game.pk)
+        else:
+            game.work, game.due_at = Work.CLOCK if game.deadline else "", game.deadline
+
+    def _find_deadline(self, before: State) -> datetime | None:
+        if self.game.turn_seconds is None or not _awaits_human(self.state):
+            return None
+        if self.state.turn == before.turn:
+            return self.game.deadline
+        return self.now + timedelta(seconds=self.game.turn_seconds)
+
+
+@contextmanager
+def create(game: Game, players: Sequence[Player | None]) -> Iterator[Journal]:
+    """Store a new game with a seat for each of `players`, and open its empty log."""
+    with transaction.atomic(savepoint=False):
+        game.created_at = game.updated_at = timezone.now()
+        state = begin(game.load_setup())
+        game.open_seats = sum(seat.status is SeatStatus.OPEN for seat in state.table.seats)
+        game.save()
+        seats = [
+            Seat(game=game, number=number, player=player, status=state.table.seats[number].status)
+            for number, player in enumerate(players)
+        ]
+        journal = Journal(game, Seat.objects.bulk_create(seats), state)
+        yield journal
+        journal.store()
+
+
+@contextmanager
+def open_for(caller: Caller, game_id: str, *, unseen: bool = False) -> Iterator[Journal]:
+    """Lock a game that the caller may see or, if `unseen`, any game of the caller's app."""
+    with transaction.atomic():
+        game = access.find_game(caller, game_id, Game.objects.select_for_update(no_key=True))
+        seats = replays.load_seats(game)
+        if not unseen:
+            access.require_sight(caller, game, seats)
+        journal = Journal(game, seats, replays.load(game, seats).state)
+        yield journal
+        journal.store()
+
+
+@contextmanager
+def open_by_pk(game_pk: int) -> Iterator[Journal]:
+    """Lock a game for a worker or an operator."""
+    with transaction.atomic():
+        loaded = replays.load(Game.objects.select_for_update(no_key=True).get(pk=game_pk))
+        journal = Journal(loaded.game, loaded.seats, loaded.state)
+        yield journal
+        journal.store()
+
+
+def _awaits_human(state: State) -> bool:
+    table = state.table
+    return table.status is Status.ACTIVE and not get_bot(table.seats[state.position.seat])

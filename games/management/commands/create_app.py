@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from games.errors import Problem
+from games.management.database import require_migrated
+from games.usecases.apps import create_app
+
+
+class Command(BaseCommand):
+    help = "Create an app. Its key is the last line of standard output."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+
+    def handle(self, *args: Any, name: str, **options: Any) -> None:
+        require_migrated()
+        try:
+            app, key = create_app(name)
+        except Problem as problem:
+            raise CommandError(f"That name won't do. {problem.faults[0].detail}") from None
+        self.stderr.write(f"Created the app {app}. Its key is shown only this once:", str)
+        self.stdout.write(key)

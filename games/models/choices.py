@@ -1,0 +1,5 @@
+from enum import StrEnum
+
+
+def list_choices(names: type[StrEnum]) -> list[tuple[str, str]]:
+    return [(name.value, name.value.replace("_", " ")) for name in names]

@@ -1,0 +1,121 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+
+from engine.board import Section
+from engine.names import Goal, SeatStatus, Status, Terrain, Tile
+from engine.setup import TIMEOUTS_TO_FORFEIT, Setup
+from games.models.apps import App
+from games.models.choices import list_choices
+from games.models.players import Player
+from games.shapes.tables import OnTimeout, Starter, Visibility
+
+
+class Work(models.TextChoices):
+    """What a game needs from a worker next. Each value names a task."""
+
+    BOT_TURN = "play_bot_turn"
+    SCORING = "score_game"
+    CLOCK = "check_clock"
+
+
+class Game(models.Model):
+    """A set-up and a secret seed. With its log, that is the whole game."""
+
+    # The log points at the small primary key; callers see only this, which can't be guessed.
+    public_id = models.UUIDField("id", default=uuid.uuid4, unique=True, editable=False)
+    app = models.ForeignKey(App, models.PROTECT, related_name="games", db_index=False)
+    creator = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    created_at = models.DateTimeField()
+
+    rules_version = models.PositiveSmallIntegerField()
+    seed = models.BinaryField(max_length=32)
+    setup = models.JSONField()
+    starter = models.CharField(max_length=8, choices=list_choices(Starter))
+    turn_seconds = models.PositiveIntegerField(null=True)
+    on_timeout = models.CharField(max_length=8, choices=list_choices(OnTimeout))
+    visibility = models.CharField(max_length=8, choices=list_choices(Visibility))
+    rated = models.BooleanField(default=False)
+    running_scores = models.BooleanField(default=False)
+    metadata = models.JSONField(null=True)
+
+    # An index of the log, which only the journal writes.
+    version = models.PositiveIntegerField(default=0)
+    status = models.CharField(
+        max_length=8, choices=list_choices(Status), default=Status.WAITING.value
+    )
+    updated_at = models.DateTimeField()
+    open_seats = models.PositiveSmallIntegerField(default=0)
+    awaiting = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    deadline = models.DateTimeField(null=True)
+    result = models.JSONField(null=True)
+
+    work = models.CharField(max_length=16, choices=Work, blank=True)
+    due_at = models.DateTimeField(null=True, help_text="When the sweep sends the work again.")
+    failures = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["app", "-updated_at"], name="games_by_last_change"),
+            models.Index(
+                fields=["due_at"], condition=Q(due_at__isnull=False), name="games_with_work"
+            ),
+            models.Index(
+                fields=["app", "-updated_at"],
+                condition=Q(open_seats__gt=0),
+                name="games_with_open_seats",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.public_id)
+
+    def store_setup(self, setup: Setup) -> None:
+        self.rules_version, self.seed = setup.rules_version, setup.seed
+        self.setup = {
+            "seats": setup.seats,
+            "sections": [list(section) for section in setup.sections],
+            "goals": list(setup.goals),
+            "cards": list(setup.cards),
+            "invited": list(setup.invited),
+        }
+
+    def load_setup(self) -> Setup:
+        stored = self.setup
+        return Setup(
+            seats=stored["seats"],
+            sections=tuple(Section(Tile(name), rotated) for name, rotated in stored["sections"]),
+            goals=tuple(map(Goal, stored["goals"])),
+            seed=bytes(self.seed),
+            cards=tuple(map(Terrain, stored["cards"])),
+            invited=tuple(stored["invited"]),
+            timeouts_to_forfeit=1 if self.on_timeout == OnTimeout.FORFEIT else TIMEOUTS_TO_FORFEIT,
+            rules_version=self.rules_version,
+        )
+
+
+class Seat(models.Model):
+    """Who has a seat. The log knows seats only by number, so erasing a player leaves it whole."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="seats", db_index=False
+    )
+    since_version = models.PositiveIntegerField(
+        default=0, help_text="Earlier versions of the game don't show this player."
+    )
+    status = models.CharField(max_length=10, choices=list_choices(SeatStatus))
+
+    class Meta:
+        ordering = ["game_id", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "number"], name="one_seat_per_number"),
+            models.UniqueConstraint(fields=["player", "game"], name="one_seat_per_player"),
+        ]
+
+    def __str__(self) -> str:
+        return f"seat {self.number}"

@@ -1,0 +1,68 @@
+from typing import Any, NoReturn
+
+from django.db import models
+
+from games.models.games import Game
+
+
+class AppendOnly(TypeError):
+    def __init__(self) -> None:
+        super().__init__("The log is append-only: an entry can't be changed or deleted.")
+
+
+class LogQuerySet(models.QuerySet["LogEntry"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise AppendOnly
+
+    def delete(self) -> NoReturn:
+        raise AppendOnly
+
+
+class LogEntry(models.Model):
+    """What was done, and nothing that follows from it: cards and tiles come from the replay."""
+
+    # Widest columns first, since PostgreSQL pads between them and a game has many entries.
+    at = models.DateTimeField()
+    deadline = models.DateTimeField(null=True)
+    game = models.ForeignKey(Game, models.PROTECT, related_name="log", db_index=False)
+    version = models.PositiveIntegerField()
+    seat = models.PositiveSmallIntegerField(null=True)
+    type = models.CharField(max_length=16)
+    by = models.CharField(max_length=8)
+    tile = models.CharField(max_length=16, blank=True)
+    origin = models.CharField("from", max_length=3, blank=True)
+    target = models.CharField("to", max_length=3, blank=True)
+    bot = models.CharField(max_length=16, blank=True)
+
+    objects = LogQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "log entries"
+        constraints = [
+            models.UniqueConstraint(fields=["game", "version"], name="one_entry_per_version"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.version}: {self.type}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise AppendOnly
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise AppendOnly
+
+
+class IdempotencyKey(models.Model):
+    """Where a request left a game. A repeat is answered by replaying to that version."""
+
+    digest = models.CharField(max_length=64, unique=True, help_text="Of the caller and the key.")
+    request_digest = models.CharField(max_length=64)
+    # Null only inside the transaction that claims the key.
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
+    version = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest[:12]

@@ -1,0 +1,35 @@
+from django.db import models
+
+from games.models.apps import App
+from games.models.choices import list_choices
+from games.models.credentials import Credential
+from games.shapes.players import Scope
+
+
+class Player(models.Model):
+    app = models.ForeignKey(App, models.PROTECT, related_name="players", db_index=False)
+    # Null once the player is erased, which frees the id for a new player.
+    external_id = models.CharField("id in the app", max_length=128, null=True)  # noqa: DJ001
+    name = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["app", "external_id"], name="one_player_per_id"),
+        ]
+
+    def __str__(self) -> str:
+        return self.external_id or "(erased)"
+
+
+class Token(Credential):
+    """Acts as one player. Revoking a token deletes it."""
+
+    PREFIX = "kd_player_"
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
+    scope = models.CharField(max_length=8, choices=list_choices(Scope))
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.scope} token {self.pk}"

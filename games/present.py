@@ -1,0 +1,206 @@
+"""The one way to look at a game. What is shown comes from the engine's `View`, field by field."""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from django.conf import settings
+
+from engine import tiles
+from engine.board import Board
+from engine.bots import BotLevel
+from engine.hexes import NAMES, Hexes, name_all, unpack
+from engine.names import SeatStatus, Status
+from engine.scoring import Score, score_position
+from engine.state import Option
+from engine.tables import get_bot
+from engine.view import Event, View, look
+from games import access, models
+from games.access import Caller
+from games.replays import Replayed
+from games.shapes import games as shapes
+from games.shapes.fields import Hex, Id
+from games.shapes.log import Actor, LogEntry, TileChange
+from games.shapes.players import Player, Scope
+from games.shapes.scores import Result, ScoreLine, SeatResult
+
+
+def game(replayed: Replayed, caller: Caller) -> shapes.Game:
+    view = _look(replayed, caller)
+    position = view.position
+    may_play = caller.scope is Scope.PLAY and not get_bot(view.table.seats[position.seat])
+    return shapes.Game(
+        **_list_facts(replayed, caller, view),
+        board=list(position.board.rows),
+        locations=[
+            shapes.Location(
+                hex=Hex(NAMES[hex_]),
+                tile=position.board.tile_at(hex_),
+                left=tiles.count_left(position, hex_),
+            )
+            for hex_ in unpack(position.board.locations)
+        ],
+        seats=[_seat(seat, view) for seat in replayed.seats],
+        legal=[_legal_action(option) for option in view.legal if may_play],
+        deck=shapes.Deck(
+            left=view.pile_size,
+            discards=list(view.discards),
+            commitment=view.commitment,
+            seed=view.seed.hex() if view.seed else None,
+        ),
+    )
+
+
+def summary(replayed: Replayed, caller: Caller) -> shapes.GameSummary:
+    view = _look(replayed, caller)
+    seats = [shapes.SeatSummary(**_list_seat_facts(seat, view)) for seat in replayed.seats]
+    return shapes.GameSummary(**_list_facts(replayed, caller, view), seats=seats)
+
+
+def player(row: models.Player | None) -> Player:
+    if row is None or row.external_id is None:
+        return Player(id=None, name=None)
+    return Player(id=Id(row.external_id), name=row.name)
+
+
+def result(scores: Iterable[Score]) -> Result:
+    return Result(
+        seats=[
+            SeatResult(
+                seat=seat,
+                rank=rank,
+                gold=gold,
+                lines=[ScoreLine(goal=n.goal, gold=n.gold, hexes=_names(n.hexes)) for n in lines],
+            )
+            for seat, rank, gold, lines in scores
+        ]
+    )
+
+
+def log_entry(row: models.LogEntry, event: Event, board: Board) -> LogEntry:
+    entry = event.entry
+    return LogEntry(
+        version=event.version,
+        at=row.at,
+        type=entry.type,
+        seat=entry.seat,
+        by=Actor(row.by),
+        tile=entry.tile,
+        origin=_name(entry.origin),
+        to=_name(entry.target),
+        undoes=event.undoes,
+        bot=BotLevel(entry.bot) if entry.bot else None,
+        deadline=row.deadline,
+        cards_revealed=list(event.cards_revealed),
+        tiles_gained=_tile_changes(board, event.tiles_gained),
+        tiles_lost=_tile_changes(board, event.tiles_lost),
+    )
+
+
+def _look(replayed: Replayed, caller: Caller) -> View:
+    seat = access.find_seat(caller, replayed.seats)
+    number = seat.number if seat and seat.since_version <= replayed.state.version else None
+    return look(replayed.state, number, undo_limit=settings.KINGDOM_MAX_UNDOS)
+
+
+def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any]:
+    row, status, script = replayed.game, view.table.status, replayed.state.setup.cards
+    running = row.running_scores and status in (Status.ACTIVE, Status.SCORING)
+    return {
+        "id": str(row.public_id),
+        "status": status,
+        "end_reason": view.table.end_reason,
+        "version": view.version,
+        "created_at": row.created_at,
+        "updated_at": replayed.updated_at,
+        "my_seat": view.seat,
+        "first_seat": view.table.first_seat,
+        "rules_version": row.rules_version,
+        "starter": row.starter,
+        "turn_seconds": row.turn_seconds,
+        "on_timeout": row.on_timeout,
+        "visibility": row.visibility,
+        "rated": row.rated,
+        "running_scores": row.running_scores,
+        "scripted": bool(script),
+        "metadata": row.metadata if caller.is_app else None,
+        "setup": shapes.Setup(
+            sections=[
+                shapes.Section(name=name, rotated=rotated) for name, rotated in view.sections
+            ],
+            goals=list(view.goals),
+            cards=list(script) if script and caller.is_app else None,
+        ),
+        "turn": _turn(replayed, view),
+        "running_result": _score_so_far(view) if running else None,
+        "result": row.result if status is Status.FINISHED else None,
+    }
+
+
+def _turn(replayed: Replayed, view: View) -> shapes.Turn | None:
+    position = view.position
+    if position.terrain is None:
+        return None
+    return shapes.Turn(
+        number=view.turn.number,
+        seat=position.seat,
+        terrain=position.terrain,
+        builds_left=position.builds_left,
+        last_round=position.last_round,
+        deadline=replayed.deadline,
+    )
+
+
+def _score_so_far(view: View) -> Result:
+    position = view.position
+    return result(
+        score_position(position.board, view.goals, position.settlements, view.table.leavers)
+    )
+
+
+def _list_seat_facts(row: models.Seat, view: View) -> dict[str, Any]:
+    seat = view.table.seats[row.number]
+    # At an earlier version, the seat may have had a player who has left since.
+    sitter = row.player if row.since_version <= view.version else None
+    is_human = seat.status is not SeatStatus.OPEN and (sitter is not None or seat.bot is None)
+    return {
+        "seat": row.number,
+        "status": seat.status,
+        "player": player(sitter) if is_human else None,
+        "bot": get_bot(seat),
+        "supply": view.position.count_supply(row.number),
+    }
+
+
+def _seat(row: models.Seat, view: View) -> shapes.Seat:
+    position = view.position
+    own = position.tiles[row.number]
+    return shapes.Seat(
+        **_list_seat_facts(row, view),
+        settlements=_names(position.settlements[row.number]),
+        tiles=[
+            shapes.HeldTile(
+                tile=position.board.tile_at(hex_),
+                hex=Hex(NAMES[hex_]),
+                state=tiles.get_state(own, hex_),
+            )
+            for hex_ in unpack(own.held)
+        ],
+        card=view.cards[row.number],
+    )
+
+
+def _legal_action(option: Option) -> shapes.LegalAction:
+    kind, tile, origin, targets = option
+    return shapes.LegalAction(type=kind, tile=tile, origin=_name(origin), to=_names(targets))
+
+
+def _tile_changes(board: Board, locations: Hexes) -> list[TileChange]:
+    return [TileChange(tile=board.tile_at(h), hex=Hex(NAMES[h])) for h in unpack(locations)]
+
+
+def _name(hex_: int | None) -> Hex | None:
+    return None if hex_ is None else Hex(NAMES[hex_])
+
+
+def _names(hexes: Hexes) -> list[Hex]:
+    return cast("list[Hex]", name_all(hexes))

@@ -1,0 +1,30 @@
+from engine.board import lay_board
+from engine.view import narrate
+from games import present, replays
+from games.access import Caller
+from games.models import Game
+from games.shapes.fields import MAX_VERSION
+from games.shapes.log import LogEntry, LogQuery
+from games.shapes.pages import Slice, read_cursor, write_cursor
+
+
+def list_entries(caller: Caller, game_id: str, query: LogQuery) -> Slice[LogEntry]:
+    game, _ = replays.find(caller, game_id)
+    after = query.after
+    if query.cursor is not None:
+        after = max(after, *read_cursor(query.cursor, "entry", MAX_VERSION))
+    last = min(after + query.limit, game.version)
+    entries = read_entries(game, after, last)
+    cursors = [write_cursor("entry", entry.version) for entry in entries]
+    return Slice(entries, cursors, has_more=last < game.version)
+
+
+def read_entries(game: Game, after: int, last: int) -> list[LogEntry]:
+    """The entries above `after` and up to `last`, which are the same for every viewer."""
+    if after >= last:
+        return []
+    setup = game.load_setup()
+    board = lay_board(setup.sections)
+    events = list(narrate(setup, replays.load_log(game, last)))[after:]
+    rows = game.log.filter(version__gt=after, version__lte=last).order_by("version")
+    return [present.log_entry(row, event, board) for row, event in zip(rows, events, strict=True)]

@@ -1,0 +1,56 @@
+"""The base classes of shapes, and turning a failed validation into a `Problem`."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from games.errors import Fault, Problem
+
+MAX_FAULTS = 20
+_MAX_KEY_LENGTH = 60
+_MESSAGES = {
+    "missing": "This field is required.",
+    "extra_forbidden": "There is no such field.",
+    "model_type": "This must be a JSON object.",
+}
+
+
+class Output(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        use_attribute_docstrings=True,
+        serialize_by_alias=True,
+        json_schema_serialization_defaults_required=True,
+    )
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
+    @classmethod
+    def read(cls, data: object) -> Self:
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            errors = error.errors(include_url=False, include_input=False)[:MAX_FAULTS]
+            raise Problem.from_faults([_to_fault(details) for details in errors]) from None
+
+
+def point_at(path: Iterable[str | int]) -> str:
+    """A JSON pointer (RFC 6901). Keys are users' text, so long ones are cut."""
+    keys = (str(key)[:_MAX_KEY_LENGTH] for key in path)
+    return "".join(f"/{key.replace('~', '~0').replace('/', '~1')}" for key in keys)
+
+
+def _to_fault(error: ErrorDetails) -> Fault:
+    message = _MESSAGES.get(error["type"]) or error["msg"].removeprefix("Value error, ")
+    return Fault(point_at(error["loc"]), message if message.endswith(".") else f"{message}.")

@@ -1,0 +1,100 @@
+"""Field types that several shapes share."""
+
+import re
+import reprlib
+from collections.abc import Callable, Hashable, Iterable
+from enum import StrEnum
+from typing import Annotated, NewType, TypeVar
+
+from django.conf import settings
+from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, WithJsonSchema
+
+from engine.hexes import BY_NAME
+from engine.names import GOAL_CARDS, LAND, Goal, Terrain, Tile
+
+Hex = NewType("Hex", str)
+Id = NewType("Id", str)
+Json = NewType("Json", object)
+
+MAX_VERSION = 2**31 - 1
+
+_PLAYER_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:|-]{0,127}")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+T = TypeVar("T")
+
+
+def one_of(kind: str, names: Iterable[StrEnum]) -> BeforeValidator:
+    """Read a name in any letter case, with spaces around it."""
+    known = {name.value: name for name in names}
+
+    def read(value: object) -> StrEnum:
+        if isinstance(value, str) and (name := known.get(value.strip().lower())):
+            return name
+        raise ValueError(f"{reprlib.repr(value)} is no {kind}; choose from {', '.join(known)}.")
+
+    return BeforeValidator(read)
+
+
+def no_repeats(kind: str, key: Callable[[T], Hashable] = lambda item: item) -> AfterValidator:
+    """Refuse a list in which two items have the same key. A key of None never clashes."""
+
+    def check(items: list[T]) -> list[T]:
+        keys = [key(item) for item in items]
+        for index, name in enumerate(keys):
+            if name is not None and name in keys[:index]:
+                raise ValueError(f"The {kind} {name} is named twice; each may appear once.")
+        return items
+
+    return AfterValidator(check)
+
+
+def check_text(text: str) -> str:
+    """PostgreSQL can store neither, and SQLite would let them through."""
+    if _UNSTORABLE.search(text):
+        raise ValueError("Text can't hold NUL or a lone surrogate.")
+    return text
+
+
+def check_player_id(text: str) -> str:
+    if "@" in text:
+        raise ValueError("Other players see a player's id, so it can't be an e-mail address.")
+    if not _PLAYER_ID.fullmatch(text):
+        raise ValueError(
+            "A player's id is 1 to 128 of A-Z, a-z, 0-9 and . _ : | -, "
+            "starting with a letter or digit."
+        )
+    return text
+
+
+def _read_hex(text: str) -> str:
+    name = text.strip().upper()
+    if name not in BY_NAME or not text.strip().isascii():
+        raise ValueError(f"{reprlib.repr(text)} is no hex; name one from A1 to T20.")
+    return name
+
+
+def _check_name(text: str) -> str:
+    if not text.strip():
+        raise ValueError("A name can't be empty.")
+    return check_text(text)
+
+
+HexName = Annotated[
+    Hex, AfterValidator(_read_hex), WithJsonSchema({"type": "string", "examples": ["K7"]})
+]
+PlayerId = Annotated[
+    Id,
+    AfterValidator(check_player_id),
+    WithJsonSchema({"type": "string", "pattern": f"^{_PLAYER_ID.pattern}$", "examples": ["ada"]}),
+]
+Name = Annotated[
+    str,
+    Field(min_length=1, max_length=settings.KINGDOM_MAX_NAME_LENGTH),
+    AfterValidator(_check_name),
+]
+Version = Annotated[StrictInt, Field(ge=0, le=MAX_VERSION)]
+TileName = Annotated[Tile, one_of("tile", Tile)]
+SectionName = Annotated[Tile, one_of("section", Tile)]
+GoalName = Annotated[Goal, one_of("goal card", GOAL_CARDS)]
+CardName = Annotated[Terrain, one_of("terrain card", LAND)]

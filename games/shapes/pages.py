@@ -1,0 +1,62 @@
+"""Paging, by opaque cursors that name the last item seen."""
+
+import base64
+import re
+from dataclasses import dataclass
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import Field
+
+from games.errors import Code, Problem
+from games.shapes.base import Input, Output
+
+MAX_PAGE_SIZE = 100
+DEFAULT_PAGE_SIZE = 20
+
+T = TypeVar("T")
+
+Limit = Annotated[int, Field(ge=1, le=MAX_PAGE_SIZE)]
+
+
+class PageQuery(Input):
+    cursor: str | None = None
+    """The `next` of the page before."""
+    limit: Limit = DEFAULT_PAGE_SIZE
+    """The most results to give."""
+
+
+class Page(Output, Generic[T]):
+    results: list[T]
+    next: str | None
+    """The cursor of the next page, or null on the last."""
+
+
+@dataclass(frozen=True)
+class Slice(Generic[T]):
+    """Part of a list, with a cursor for each item."""
+
+    items: list[T]
+    cursors: list[str]
+    has_more: bool
+
+    def to_page(self) -> Page[T]:
+        return Page(results=self.items, next=self.cursors[-1] if self.has_more else None)
+
+
+def write_cursor(kind: str, *numbers: int) -> str:
+    text = ":".join([kind, *map(str, numbers)])
+    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+
+
+def read_cursor(cursor: str, kind: str, *bounds: int) -> list[int]:
+    """The numbers in a cursor of this kind, each below its bound."""
+    try:
+        text = base64.urlsafe_b64decode(f"{cursor}==").decode("ascii")
+    except ValueError:
+        text = ""
+    if match := re.fullmatch(kind + r":(\d{1,40})" * len(bounds), text):
+        numbers = [int(digits) for digits in match.groups()]
+        if all(number < bound for number, bound in zip(numbers, bounds, strict=True)):
+            return numbers
+    detail = "This is not a cursor of this list; send back one that it gave, unchanged."
+    raise Problem(Code.INVALID_REQUEST, detail, pointer="/cursor")

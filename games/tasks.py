@@ -1,0 +1,28 @@
+"""Celery's way in. Each task takes ids, checks that its work is still due, and may run twice."""
+
+from celery import shared_task
+
+from games.usecases import bots, clocks, scoring, sweep
+
+
+@shared_task(name="games.play_bot_turn")
+def play_bot_turn(game_pk: int) -> None:
+    with sweep.count_failure(game_pk):
+        bots.play_bot_turn(game_pk)
+
+
+@shared_task(name="games.score_game")
+def score_game(game_pk: int) -> None:
+    with sweep.count_failure(game_pk):
+        scoring.score_game(game_pk)
+
+
+@shared_task(name="games.check_clock")
+def check_clock(game_pk: int) -> None:
+    with sweep.count_failure(game_pk):
+        clocks.check_clock(game_pk)
+
+
+@shared_task(name="games.sweep")
+def sweep_overdue_work() -> None:
+    sweep.sweep()

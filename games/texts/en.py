@@ -1,0 +1,47 @@
+SECTION = "The section whose location hexes give the {title} tile."
+
+TEXTS = {
+    "grass": ("Grass", "Land to build on."),
+    "canyon": ("Canyon", "Land to build on."),
+    "desert": ("Desert", "Land to build on."),
+    "flower": ("Flower field", "Land to build on."),
+    "forest": ("Forest", "Land to build on."),
+    "water": ("Water", "Only the Harbor puts a settlement here."),
+    "mountain": ("Mountain", "No settlement ever stands here."),
+    "castle": ("Castle", "A town. It pays each player who has a settlement next to it."),
+    "location": ("Location", "A town. The first two players to settle next to it take a tile."),
+    "oracle": ("Oracle", "Build one settlement on your card's terrain, adjacent if possible."),
+    "farm": ("Farm", "Build one settlement on grass, adjacent if possible."),
+    "oasis": ("Oasis", "Build one settlement on desert, adjacent if possible."),
+    "tower": ("Tower", "Build one settlement on land at the board's edge, adjacent if possible."),
+    "tavern": (
+        "Tavern",
+        "Build one settlement at the end of a straight line of three or more of yours.",
+    ),
+    "barn": ("Barn", "Move one of your settlements to your card's terrain, adjacent if possible."),
+    "harbor": ("Harbor", "Move one of your settlements to water, adjacent if possible."),
+    "paddock": (
+        "Paddock",
+        "Move one of your settlements two hexes in a straight line, over anything, to free land.",
+    ),
+    "fishermen": ("Fishermen", "1 gold for each of your settlements next to water and not on it."),
+    "miners": ("Miners", "1 gold for each of your settlements next to a mountain."),
+    "workers": ("Workers", "1 gold for each of your settlements next to a castle or location."),
+    "merchants": (
+        "Merchants",
+        "4 gold for each castle or location that one of your areas links to another.",
+    ),
+    "discoverers": ("Discoverers", "1 gold for each row that holds one of your settlements."),
+    "knights": ("Knights", "2 gold for each of your settlements in your fullest row."),
+    "hermits": ("Hermits", "1 gold for each of your areas. A lone settlement is an area."),
+    "citizens": ("Citizens", "1 gold for every two settlements in your largest area."),
+    "farmers": (
+        "Farmers",
+        "3 gold for each of your settlements in the sector where you have fewest.",
+    ),
+    "lords": ("Lords", "In each sector, 12 gold for the most settlements and 6 for the next most."),
+    "sovereigns": ("Sovereigns", "12 gold for the largest area on the board."),
+    "castles": ("Castles", "3 gold for each castle next to at least one of your settlements."),
+    "random": ("Random", "Picks any legal action."),
+    "easy": ("Easy", "Takes the action that most raises its gold right now."),
+}

@@ -1,0 +1,52 @@
+"""Apps, their keys, and what the first start creates."""
+
+import itertools
+import secrets
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+
+from games.models import ApiKey, App
+from games.shapes.players import PlayerInput
+
+DEMO_APP = "demo"
+OPERATOR = "operator"
+
+
+class FirstStart(NamedTuple):
+    key: str
+    password: str
+
+
+@transaction.atomic
+def create_app(name: str) -> tuple[App, str]:
+    """A new app and its first key. Its public id is made from its name."""
+    name = PlayerInput.read({"name": name}).name
+    stem = slugify(name)[:56] or "app"
+    slugs = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    slug = next(slug for slug in slugs if not App.objects.filter(slug=slug).exists())
+    app = App.objects.create(slug=slug, name=name)
+    return app, issue_key(app)[1]
+
+
+def issue_key(app: App) -> tuple[ApiKey, str]:
+    secret = ApiKey.make_secret()
+    return ApiKey.objects.create(app=app, digest=ApiKey.hash(secret), last_four=secret[-4:]), secret
+
+
+def revoke_key(key: ApiKey) -> None:
+    ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now())
+
+
+@transaction.atomic
+def prepare_first_start() -> FirstStart | None:
+    """Create an operator and the demo app, unless the installation has an operator."""
+    if User.objects.exists():
+        return None
+    password = secrets.token_hex(12)
+    User.objects.create_superuser(OPERATOR, password=password)
+    demo, _ = App.objects.get_or_create(slug=DEMO_APP, defaults={"name": "Demo"})
+    return FirstStart(issue_key(demo)[1], password)

@@ -1,0 +1,54 @@
+"""Playing actions."""
+
+from dataclasses import replace
+
+from django.conf import settings
+
+from engine import game as engine
+from engine.errors import Rule
+from engine.names import Status
+from engine.tables import get_bot
+from games import access, journal, present, replays
+from games.access import Caller
+from games.errors import Code, Problem
+from games.idempotency import idempotent
+from games.replays import Replayed
+from games.shapes.actions import PlayInput
+from games.shapes.games import Game
+
+
+def play(caller: Caller, game_id: str, request: PlayInput) -> Game:
+    """Play all of the actions or none, and return the game as the caller may see it."""
+    return (_preview if request.preview else _store)(caller, game_id, request)
+
+
+@idempotent("play")
+def _store(caller: Caller, game_id: str, request: PlayInput) -> Replayed:
+    actions = [action.to_action() for action in request.actions]
+    with journal.open_for(caller, game_id) as game:
+        seat = _check_turn(caller, game.replayed, request.version)
+        played = engine.play(game.state, seat, actions, undo_limit=settings.KINGDOM_MAX_UNDOS)
+        game.append(caller.actor, *played.entries)
+    return game.replayed
+
+
+def _preview(caller: Caller, game_id: str, request: PlayInput) -> Game:
+    actions = [action.to_action() for action in request.actions]
+    game = replays.load(*replays.find(caller, game_id))
+    seat = _check_turn(caller, game, request.version)
+    state = engine.preview(game.state, seat, actions, undo_limit=settings.KINGDOM_MAX_UNDOS)
+    return present.game(replace(game, state=state), caller)
+
+
+def _check_turn(caller: Caller, game: Replayed, version: int | None) -> int:
+    """The caller's seat, if they know the current version and no bot has taken over from them."""
+    seat = access.require_seat(caller, game.seats).number
+    current, table = game.state.version, game.state.table
+    if version is not None and version != current:
+        detail = f"The game is at version {current}, not {version}; read it again before you play."
+        raise Problem(Code.STALE_VERSION, detail, pointer="/version", version=current)
+    if table.status is Status.ACTIVE and get_bot(table.seats[seat]):
+        raise Problem(
+            Rule.NOT_YOUR_TURN, "A bot is playing your seat.", seat=game.state.position.seat
+        )
+    return seat

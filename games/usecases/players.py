@@ -1,0 +1,53 @@
+"""Players and their tokens."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from games import access, present
+from games.access import Caller
+from games.errors import Code, Problem
+from games.models import Player, Token
+from games.shapes import players as shapes
+
+
+def put_player(
+    caller: Caller, player_id: str, details: shapes.PlayerInput
+) -> tuple[shapes.Player, bool]:
+    """Create or replace a player, and say whether it is new."""
+    access.require_app(caller, "create or change players")
+    player, created = Player.objects.update_or_create(
+        app=caller.app,
+        external_id=shapes.PlayerPath.read({"id": player_id}).id,
+        defaults={"name": details.name},
+    )
+    return present.player(player), created
+
+
+def issue_token(caller: Caller, player_id: str, options: shapes.TokenInput) -> shapes.Token:
+    access.require_app(caller, "issue tokens")
+    return _mint(access.find_player(caller.app, player_id), options)
+
+
+def revoke_tokens(caller: Caller, player_id: str) -> None:
+    access.require_app(caller, "revoke a player's tokens")
+    access.find_player(caller.app, player_id).tokens.all().delete()
+
+
+def revoke_own_token(caller: Caller) -> None:
+    if not isinstance(caller.credential, Token):
+        raise Problem(
+            Code.FORBIDDEN, "This revokes the token that it is sent with, not an app key."
+        )
+    Token.objects.filter(pk=caller.credential.pk).delete()
+
+
+def _mint(player: Player, options: shapes.TokenInput) -> shapes.Token:
+    secret = Token.make_secret()
+    token = Token.objects.create(
+        player=player,
+        digest=Token.hash(secret),
+        scope=options.scope,
+        expires_at=timezone.now() + timedelta(seconds=options.ttl_seconds),
+    )
+    return shapes.Token(token=secret, expires_at=token.expires_at, scope=options.scope)

@@ -1,0 +1,47 @@
+"""Sending again the work that rows say is overdue, whatever became of its message."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import OperationalError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from games import wake
+from games.journal import PATIENCE
+from games.models import Game
+
+FAILURES_UNTIL_STUCK = 5
+# Stuck work is still tried now and then, so that deploying a fix is enough to free it.
+STUCK_PATIENCE = timedelta(minutes=10)
+BATCH = 500
+
+
+def sweep() -> None:
+    now = timezone.now()
+    overdue = Game.objects.filter(due_at__lte=now).order_by("due_at")
+    # On SQLite every transaction takes the write lock, so look before opening one.
+    if not overdue.exists():
+        return
+    with transaction.atomic():
+        unlocked = overdue.select_for_update(skip_locked=True, no_key=True)
+        work = dict(unlocked.values_list("pk", "work")[:BATCH])
+        games = Game.objects.filter(pk__in=work)
+        games.update(due_at=now + PATIENCE)
+        games.filter(failures__gte=FAILURES_UNTIL_STUCK).update(due_at=now + STUCK_PATIENCE)
+        for game_pk, task in work.items():
+            wake.send_task(task, game_pk)
+
+
+@contextmanager
+def count_failure(game_pk: int) -> Iterator[None]:
+    """Count work that raises. A database that is away is not the game's fault."""
+    try:
+        yield
+    except OperationalError:
+        raise
+    except Exception:
+        unstuck = Game.objects.filter(pk=game_pk, failures__lt=FAILURES_UNTIL_STUCK)
+        unstuck.update(failures=F("failures") + 1)
+        raise
