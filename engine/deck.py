@@ -5,8 +5,6 @@ from typing import NamedTuple
 from engine.chance import shuffle
 from engine.names import LAND, Terrain
 
-CARDS = tuple(terrain for terrain in LAND for _ in range(5))
-
 
 class Card(NamedTuple):
     terrain: Terrain
@@ -27,11 +25,12 @@ class Deck(NamedTuple):
     passed_over: tuple[Terrain, ...]
 
 
-_PRINTED = tuple(Card(terrain, scripted=False) for terrain in CARDS)
+_PRINTED = tuple(Card(terrain, scripted=False) for terrain in LAND for _ in range(5))
+_SCRIPTED = {terrain: Card(terrain, scripted=True) for terrain in LAND}
 
 
 def shuffle_deck(seed: bytes, script: tuple[Terrain, ...], seats: int) -> Deck:
-    scripted = tuple(Card(terrain, scripted=True) for terrain in script)
+    scripted = tuple(_SCRIPTED[terrain] for terrain in script)
     return Deck(seed, 1, scripted + shuffle(seed, "deck:0", _PRINTED), (), (), (None,) * seats, ())
 
 

@@ -28,7 +28,7 @@ _STEPS: dict[EntryType, Callable[[State, Entry], State]] = {
     EntryType.FINISHED: tables.finish,
     EntryType.ABORTED: tables.abort,
 }
-_UNDO = Option(ActionType.UNDO)
+_UNDO: Option = (ActionType.UNDO, None, NOWHERE, NOWHERE)
 
 
 class Played(NamedTuple):
@@ -52,7 +52,17 @@ def begin(setup: Setup) -> State:
         table=Table(Status.WAITING, tuple(seats)),
         deck=shuffle_deck(setup.seed, setup.cards, count),
         turn=Turn(0, 0),
-        position=Position(board, (NOWHERE,) * count, (Tiles(),) * count, EVERYWHERE, 0, None, 0),
+        position=Position(
+            board=board,
+            settlements=(NOWHERE,) * count,
+            tiles=(Tiles(),) * count,
+            free=EVERYWHERE,
+            seat=0,
+            terrain=None,
+            built=0,
+            builds_left=0,
+            adjacent=NOWHERE,
+        ),
         version=0,
         undo_to=None,
     )
@@ -80,7 +90,7 @@ def list_legal(state: State, seat: int, *, undo_limit: int | None = None) -> lis
     if position.terrain is None or seat != position.seat:
         return []
     options = list_options(position)
-    if state.undo_to is not None and _has_undos(state, seat, undo_limit):
+    if state.undo_to and (undo_limit is None or state.table.seats[seat].undos < undo_limit):
         options.append(_UNDO)
     return options
 
@@ -96,7 +106,9 @@ def play(
     for index, entry in enumerate(entries):
         try:
             after = apply(state, entry)
-            if entry.type is EntryType.UNDO and not _has_undos(state, seat, undo_limit):
+            if entry.type is EntryType.UNDO and _UNDO not in list_legal(
+                state, seat, undo_limit=undo_limit
+            ):
                 detail = f"You have used all {undo_limit} undos of this game."
                 raise Refusal(Rule.UNDO_LIMIT, detail, limit=undo_limit)
             if after.deck is not state.deck and index < len(entries) - 1:
@@ -124,7 +136,3 @@ def preview(
 
 def to_entry(seat: int, action: Action) -> Entry:
     return Entry(EntryType(action.type), seat, action.tile, action.origin, action.target)
-
-
-def _has_undos(state: State, seat: int, limit: int | None) -> bool:
-    return limit is None or state.table.seats[seat].undos < limit

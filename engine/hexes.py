@@ -81,6 +81,17 @@ def around(hexes: Hexes) -> Hexes:
     return right | hexes >> 1 | pair << 21 | pair >> 22
 
 
+def around_two(hexes: Hexes) -> Hexes:
+    """All that touches two or more members. It too may reach off the board."""
+    once = twice = NOWHERE
+    for step in _AXES:
+        ahead, behind = hexes << step, hexes >> step
+        either = ahead | behind
+        twice |= ahead & behind | once & either
+        once |= either
+    return twice
+
+
 def extend_lines(hexes: Hexes) -> Hexes:
     """What continues a straight line of three or more members. It too may reach off the board."""
     ends = NOWHERE
@@ -108,4 +119,5 @@ def _jump(start: Hex) -> Hexes:
     return gather(start + 2 * s for s in steps if start + s in NAMES and start + 2 * s in NAMES)
 
 
+NEIGHBOURS: dict[Hex, Hexes] = {hex_: around(ONLY[hex_]) for hex_ in NAMES}
 TWO_AWAY_IN_LINE: dict[Hex, Hexes] = {hex_: _jump(hex_) for hex_ in NAMES}

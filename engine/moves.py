@@ -1,62 +1,118 @@
 """Listing and making builds and moves. It needs only the open position, so bots use it too."""
 
-from engine import refusals, tiles
-from engine.hexes import ONLY, Hex, unpack
-from engine.names import MOVING_TILES, ActionType, Tile
-from engine.state import Action, Option, Position, replace_at
-from engine.targets import find_targets, may_use
+from collections.abc import Iterable
+from itertools import groupby
 
-_BUILD, _MOVE = ActionType.BUILD, ActionType.MOVE
-_END_TURN = Option(ActionType.END_TURN)
+from engine import refusals, tiles
+from engine.hexes import NEIGHBOURS, NOWHERE, ONLY, Hex, Hexes, around, unpack
+from engine.names import MOVING_TILES, ActionType, Tile
+from engine.state import SUPPLY, Action, Option, Position, pack, replace_at
+from engine.targets import (
+    find_builds,
+    find_moves,
+    find_targets,
+    find_tile_builds,
+    find_usable_tiles,
+)
+
+_BUILD = ActionType.BUILD
+_END_TURN: Option = (ActionType.END_TURN, None, NOWHERE, NOWHERE)
 
 
 def list_options(position: Position) -> list[Option]:
     """The mandatory build, the building tiles, the moving tiles and ending the turn, if allowed."""
-    builds, moves = [], []
-    if mandatory := find_targets(position, None, None):
-        builds.append(Option(_BUILD, None, None, mandatory))
-    ready = position.tiles[position.seat].ready
-    if ready and not (mandatory and position.built):
-        for tile, homes in position.board.locations_of.items():
-            if not ready & homes:
-                continue
-            if tile not in MOVING_TILES:
-                if targets := find_targets(position, tile, None):
-                    builds.append(Option(_BUILD, tile, None, targets))
-            elif may_use(position, tile):
-                for origin in unpack(position.settlements[position.seat]):
-                    if targets := find_targets(position, tile, origin):
-                        moves.append(Option(_MOVE, tile, origin, targets))
-    if not mandatory and not position.owes_build:
-        moves.append(_END_TURN)
-    return builds + moves
+    usable = find_usable_tiles(position)
+    if position.builds_left:
+        mandatory = (_BUILD, None, NOWHERE, find_builds(position))
+        return [mandatory, *_list_tile_options(position, usable)] if usable else [mandatory]
+    return [*_list_tile_options(position, usable), _END_TURN] if usable else [_END_TURN]
 
 
 def expand(option: Option) -> list[Action]:
     """Each single action that an option stands for."""
-    kind, tile, origin, targets = option
-    return [Action(kind, tile, origin, target) for target in unpack(targets)] or [Action(kind)]
+    kind, tile, origins, targets = option
+    if not targets:
+        return [Action(kind)]
+    starts: Iterable[Hex | None] = unpack(origins) or (None,)
+    return [Action(kind, tile, origin, target) for origin in starts for target in unpack(targets)]
 
 
-def place(position: Position, tile: Tile | None, origin: Hex | None, target: Hex) -> Position:
-    """Build on `target`, or move there from `origin`, with all that this does to the tiles."""
+def spell_out(options: Iterable[Option]) -> list[tuple[ActionType, Tile | None, Hex | None, Hexes]]:
+    """The same options with one for each settlement that can move, in reading order."""
+    spelled = []
+    for (kind, tile), alike in groupby(options, key=lambda option: option[:2]):
+        choices = {o: targets for *_, origins, targets in alike for o in unpack(origins) or [0]}
+        spelled += [(kind, tile, origin or None, choices[origin]) for origin in sorted(choices)]
+    return spelled
+
+
+def build(position: Position, target: Hex) -> Position:
+    """Make a mandatory build."""
+    spot = ONLY[target]
+    if not find_builds(position) & spot:
+        raise refusals.explain(position, None, None, target)
+    board, settlements, all_tiles, free, seat, terrain, built, builds_left, adjacent = position
+    if board.beside_locations & spot:
+        all_tiles = replace_at(all_tiles, seat, tiles.gain(all_tiles[seat], position, target))
+    settlements = replace_at(settlements, seat, settlements[seat] | spot)
+    adjacent |= NEIGHBOURS[target]
+    return pack(
+        Position,
+        (
+            board,
+            settlements,
+            all_tiles,
+            free ^ spot,
+            seat,
+            terrain,
+            built + 1,
+            builds_left - 1,
+            adjacent,
+        ),
+    )
+
+
+def use_tile(position: Position, tile: Tile, origin: Hex | None, target: Hex) -> Position:
+    """Build on `target` with a tile, or move there from `origin`."""
     spot = ONLY[target]
     if not find_targets(position, tile, origin) & spot:
         raise refusals.explain(position, tile, origin, target)
-    board, settlements, all_tiles, free, seat, terrain, built = position
-    own = settlements[seat] | spot
-    held = all_tiles[seat]
-    if tile is None:
-        built += 1
-    else:
-        held = tiles.spend(held, board.locations_of[tile])
+    board, settlements, all_tiles, free, seat, terrain, built, builds_left, adjacent = position
+    changed = spot if origin is None else spot | ONLY[origin]
+    own = settlements[seat] ^ changed
+    adjacent = around(own)
+    held = tiles.spend(all_tiles[seat], board.locations_of[tile])
     if origin is not None:
-        own ^= ONLY[origin]
-        free |= ONLY[origin]
-        held = tiles.lose(held, board, own)
+        held = tiles.lose(held, board, adjacent)
     if board.beside_locations & spot:
         held = tiles.gain(held, position, target)
-    if held is not all_tiles[seat]:
-        all_tiles = replace_at(all_tiles, seat, held)
-    settlements = replace_at(settlements, seat, own)
-    return Position(board, settlements, all_tiles, free ^ spot, seat, terrain, built)
+    settlements, all_tiles = replace_at(settlements, seat, own), replace_at(all_tiles, seat, held)
+    builds_left = min(builds_left, SUPPLY - own.bit_count())
+    return pack(
+        Position,
+        (
+            board,
+            settlements,
+            all_tiles,
+            free ^ changed,
+            seat,
+            terrain,
+            built,
+            builds_left,
+            adjacent,
+        ),
+    )
+
+
+def _list_tile_options(position: Position, usable: Hexes) -> list[Option]:
+    builds: list[Option] = []
+    moves: list[Option] = []
+    own = position.settlements[position.seat]
+    for tile, homes in position.board.locations_of.items():
+        if not usable & homes:
+            continue
+        if tile in MOVING_TILES:
+            moves += find_moves(position, tile, own)
+        elif own.bit_count() < SUPPLY and (targets := find_tile_builds(position, tile)):
+            builds.append((_BUILD, tile, NOWHERE, targets))
+    return builds + moves

@@ -44,7 +44,7 @@ def _explain_timing(position: Position, tile: Tile | None) -> Refusal | None:
         return Refusal(Rule.NO_BUILDS_LEFT, detail)
     if tile and not tiles.is_ready(position, tile):
         return _explain_unready(position, tile)
-    if tile and position.built and position.owes_build:
+    if tile and position.built and position.builds_left:
         left = position.builds_left
         detail = f"A tile can't come between the mandatory builds; build {left} more first."
         return Refusal(Rule.BUILDS_IN_PROGRESS, detail, tile=tile, builds_left=left)

@@ -4,7 +4,7 @@ They are named tuples because a replay builds two for each entry, and a frozen d
 several times as long to build.
 """
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from engine.board import Board
 from engine.deck import Deck
@@ -17,6 +17,9 @@ BUILDS_PER_TURN = 3
 
 T = TypeVar("T")
 
+# `pack(Position, fields)` is `Position(*fields)` at half the cost, for the hottest paths.
+pack = tuple.__new__
+
 
 class Action(NamedTuple):
     type: ActionType
@@ -25,13 +28,9 @@ class Action(NamedTuple):
     target: Hex | None = None
 
 
-class Option(NamedTuple):
-    """Legal actions that differ only in their target."""
-
-    type: ActionType
-    tile: Tile | None = None
-    origin: Hex | None = None
-    targets: Hexes = NOWHERE
+# Legal actions of one type and tile, from any of the origins to any of the targets. Naming the
+# fields would double the time that it takes to list them.
+Option: TypeAlias = tuple[ActionType, Tile | None, Hexes, Hexes]
 
 
 class Entry(NamedTuple):
@@ -68,18 +67,14 @@ class Position(NamedTuple):
     seat: int
     # The face-up card; None while nobody is to move.
     terrain: Terrain | None
+    # Mandatory builds made and still owed this turn.
     built: int
+    builds_left: int
+    # All that touches the settlements of the seat to move.
+    adjacent: Hexes
 
     def count_supply(self, seat: int) -> int:
         return SUPPLY - self.settlements[seat].bit_count()
-
-    @property
-    def owes_build(self) -> bool:
-        return self.built < BUILDS_PER_TURN and self.settlements[self.seat].bit_count() < SUPPLY
-
-    @property
-    def builds_left(self) -> int:
-        return min(BUILDS_PER_TURN - self.built, self.count_supply(self.seat))
 
     @property
     def last_round(self) -> bool:

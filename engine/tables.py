@@ -4,7 +4,7 @@ from engine.deck import draw, get_card
 from engine.errors import Refusal, Rule
 from engine.names import ENDED, EndReason, SeatStatus, Status
 from engine.state import Entry, Seat, State, Table, Turn, replace_at
-from engine.turns import refuse_seat, require_turn
+from engine.turns import begin_turn, refuse_seat, require_turn
 
 # Who plays for a seat whose player has left or run out of time.
 STAND_IN = "easy"
@@ -41,7 +41,7 @@ def start(state: State, entry: Entry) -> State:
         table=state.table._replace(status=Status.ACTIVE, first_seat=first),
         deck=deck,
         turn=Turn(1, state.version + 1),
-        position=state.position._replace(seat=first, terrain=get_card(deck, first)),
+        position=begin_turn(state.position, state.position.tiles, first, get_card(deck, first)),
         version=state.version + 1,
     )
 

@@ -1,9 +1,9 @@
 """Gaining, spending and losing location tiles."""
 
 from engine.board import Board
-from engine.hexes import NOWHERE, ONLY, Hex, Hexes, around, keep_first, unpack
+from engine.hexes import NEIGHBOURS, NOWHERE, ONLY, Hex, Hexes, keep_first, unpack
 from engine.names import Tile, TileState
-from engine.state import Position, Tiles
+from engine.state import Position, Tiles, pack
 
 TILES_PER_LOCATION = 2
 
@@ -23,12 +23,12 @@ def spend(tiles: Tiles, homes: Hexes) -> Tiles:
     """Use one ready tile of those from `homes`."""
     ever_taken, new, ready, used = tiles
     spent = keep_first(ready & homes)
-    return Tiles(ever_taken, new, ready ^ spent, used | spent)
+    return pack(Tiles, (ever_taken, new, ready ^ spent, used | spent))
 
 
 def gain(tiles: Tiles, position: Position, target: Hex) -> Tiles:
     """Take a tile from each location beside `target` that has one and never gave this seat one."""
-    untried = around(ONLY[target]) & position.board.locations & ~tiles.ever_taken
+    untried = NEIGHBOURS[target] & position.board.locations & ~tiles.ever_taken
     for location in unpack(untried):
         if count_left(position, location):
             ever_taken, new, ready, used = tiles
@@ -36,9 +36,9 @@ def gain(tiles: Tiles, position: Position, target: Hex) -> Tiles:
     return tiles
 
 
-def lose(tiles: Tiles, board: Board, settlements: Hexes) -> Tiles:
-    """Give up each tile whose home hex no longer has one of the settlements beside it."""
-    lost = tiles.held & ~around(settlements)
+def lose(tiles: Tiles, board: Board, adjacent: Hexes) -> Tiles:
+    """Give up each tile whose home hex is no longer adjacent to a settlement."""
+    lost = tiles.held & ~adjacent
     if not lost:
         return tiles
     ever_taken, new, ready, used = tiles
@@ -52,7 +52,7 @@ def lose(tiles: Tiles, board: Board, settlements: Hexes) -> Tiles:
 
 def refresh(tiles: Tiles) -> Tiles:
     ever_taken, new, ready, used = tiles
-    return Tiles(ever_taken, NOWHERE, new | ready | used, NOWHERE)
+    return pack(Tiles, (ever_taken, NOWHERE, new | ready | used, NOWHERE))
 
 
 def is_ready(position: Position, tile: Tile) -> bool:

@@ -3,9 +3,22 @@
 from engine import tiles
 from engine.deck import Deck, draw, get_card
 from engine.errors import Refusal, Rule
-from engine.moves import place
-from engine.names import EndReason, EntryType, Status
-from engine.state import Entry, Position, State, Table, Turn, replace_at
+from engine.hexes import around
+from engine.moves import build, use_tile
+from engine.names import EndReason, EntryType, Status, Terrain
+from engine.state import (
+    BUILDS_PER_TURN,
+    SUPPLY,
+    Entry,
+    Position,
+    State,
+    Table,
+    Tiles,
+    Turn,
+    pack,
+    replace_at,
+)
+from engine.targets import find_builds
 
 _MOVE = EntryType.MOVE
 
@@ -15,13 +28,13 @@ def build_or_move(state: State, entry: Entry) -> State:
     kind, seat, tile, origin, target, _ = entry
     if seat != position.seat or position.terrain is None:
         raise refuse_seat(state)
-    if target is None or (kind is _MOVE) != (origin is not None):
-        raise Refusal(Rule.MALFORMED, "A build names one hex, and a move names two.")
-    position = place(position, tile, origin, target)
-    if _lacks_room(position):
+    if target is None or (kind is _MOVE) != (origin is not None) or (origin and not tile):
+        raise Refusal(Rule.MALFORMED, "A build names one hex, and a move names a tile and two.")
+    position = use_tile(position, tile, origin, target) if tile else build(position, target)
+    if position.builds_left and not position.board.hexes_of[position.terrain] & position.free:
         deck, position = _redraw(deck._replace(passed_over=()), position)
         return State(setup, table, deck, turn, position, version + 1, None)
-    return State(setup, table, deck, turn, position, version + 1, state)
+    return pack(State, (setup, table, deck, turn, position, version + 1, state))
 
 
 def undo(state: State, entry: Entry) -> State:
@@ -41,25 +54,35 @@ def undo(state: State, entry: Entry) -> State:
 def end_turn(state: State, entry: Entry) -> State:
     setup, table, deck, turn, position, version, _ = state
     seat = require_turn(state, entry.seat)
-    if position.owes_build:
-        left = position.builds_left
+    if left := position.builds_left:
         detail = f"Build {left} more on {position.terrain} before you end the turn."
         raise Refusal(Rule.BUILDS_LEFT, detail, builds_left=left, terrain=position.terrain)
-    board, settlements, all_tiles, free, _, _, _ = position
-    all_tiles = replace_at(all_tiles, seat, tiles.refresh(all_tiles[seat]))
+    all_tiles = position.tiles
+    if all_tiles[seat].new or all_tiles[seat].used:
+        all_tiles = replace_at(all_tiles, seat, tiles.refresh(all_tiles[seat]))
     if table.seats[seat].timeouts_in_a_row:
         table = _settle_timeouts(table, seat)
     deck = draw(deck, seat)
     seat = (seat + 1) % setup.seats
     if seat == table.first_seat and position.last_round:
         table = table._replace(status=Status.SCORING, end_reason=EndReason.COMPLETED)
-        position = Position(board, settlements, all_tiles, free, seat, None, 0)
+        position = position._replace(tiles=all_tiles, terrain=None)
         return State(setup, table, deck, turn, position, version + 1, None)
-    position = Position(board, settlements, all_tiles, free, seat, get_card(deck, seat), 0)
-    if _lacks_room(position):
+    position = begin_turn(position, all_tiles, seat, get_card(deck, seat))
+    if not position.board.hexes_of[position.terrain] & position.free:
         deck, position = _redraw(deck, position)
-    return State(
-        setup, table, deck, Turn(turn.number + 1, version + 1), position, version + 1, None
+    turn = pack(Turn, (turn.number + 1, version + 1))
+    return pack(State, (setup, table, deck, turn, position, version + 1, None))
+
+
+def begin_turn(
+    position: Position, all_tiles: tuple[Tiles, ...], seat: int, terrain: Terrain | None
+) -> Position:
+    board, settlements, free = position.board, position.settlements, position.free
+    own = settlements[seat]
+    builds = min(BUILDS_PER_TURN, SUPPLY - own.bit_count())
+    return pack(
+        Position, (board, settlements, all_tiles, free, seat, terrain, 0, builds, around(own))
     )
 
 
@@ -80,13 +103,9 @@ def refuse_seat(state: State) -> Refusal:
     )
 
 
-def _lacks_room(position: Position) -> bool:
-    return not position.board.hexes_of[position.terrain] & position.free and position.owes_build
-
-
 def _redraw(deck: Deck, position: Position) -> tuple[Deck, Position]:
     # This ends: land outnumbers settlements, and rivals hold at most 4 of a terrain's 5 cards.
-    while _lacks_room(position):
+    while not find_builds(position):
         deck = draw(deck, position.seat, no_room=True)
         position = position._replace(terrain=get_card(deck, position.seat))
     return deck, position

@@ -9,9 +9,9 @@ from engine import tiles
 from engine.board import Board
 from engine.bots import BotLevel
 from engine.hexes import NAMES, Hexes, name_all, unpack
-from engine.names import SeatStatus, Status
+from engine.moves import spell_out
+from engine.names import ActionType, SeatStatus, Status, Tile
 from engine.scoring import Score, score_position
-from engine.state import Option
 from engine.tables import get_bot
 from engine.view import Event, View, look
 from games import access, models
@@ -40,7 +40,7 @@ def game(replayed: Replayed, caller: Caller) -> shapes.Game:
             for hex_ in unpack(position.board.locations)
         ],
         seats=[_seat(seat, view) for seat in replayed.seats],
-        legal=[_legal_action(option) for option in view.legal if may_play],
+        legal=[_legal_action(*option) for option in spell_out(view.legal) if may_play],
         deck=shapes.Deck(
             left=view.pile_size,
             discards=list(view.discards),
@@ -189,8 +189,9 @@ def _seat(row: models.Seat, view: View) -> shapes.Seat:
     )
 
 
-def _legal_action(option: Option) -> shapes.LegalAction:
-    kind, tile, origin, targets = option
+def _legal_action(
+    kind: ActionType, tile: Tile | None, origin: int | None, targets: Hexes
+) -> shapes.LegalAction:
     return shapes.LegalAction(type=kind, tile=tile, origin=_name(origin), to=_names(targets))
 
 

@@ -16,6 +16,7 @@ from graphql import (
     SelectionNode,
     SelectionSetNode,
     VariableNode,
+    get_operation_ast,
 )
 from strawberry.extensions import SchemaExtension
 
@@ -40,6 +41,7 @@ class CostLimiter(SchemaExtension):
         context = self.execution_context
         try:
             if context.graphql_document:
+                _check_choice(context.graphql_document, context._provided_operation_name)
                 check_size(context.graphql_document, context.variables or {})
         except Problem as problem:
             raise GraphQLError(problem.detail, original_error=problem) from None
@@ -55,6 +57,13 @@ def check_size(document: DocumentNode, variables: Mapping[str, Any]) -> None:
             _check("depth", size.depth, settings.KINGDOM_MAX_GRAPHQL_DEPTH)
             _check("number of aliases", size.aliases, settings.KINGDOM_MAX_GRAPHQL_ALIASES)
             _check("cost", size.cost, settings.KINGDOM_MAX_GRAPHQL_COST)
+
+
+def _check_choice(document: DocumentNode, name: str | None) -> None:
+    """Given several operations and no name, Strawberry would run the first, even a mutation."""
+    if get_operation_ast(document, name) is None:
+        detail = "`operationName` must name one of the query's operations."
+        raise Problem(Code.INVALID_REQUEST, detail, pointer="/operationName")
 
 
 def _check(what: str, found: int, limit: int) -> None:
