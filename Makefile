@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml
 
-.PHONY: run test lint check format schemas bench lock
+.PHONY: run test test-postgres lint check format schemas bench lock
 
 run: .venv/runtime.stamp
 	$(BIN)/kingdom serve $(ARGS)
 
 test: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+test-postgres: .venv/dev.stamp
+	$(BIN)/python -m tests.support.services $(BIN)/pytest --numprocesses 2 $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .

@@ -1,0 +1,43 @@
+import re
+
+import jsonschema
+import pytest
+
+from api.rest.urls import urlpatterns
+from tests.support.client import ok
+from tests.support.work import run_due_work
+
+
+@pytest.fixture
+def document(nobody):
+    return ok(nobody.get(f"{nobody.origin}/api/openapi.json"))
+
+
+def test_every_route_is_described_and_no_set_of_names_is_closed(document):
+    assert len(document["paths"]) == len(urlpatterns)
+    assert "'enum'" not in repr(document)
+    assert "end_turn" in document["components"]["schemas"]["EntryType"]["x-extensible-enum"]
+
+
+def test_answers_match_their_schemas(backend, ada, game, document):
+    responses = [ada.play(game, "G5", "F5"), ada.play(game, "A1"), ada.post(f"{game}/resign")]
+    run_due_work()
+    responses += [backend.get(path) for path in (game, f"{game}/log", "/games", "/me", "/rules")]
+
+    for response in responses:
+        path = response.url.path.replace(game, "/games/{game_id}")
+        answers = document["paths"][path][response.request.method.lower()]["responses"]
+        content = answers.get(str(response.status_code), answers["default"])["content"]
+        schema = content[response.headers["Content-Type"]]["schema"]
+
+        jsonschema.validate(response.json(), schema | {"components": document["components"]})
+
+
+def test_the_docs_page_loads_nothing_from_elsewhere(nobody):
+    page = nobody.get(f"{nobody.origin}/api/docs").text
+    links = re.findall(r'(?:src|href)="([^"]+)"', page)
+
+    assert len(links) >= 3
+    assert all(
+        link.startswith("/") and nobody.get(nobody.origin + link).is_success for link in links
+    )

@@ -1,0 +1,33 @@
+"""Run with `make test ARGS="-m installs"`. The git URL installs the last commit."""
+
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from tests.support.installation import Installation
+from tests.support.reference import ROOT
+
+pytestmark = pytest.mark.installs
+
+
+def uv(*arguments):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *map(str, arguments)], check=True)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_outside_the_checkout_it_serves_and_plays(tmp_path, source):
+    package = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        uv("build", "--out-dir", tmp_path, ROOT)
+        [package] = tmp_path.glob("*.whl")
+    uv("venv", "--python", sys.executable, tmp_path / "venv")
+    uv("pip", "install", "--python", tmp_path / "venv", package)
+
+    with Installation("", "", program=[str(tmp_path / "venv/bin/kingdom")]) as installation:
+        origin = installation.listen().origin
+
+        for path in ("/admin/login/", "/static/admin/css/base.css", "/api/docs"):
+            assert httpx.get(origin + path, trust_env=False).status_code == 200, path
+        assert "is finished" in installation.run("demo", "--url", origin).stdout

@@ -1,0 +1,142 @@
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.client import Api, play_to_the_end, refusal, wait_for
+from tests.support.installation import REDIS_URL, Installation
+from tests.support.reference import ROOT
+
+needs_redis = pytest.mark.skipif(not REDIS_URL, reason="separate roles need REDIS_URL")
+
+
+def find_secrets(output):
+    return re.findall(r"(?:Demo app key|Operator password) +(\S+)", output)
+
+
+def test_the_first_start_prints_its_secrets_once_and_they_work_after_a_restart(installation):
+    first = installation.listen()
+    key, password = find_secrets(first.output)
+    assert first.stop() == 0
+
+    second = installation.listen()
+
+    assert find_secrets(second.output) == []
+    assert Api(second.origin).using(key).read("/me")["app"]["id"] == "demo"
+    with httpx.Client(base_url=second.origin, follow_redirects=True, trust_env=False) as browser:
+        browser.get("/admin")
+        form = {
+            "username": "operator",
+            "password": password,
+            "csrfmiddlewaretoken": browser.cookies["csrftoken"],
+        }
+        assert "Log entries" in browser.post("/admin/login/?next=/admin/", data=form).text
+        assert browser.get("/static/admin/css/base.css").is_success
+        assert "DEBUG" not in browser.get("/nothing").text
+
+
+def test_the_demo_plays_a_whole_game_and_prints_the_board_and_the_score(
+    shared_installation, server
+):
+    output = shared_installation.run("demo", "--url", server.origin).stdout
+
+    assert "is finished" in output
+    assert len(re.findall(r"\b[GCDFTW][01]\b", output)) > 40
+    assert re.search(r"Total\W+\d+\W+\d+", output)
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_readmes_first_game_works_as_written(server, app_key):
+    [script] = re.findall(r"```sh\n(KEY=.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    script = re.sub(r"KEY=.*", f"KEY={app_key}", script).replace(
+        "http://127.0.0.1:8000", server.origin
+    )
+    env = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "no_proxy": "*",
+    }
+
+    done = subprocess.run(
+        ["sh", "-e", "-c", script], env=env, capture_output=True, text=True, check=True
+    )
+
+    assert '"request_id"' not in done.stdout
+    assert '"settlements":["E4","F4","E5"]' in done.stdout
+    assert '"by":"bot"' in done.stdout
+
+
+def test_a_taken_port_is_a_plain_message(shared_installation, server):
+    done = shared_installation.run("serve", "--port", str(server.port), check=False)
+
+    assert done.returncode == 1
+    assert "Choose another --host or --port" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_games_cut_off_by_a_kill_are_finished_after_the_next_start(installation):
+    server = installation.listen()
+    backend = Api(server.origin).using(find_secrets(server.output)[0])
+    for _ in range(3):
+        backend.start_game(*["bot:easy"] * 5)
+    assert backend.read("/games", status="active")["results"]
+    server.stop(signal.SIGKILL)
+    # With another prefix, what Redis still holds is as good as wiped.
+    installation.env["KINGDOM_REDIS_PREFIX"] += "again:"
+
+    backend = backend.at(installation.listen().origin)
+
+    wait_for(lambda: len(backend.read("/games", status="finished")["results"]) == 3)
+
+
+@needs_redis
+def test_a_game_is_played_through_separate_web_and_worker_processes(installation):
+    installation.run("migrate")
+    web = installation.listen("web")
+    backend = installation.create_app(web)
+    ada = backend.add_player("ada")
+    game = backend.start_game("bot:easy", "ada")
+    assert ada.read(game)["turn"]["seat"] == 0
+    roles = [web, installation.start("worker"), installation.start("scheduler")]
+
+    view = play_to_the_end(ada, game)
+
+    assert sum(seat["gold"] for seat in view["result"]["seats"]) > 0
+    for role in roles:
+        role.stop()
+        assert "Traceback" not in role.output
+
+
+def test_a_role_without_redis_says_what_to_do():
+    with Installation("", "") as embedded:
+        assert "needs REDIS_URL" in embedded.run("worker", check=False).stderr
+
+
+def test_a_chunked_body_is_read_and_capped(backend):
+    def chunks(padding):
+        yield b'{"name": "Ada"'
+        yield from [b" " * 65536] * padding
+        yield b"}"
+
+    assert backend.put("/players/chunked", content=chunks(1)).status_code == 201
+    assert refusal(backend.put("/players/chunked", content=chunks(17))) == (413, "too_large")
+
+
+def test_stalled_uploads_hold_no_thread_and_are_cut_off(backend, server):
+    stalled = [socket.create_connection(("127.0.0.1", server.port), timeout=30) for _ in range(12)]
+    for upload in stalled:
+        upload.sendall(
+            b"POST /api/v1/games HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"
+        )
+
+    assert backend.get("/me").is_success
+
+    for upload in stalled:
+        with upload:
+            assert upload.recv(12) == b"HTTP/1.1 408"

@@ -1,0 +1,153 @@
+"""Bots, scoring, clocks, and the sweep that sends lost work again."""
+
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from engine.bots import finish_turn
+from games import tasks
+from games.models import Game, LogEntry
+from games.usecases.sweep import FAILURES_UNTIL_STUCK, sweep
+from tests.support.client import ok
+from tests.support.work import run_due_work
+
+
+@pytest.fixture
+def sent(django_capture_on_commit_callbacks):
+    """The tasks that a call sends once it has committed."""
+
+    def run(call):
+        with (
+            mock.patch("config.celery.app.send_task") as send,
+            django_capture_on_commit_callbacks(execute=True),
+        ):
+            call()
+        return [c.args[0].removeprefix("games.") for c in send.call_args_list]
+
+    return run
+
+
+def later(**delay):
+    return time_machine.travel(timezone.now() + timedelta(**delay))
+
+
+def test_a_request_leaves_the_bots_turn_and_the_scoring_to_a_worker(backend, ada, sent):
+    game = backend.start_game("ada", "bot:random")
+
+    assert sent(lambda: ada.finish_turn(game)) == ["play_bot_turn"]
+    assert ada.read(game)["turn"]["seat"] == 1
+    assert sent(lambda: ada.post(f"{game}/resign")) == ["score_game"]
+    assert ada.read(game)["status"] == "scoring"
+
+
+def test_a_task_may_run_twice(backend, ada):
+    game = backend.start_game("bot:easy", "ada")
+    pk = Game.objects.get().pk
+
+    for task in (tasks.play_bot_turn, tasks.play_bot_turn, tasks.score_game, tasks.check_clock):
+        task(pk)
+    ok(ada.post(f"{game}/resign"))
+    tasks.score_game(pk)
+    tasks.score_game(pk)
+
+    log = [(entry["type"], entry["by"]) for entry in ada.read_all(f"{game}/log")[3:]]
+    assert log == [
+        *[("build", "bot")] * 3,
+        ("end_turn", "bot"),
+        ("resigned", "player"),
+        ("finished", "system"),
+    ]
+
+
+def test_a_bot_drops_its_turn_if_the_game_changed_while_it_thought(backend, ada):
+    game = backend.start_game("bot:easy", "ada")
+
+    def think_slowly(*arguments):
+        ok(backend.post(f"{game}/abort"))
+        return finish_turn(*arguments)
+
+    with mock.patch("games.usecases.bots.finish_turn", think_slowly):
+        tasks.play_bot_turn(Game.objects.get().pk)
+
+    assert not LogEntry.objects.filter(by="bot").exists()
+
+
+def test_bots_repeat_themselves_in_a_scripted_game(backend):
+    setup = {"preset": "first_game", "cards": ["grass", "desert", "forest", "flower", "canyon"] * 8}
+    games = [backend.start_game("bot:random", "bot:easy", setup=setup) for _ in range(2)]
+
+    run_due_work()
+
+    first, second = (backend.read(game) for game in games)
+    assert first["status"] == "finished"
+    assert first["result"] == second["result"]
+
+
+def test_a_move_is_kept_when_the_broker_is_away(backend, ada, django_capture_on_commit_callbacks):
+    with (
+        mock.patch("config.celery.app.send_task", side_effect=ConnectionError),
+        django_capture_on_commit_callbacks(execute=True),
+    ):
+        backend.start_game("bot:easy", "ada")
+
+    assert Game.objects.get().work == "play_bot_turn"
+
+
+def test_the_sweep_sends_overdue_work_once_for_each_wait(backend, ada, game, sent):
+    backend.start_game("bot:easy", "ada")
+    assert sent(sweep) == []
+
+    with later(seconds=10):
+        assert [sent(sweep), sent(sweep)] == [["play_bot_turn"], []]
+    with later(seconds=20):
+        assert sent(sweep) == ["play_bot_turn"]
+
+
+def test_work_that_keeps_failing_is_marked_and_tried_less_often(backend, ada, sent):
+    backend.start_game("bot:easy", "ada")
+    with mock.patch("games.usecases.bots.finish_turn", side_effect=KeyError):
+        for _ in range(FAILURES_UNTIL_STUCK):
+            with pytest.raises(KeyError):
+                tasks.play_bot_turn(Game.objects.get().pk)
+
+    for minutes, expected in [(1, ["play_bot_turn"]), (5, []), (12, ["play_bot_turn"])]:
+        with later(minutes=minutes):
+            assert sent(sweep) == expected
+    run_due_work()
+    assert Game.objects.get().failures == 0
+
+
+@pytest.mark.parametrize(
+    ("on_timeout", "status", "seat"),
+    [("bot_turn", "active", "seated"), ("forfeit", "finished", "timed_out")],
+)
+def test_a_clock_that_runs_out_costs_the_turn_or_the_game(
+    backend, ada, bob, sent, on_timeout, status, seat
+):
+    game = backend.start_game("ada", "bob", turn_seconds=60, on_timeout=on_timeout)
+    with later(seconds=30):
+        assert sent(sweep) == []
+
+    with later(seconds=61):
+        assert sent(sweep) == ["check_clock"]
+        tasks.check_clock(Game.objects.get().pk)
+        run_due_work()
+
+    view = bob.read(game)
+    assert (view["status"], view["seats"][0]["status"], view["seats"][0]["bot"]) == (
+        status,
+        seat,
+        None,
+    )
+    assert bool(view["legal"]) == (status == "active")
+
+
+def test_a_log_entry_cannot_be_changed_or_deleted(game):
+    entry, entries = LogEntry.objects.first(), Game.objects.get().log.all()
+
+    for change in (entry.save, entry.delete, entries.delete, lambda: entries.update(seat=1)):
+        with pytest.raises(TypeError, match="append-only"):
+            change()
