@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml
 
 .PHONY: run test test-postgres lint check format schemas bench lock
@@ -8,10 +9,10 @@ run: .venv/runtime.stamp
 	$(BIN)/kingdom serve $(ARGS)
 
 test: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(PYTEST)
 
 test-postgres: .venv/dev.stamp
-	$(BIN)/python -m tests.support.services $(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/python -m tests.support.services $(PYTEST)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .

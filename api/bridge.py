@@ -9,8 +9,8 @@ import asyncio
 import io
 import sys
 import uuid
-from collections.abc import Awaitable, Callable, Iterable, MutableMapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes
@@ -19,39 +19,58 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
 from api import errors
+from api.live import sse
+from api.live.slots import hold_slot
+from api.live.threads import REQUESTS
+from api.live.wire import Receive, Scope, Send, read_headers
 from games.errors import Code, Problem
-
-Scope = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Scope]]
-Send = Callable[[Scope], Awaitable[None]]
+from games.queries.feeds import LogFeed
 
 _BODILESS = (HTTPStatus.NO_CONTENT, HTTPStatus.NOT_MODIFIED)
 
 
 class Reply(NamedTuple):
     status: int
-    headers: Iterable[tuple[str, str]]
+    headers: list[tuple[str, str]]
     body: bytes
+    feed: LogFeed | None = None
+
+    def encode_headers(self) -> list[tuple[bytes, bytes]]:
+        return [(k.lower().encode("latin-1"), v.strip().encode("latin-1")) for k, v in self.headers]
 
 
 class Bridge:
-    def __init__(self, handler: WSGIHandler, *, threads: int) -> None:
+    def __init__(
+        self, handler: WSGIHandler, serve_socket: Callable[[Scope, Receive, Send], Awaitable[None]]
+    ) -> None:
         self._handler = handler
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="web")
+        self._serve_socket = serve_socket
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await send({"type": "websocket.close"})
-            return
+        with suppress(ConnectionError):
+            serve = self._serve_socket if scope["type"] == "websocket" else self._serve_http
+            await serve(scope, receive, send)
+
+    async def _serve_http(self, scope: Scope, receive: Receive, send: Send) -> None:
+        cors = []
         try:
             body = await _read_body(scope, receive)
-        except ConnectionAbortedError:
-            return
+            reply = await asyncio.get_running_loop().run_in_executor(
+                REQUESTS, self._handle, scope, body
+            )
+            if reply.feed and scope["method"] == "GET":
+                cors = [
+                    header for header in reply.headers if header[0].startswith("access-control")
+                ]
+                with hold_slot(reply.feed.caller):
+                    return await sse.stream(reply.feed, reply.encode_headers(), receive, send)
         except Problem as problem:
-            await send_reply(send, refuse(problem))
-            return
-        loop = asyncio.get_running_loop()
-        await send_reply(send, await loop.run_in_executor(self._pool, self._handle, scope, body))
+            reply = _refuse(problem, cors)
+        headers = reply.encode_headers()
+        if reply.status not in _BODILESS and all(name != b"content-length" for name, _ in headers):
+            headers.append((b"content-length", b"%d" % len(reply.body)))
+        await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+        return await send({"type": "http.response.body", "body": reply.body})
 
     def _handle(self, scope: Scope, body: bytes) -> Reply:
         head: list[Any] = []
@@ -65,25 +84,16 @@ class Bridge:
         finally:
             # This is what gives the database connection back.
             response.close()
-        return Reply(head[0], head[1], content)
+        feed = response.feed if isinstance(response, sse.StreamResponse) else None
+        return Reply(head[0], head[1], content, feed)
 
 
-def refuse(problem: Problem) -> Reply:
-    """An error for a request that never reached Django."""
+def _refuse(problem: Problem, headers: list[tuple[str, str]]) -> Reply:
+    """An error that arose outside Django."""
     errors.request_id.set(uuid.uuid4().hex)
     response = errors.answer(problem)
     response["X-Request-Id"] = errors.request_id.get()
-    if problem.code is Code.REQUEST_TIMEOUT:
-        response["Connection"] = "close"
-    return Reply(response.status_code, response.items(), response.content)
-
-
-async def send_reply(send: Send, reply: Reply) -> None:
-    headers = [(k.lower().encode("latin-1"), v.strip().encode("latin-1")) for k, v in reply.headers]
-    if reply.status not in _BODILESS and all(name != b"content-length" for name, _ in headers):
-        headers.append((b"content-length", b"%d" % len(reply.body)))
-    await send({"type": "http.response.start", "status": reply.status, "headers": headers})
-    await send({"type": "http.response.body", "body": reply.body})
+    return Reply(response.status_code, [*response.items(), *headers], response.content)
 
 
 async def _read_body(scope: Scope, receive: Receive) -> bytes:
@@ -108,13 +118,7 @@ async def _read_body(scope: Scope, receive: Receive) -> bytes:
 
 
 def _build_environ(scope: Scope, body: bytes) -> dict[str, Any]:
-    environ: dict[str, Any] = {}
-    for raw_name, raw_value in scope["headers"]:
-        # WSGI can't tell X_Player from X-Player, and a proxy that strips one may pass the other.
-        if b"_" not in raw_name:
-            name = "HTTP_" + raw_name.decode("latin-1").upper().replace("-", "_")
-            value = raw_value.decode("latin-1")
-            environ[name] = f"{environ[name]},{value}" if name in environ else value
+    environ: dict[str, Any] = read_headers(scope)
     host, port = scope.get("server") or ("localhost", 80)
     return environ | {
         "REQUEST_METHOD": scope["method"],
@@ -122,7 +126,6 @@ def _build_environ(scope: Scope, body: bytes) -> dict[str, Any]:
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
         "CONTENT_TYPE": environ.get("HTTP_CONTENT_TYPE", ""),
         "CONTENT_LENGTH": str(len(body)),
-        "REMOTE_ADDR": (scope.get("client") or ("",))[0],
         "SERVER_NAME": host,
         "SERVER_PORT": str(port),
         "wsgi.url_scheme": scope["scheme"],

@@ -38,6 +38,7 @@ STATUSES: dict[str, int] = {
     Rule.GAME_FULL: 409,
     Code.QUOTA_REACHED: 409,
     Code.TOO_LARGE: 413,
+    Code.RATE_LIMITED: 429,
     Code.INTERNAL_ERROR: 500,
     Code.UNAVAILABLE: 503,
 }
@@ -124,6 +125,14 @@ def describe(problem: Problem) -> dict[str, Any]:
 def answer(problem: Problem) -> HttpResponse:
     body = describe(problem)
     response = HttpResponse(json.dumps(body), status=body["status"], content_type=MEDIA_TYPE)
-    if response.status_code == HTTPStatus.UNAUTHORIZED:
-        response["WWW-Authenticate"] = "Bearer"
+    for name, value in list_headers(problem).items():
+        response[name] = value
     return response
+
+
+def list_headers(problem: Problem) -> dict[str, str]:
+    if problem.code is Code.RATE_LIMITED:
+        return {"Retry-After": str(problem.params["retry_after"])}
+    if problem.code is Code.REQUEST_TIMEOUT:
+        return {"Connection": "close"}
+    return {"WWW-Authenticate": "Bearer"} if STATUSES.get(problem.code) == 401 else {}

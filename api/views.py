@@ -1,7 +1,7 @@
 """The base of every API view, REST and GraphQL alike."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -16,14 +16,17 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from api import callers, errors
+from api.callers import Visit
+from api.origins import ForeignOrigin
 from api.parsing import Shape, read_json, read_query
 from games.access import Caller
+from games.errors import Problem
+from games.shapes.base import Input
 
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, Caller]:
-        meta = request.META
-        return None, callers.identify(meta.get("HTTP_AUTHORIZATION"), meta.get("HTTP_X_PLAYER"))
+        return None, callers.admit(Visit.from_environ(request.META))
 
 
 class ShapeRenderer(BaseRenderer):
@@ -52,7 +55,7 @@ class IgnoreAccept(DefaultContentNegotiation):
 
 
 class ApiView(APIView):
-    authentication_classes = (BearerAuthentication,)
+    authentication_classes: Sequence[type[BaseAuthentication]] = (BearerAuthentication,)
     permission_classes = ()
     # For the OpenAPI schema only: `read_body` takes JSON under any Content-Type, as curl sends it.
     parser_classes = (JSONParser,)
@@ -65,6 +68,14 @@ class ApiView(APIView):
         key = self.request.META.get("HTTP_IDEMPOTENCY_KEY")
         return replace(cast("Caller", self.request.auth), idempotency_key=key)
 
+    @property
+    def visit(self) -> Visit:
+        return Visit.from_environ(self.request.META)
+
+    def read_nothing(self) -> None:
+        """A field sent to a route that takes none must not seem to have had an effect."""
+        self.read_body(Input)
+
     def read_body(self, shape: type[Shape]) -> Shape:
         return shape.read(read_json(self.request.body))
 
@@ -72,7 +83,11 @@ class ApiView(APIView):
         return read_query(shape, self.request.query_params)
 
     def handle_exception(self, exc: Exception) -> Any:
-        return errors.answer(errors.to_problem(exc))
+        self.request._request.origin_refused = isinstance(exc, ForeignOrigin)  # type: ignore[attr-defined]
+        return self.refuse(errors.to_problem(exc))
+
+    def refuse(self, problem: Problem) -> HttpResponseBase:
+        return errors.answer(problem)
 
     def finalize_response(
         self, request: Request, response: HttpResponseBase, *args: Any, **kwargs: Any

@@ -1,10 +1,11 @@
 """The ASGI app that uvicorn serves."""
 
-from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 django_app = get_wsgi_application()
 
-from api.bridge import Bridge  # noqa: E402  (It needs Django to be set up.)
+# These need Django to be set up.
+from api.bridge import Bridge  # noqa: E402
+from api.graphql.sockets import serve_socket  # noqa: E402
 
-application = Bridge(django_app, threads=settings.KINGDOM_WEB_THREADS)
+application = Bridge(django_app, serve_socket)

@@ -1,5 +1,6 @@
 """Reading settings from the environment, with a plain message for each mistake."""
 
+import ipaddress
 import os
 import secrets
 from pathlib import Path
@@ -19,6 +20,13 @@ def read_text(name: str, default: str = "") -> str:
 
 def read_list(name: str, default: str = "") -> list[str]:
     return [item.strip() for item in read_text(name, default).split(",") if item.strip()]
+
+
+def read_networks(name: str) -> list[str]:
+    try:
+        return [str(ipaddress.ip_network(item)) for item in read_list(name)]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name} must list addresses or networks: {error}") from None
 
 
 def read_number(name: str, default: int, *, least: int = 1) -> int:

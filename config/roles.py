@@ -13,7 +13,7 @@ from django.core.management import CommandError
 
 from config.celery import app
 
-QUEUES = ("games", "bots")
+QUEUES = ("games", "bots", "webhooks")
 
 UVICORN_OPTIONS: dict[str, Any] = {
     "app": "config.asgi:application",
@@ -21,7 +21,12 @@ UVICORN_OPTIONS: dict[str, Any] = {
     "log_config": None,
     "access_log": False,
     "server_header": False,
-    "proxy_headers": False,
+    "proxy_headers": bool(settings.KINGDOM_TRUSTED_PROXIES),
+    "forwarded_allow_ips": settings.KINGDOM_TRUSTED_PROXIES,
+    "ws": "websockets-sansio",
+    "ws_max_size": settings.KINGDOM_MAX_BODY_BYTES,
+    # Compression would keep a few hundred kilobytes for each idle connection.
+    "ws_per_message_deflate": False,
     "timeout_graceful_shutdown": 10,
 }
 WORKER_OPTIONS: dict[str, Any] = {

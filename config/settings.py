@@ -5,6 +5,7 @@ from config.environment import (
     read_database,
     read_flag,
     read_list,
+    read_networks,
     read_number,
     read_redis_url,
     read_secret,
@@ -20,20 +21,41 @@ KINGDOM_MAX_NAME_LENGTH = read_number("KINGDOM_MAX_NAME_LENGTH", 80)
 KINGDOM_MAX_METADATA_BYTES = read_number("KINGDOM_MAX_METADATA_BYTES", 4096)
 KINGDOM_MAX_UNDOS = read_number("KINGDOM_MAX_UNDOS", 100, least=0)
 KINGDOM_MAX_GAMES_PER_PLAYER = read_number("KINGDOM_MAX_GAMES_PER_PLAYER", 100)
+KINGDOM_MAX_GAMES_PER_GUEST = read_number("KINGDOM_MAX_GAMES_PER_GUEST", 5)
+KINGDOM_MAX_INVITATIONS = read_number("KINGDOM_MAX_INVITATIONS", 50)
+KINGDOM_MAX_WEBHOOKS = read_number("KINGDOM_MAX_WEBHOOKS", 10)
+KINGDOM_MAX_STREAMS_PER_PLAYER = read_number("KINGDOM_MAX_STREAMS_PER_PLAYER", 32)
+KINGDOM_MAX_STREAMS_FOR_GUESTS = read_number("KINGDOM_MAX_STREAMS_FOR_GUESTS", 1000)
+KINGDOM_MAX_STREAMS_PER_APP = read_number("KINGDOM_MAX_STREAMS_PER_APP", 5000)
+KINGDOM_RATE_PER_PLAYER = read_number("KINGDOM_RATE_PER_PLAYER", 1200)
+KINGDOM_RATE_PER_APP = read_number("KINGDOM_RATE_PER_APP", 60_000)
+KINGDOM_RATE_FOR_GUESTS = read_number("KINGDOM_RATE_FOR_GUESTS", 6000)
+KINGDOM_RATE_PER_ADDRESS = read_number("KINGDOM_RATE_PER_ADDRESS", 600)
+KINGDOM_SIGN_UPS_PER_HOUR = read_number("KINGDOM_SIGN_UPS_PER_HOUR", 60)
 KINGDOM_MAX_GRAPHQL_DEPTH = read_number("KINGDOM_MAX_GRAPHQL_DEPTH", 12)
 KINGDOM_MAX_GRAPHQL_ALIASES = read_number("KINGDOM_MAX_GRAPHQL_ALIASES", 30)
 KINGDOM_MAX_GRAPHQL_COST = read_number("KINGDOM_MAX_GRAPHQL_COST", 50_000)
+
+# Streams and webhooks
+
+KINGDOM_HEARTBEAT_SECONDS = read_number("KINGDOM_HEARTBEAT_SECONDS", 15)
+KINGDOM_SLOW_READER_SECONDS = read_number("KINGDOM_SLOW_READER_SECONDS", 10)
+KINGDOM_WEBHOOK_SECONDS = read_number("KINGDOM_WEBHOOK_SECONDS", 10)
+KINGDOM_WEBHOOKS_ALLOW_PRIVATE = read_flag("KINGDOM_WEBHOOKS_ALLOW_PRIVATE")
 
 # Storage and processes
 
 KINGDOM_DATA_DIR = find_data_dir()
 KINGDOM_WEB_THREADS = read_number("KINGDOM_WEB_THREADS", 4)
 KINGDOM_WORKER_THREADS = read_number("KINGDOM_WORKER_THREADS", 4)
+KINGDOM_STREAM_THREADS = read_number("KINGDOM_STREAM_THREADS", 2)
+KINGDOM_WEBHOOK_THREADS = read_number("KINGDOM_WEBHOOK_THREADS", 16, least=2)
+KINGDOM_TRUSTED_PROXIES = read_networks("KINGDOM_TRUSTED_PROXIES")
 KINGDOM_REDIS_PREFIX = read_text("KINGDOM_REDIS_PREFIX", "kingdom:")
 REDIS_URL = read_redis_url()
-DATABASES = {
-    "default": read_database(KINGDOM_DATA_DIR, KINGDOM_WEB_THREADS + KINGDOM_WORKER_THREADS + 1)
-}
+_TASK_THREADS = KINGDOM_WORKER_THREADS + KINGDOM_WEBHOOK_THREADS
+_THREADS = KINGDOM_WEB_THREADS + KINGDOM_STREAM_THREADS + _TASK_THREADS
+DATABASES = {"default": read_database(KINGDOM_DATA_DIR, pool_size=_THREADS + 1)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Django
@@ -51,6 +73,7 @@ INSTALLED_APPS = [
     "config",
     "api",
     "games",
+    "corsheaders",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -63,6 +86,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "api.middleware.identify_request",
+    "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -102,6 +126,19 @@ LOGGING = {
     "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
 }
 
+# Which origins are allowed is for each app to say; see api/origins.py.
+CORS_URLS_REGEX = r"^/(api/v1/|graphql)"
+CORS_ALLOW_HEADERS = [
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "if-none-match",
+    "last-event-id",
+    "x-player",
+]
+CORS_EXPOSE_HEADERS = ["etag", "location", "retry-after", "x-request-id"]
+CORS_PREFLIGHT_MAX_AGE = 600
+
 # REST
 
 REST_FRAMEWORK: dict[str, object] = {
@@ -129,7 +166,12 @@ SPECTACULAR_SETTINGS = {
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     # Without time-outs, publishing to a frozen Redis would block a request for good.
-    {"global_keyprefix": KINGDOM_REDIS_PREFIX, "socket_timeout": 2, "socket_connect_timeout": 2}
+    {
+        "global_keyprefix": KINGDOM_REDIS_PREFIX,
+        "socket_timeout": 2,
+        "socket_connect_timeout": 2,
+        "max_retries": 0,
+    }
     if REDIS_URL
     else {"polling_interval": 0.02}
 )
@@ -138,9 +180,12 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "games"
-CELERY_TASK_ROUTES = {"games.play_bot_turn": {"queue": "bots"}}
+CELERY_TASK_ROUTES = {
+    "games.play_bot_turn": {"queue": "bots"},
+    "games.deliver": {"queue": "webhooks"},
+}
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = KINGDOM_WORKER_THREADS
+CELERY_WORKER_CONCURRENCY = _TASK_THREADS
 # With any limit, the in-memory transport leaves a task waiting for a second.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 16 if REDIS_URL else 0
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.errors import Code, Problem
-from games.models import ApiKey, App, Game, Player, Seat, Token
+from games.models import ApiKey, App, Game, Player, Seat, Token, Webhook
 from games.shapes.log import Actor
 from games.shapes.players import PlayerPath, Scope
 from games.shapes.tables import Visibility
@@ -28,6 +28,10 @@ class Caller:
         return self.player is None
 
     @property
+    def is_guest(self) -> bool:
+        return self.player is not None and self.player.is_guest
+
+    @property
     def scope(self) -> Scope:
         return Scope(self.credential.scope) if isinstance(self.credential, Token) else Scope.PLAY
 
@@ -38,15 +42,18 @@ class Caller:
 
 def identify(secret: str, player_id: str | None = None) -> Caller:
     """The caller who holds this key or token, acting as `player_id` if that is given."""
-    if secret.startswith(Token.PREFIX):
-        return _identify_token(secret, player_id)
-    keys = ApiKey.objects.select_related("app").filter(revoked_at=None)
-    try:
-        key = keys.get(digest=ApiKey.hash(secret))
-    except ApiKey.DoesNotExist:
-        raise _refuse_credential() from None
-    player = None if player_id is None else find_player(key.app, player_id)
-    return Caller(key.app, key, player)
+    kind = Token if secret.startswith(Token.PREFIX) else ApiKey
+    return _identify(kind, kind.hash(secret), player_id)
+
+
+def confirm(caller: Caller) -> Caller:
+    """Identify a caller afresh, for a connection that outlasts its request."""
+    player_id = caller.player.external_id if caller.player else None
+    confirmed = _identify(type(caller.credential), caller.credential.digest, player_id)
+    # An erased player's id may belong to someone else by now.
+    if confirmed.player != caller.player:
+        raise _refuse_credential()
+    return confirmed
 
 
 def find_player(app: App, player_id: str, *, pointer: str | None = None) -> Player:
@@ -95,14 +102,37 @@ def find_game(caller: Caller, game_id: str, games: QuerySet[Game] | None = None)
     """One of the app's games. Whether this caller may see it is for `require_sight` to say."""
     games = Game.objects.all() if games is None else games
     try:
-        return games.get(app=caller.app, public_id=UUID(game_id))
-    except (ValueError, Game.DoesNotExist):
-        raise _hide_game() from None
+        return games.get(app=caller.app, public_id=read_id(game_id, "game"))
+    except Game.DoesNotExist:
+        raise hide("game") from None
+
+
+def find_webhook(caller: Caller, webhook_id: str, *, lock: bool = False) -> Webhook:
+    require_app(caller, "manage webhooks")
+    webhooks = Webhook.objects.select_for_update(no_key=True) if lock else Webhook.objects.all()
+    try:
+        return webhooks.get(
+            app=caller.app, public_id=read_id(webhook_id, "webhook"), deleted_at=None
+        )
+    except Webhook.DoesNotExist:
+        raise hide("webhook") from None
+
+
+def read_id(text: str, kind: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise hide(kind) from None
+
+
+def hide(kind: str) -> Problem:
+    """The same answer for what does not exist and for what is someone else's."""
+    return Problem(Code.NOT_FOUND, f"There is no such {kind}, or it is not yours to see.")
 
 
 def require_sight(caller: Caller, game: Game, seats: Sequence[Seat]) -> None:
     if not (caller.is_app or game.visibility == Visibility.PUBLIC or find_seat(caller, seats)):
-        raise _hide_game()
+        raise hide("game")
 
 
 def select_visible_games(caller: Caller) -> QuerySet[Game]:
@@ -114,9 +144,22 @@ def select_visible_games(caller: Caller) -> QuerySet[Game]:
     return games.filter(Q(visibility=Visibility.PUBLIC) | Q(pk__in=own))
 
 
-def _identify_token(secret: str, player_id: str | None) -> Caller:
+def _identify(kind: type[ApiKey | Token], digest: str, player_id: str | None) -> Caller:
+    return (_identify_token if kind is Token else _identify_key)(digest, player_id)
+
+
+def _identify_key(digest: str, player_id: str | None) -> Caller:
     try:
-        token = Token.objects.select_related("player__app").get(digest=Token.hash(secret))
+        key = ApiKey.objects.select_related("app").get(digest=digest, revoked_at=None)
+    except ApiKey.DoesNotExist:
+        raise _refuse_credential() from None
+    player = None if player_id is None else find_player(key.app, player_id)
+    return Caller(key.app, key, player)
+
+
+def _identify_token(digest: str, player_id: str | None) -> Caller:
+    try:
+        token = Token.objects.select_related("player__app").get(digest=digest)
     except Token.DoesNotExist:
         raise _refuse_credential() from None
     if token.expires_at <= timezone.now():
@@ -128,7 +171,3 @@ def _identify_token(secret: str, player_id: str | None) -> Caller:
 
 def _refuse_credential() -> Problem:
     return Problem(Code.UNAUTHENTICATED, "This key or token is unknown or was revoked.")
-
-
-def _hide_game() -> Problem:
-    return Problem(Code.NOT_FOUND, "There is no such game, or it is not yours to see.")

@@ -20,6 +20,7 @@ class Code(StrEnum):
     STALE_VERSION = "stale_version"
     QUOTA_REACHED = "quota_reached"
     TOO_LARGE = "too_large"
+    RATE_LIMITED = "rate_limited"
     IDEMPOTENCY_KEY_REUSED = "idempotency_key_reused"
     INTERNAL_ERROR = "internal_error"
     UNAVAILABLE = "unavailable"

@@ -1,6 +1,6 @@
 """The one way to change a game: lock its row, replay, ask the engine, append, commit, announce."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
@@ -12,15 +12,23 @@ from engine.hexes import NAMES
 from engine.names import SeatStatus, Status
 from engine.state import Entry, State
 from engine.tables import get_bot
-from games import access, replays, wake
+from games import access, notices, replays, wake
 from games.access import Caller
 from games.models import Game, LogEntry, Player, Seat, Work
+from games.notices import Notice
 from games.replays import Replayed
 from games.shapes.log import Actor
+from games.shapes.webhooks import EventType
+from games.wake import Topic
 
 # How long a task that was sent may take before the sweep takes it for lost.
 PATIENCE = timedelta(seconds=8)
 
+_STATUS_EVENTS = {
+    Status.ACTIVE: EventType.GAME_STARTED,
+    Status.FINISHED: EventType.GAME_FINISHED,
+    Status.ABORTED: EventType.GAME_ABORTED,
+}
 _INDEX_FIELDS = (
     "version", "status", "updated_at", "open_seats", "awaiting", "deadline", "result",
     "work", "due_at", "failures",
@@ -38,6 +46,7 @@ class Journal:
         self.now = max(timezone.now(), game.updated_at)
         self._rows: list[LogEntry] = []
         self._reseated: set[int] = set()
+        self._notices: list[Notice] = []
 
     @property
     def replayed(self) -> Replayed:
@@ -63,6 +72,12 @@ class Journal:
                     bot=entry.bot or "",
                 )
             )
+            self._notice_changes(before)
+
+    def notify(self, kind: EventType, numbers: Iterable[int]) -> None:
+        """Tell the players in these seats, and the app's webhooks, as of the newest entry."""
+        players = [pk for number in numbers if (pk := self.seats[number].player_id)]
+        self._notices.append(Notice(kind, self.state.version, players, self.game.deadline))
 
     def reseat(self, number: int, player: Player | None) -> None:
         """Say who has a seat from the newest entry on."""
@@ -71,8 +86,13 @@ class Journal:
         self._reseated.add(number)
 
     def store(self) -> None:
-        if not self._rows:
-            return
+        if self._rows:
+            self._store_entries()
+        notices.record(self.game, self._notices, self.now)
+
+    def _store_entries(self) -> None:
+        # First in line after the commit, since watchers are waiting and workers are not.
+        wake.announce(Topic("game", self.game.pk))
         LogEntry.objects.bulk_create(self._rows)
         for seat, played in zip(self.seats, self.state.table.seats, strict=True):
             if seat.status != played.status or seat.number in self._reseated:
@@ -81,6 +101,13 @@ class Journal:
         self._index()
         self._schedule()
         self.game.save(update_fields=_INDEX_FIELDS)
+
+    def _notice_changes(self, before: State) -> None:
+        status = self.state.table.status
+        if status is not before.table.status and status in _STATUS_EVENTS:
+            self.notify(_STATUS_EVENTS[status], range(len(self.seats)))
+        if self.state.turn != before.turn and _awaits_human(self.state):
+            self.notify(EventType.TURN_STARTED, [self.state.position.seat])
 
     def _index(self) -> None:
         game, table = self.game, self.state.table

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.usecases import bots, clocks, scoring, sweep
+from games.usecases import bots, clocks, deliveries, scoring, sweep
 
 
 @shared_task(name="games.play_bot_turn")
@@ -21,6 +21,11 @@ def score_game(game_pk: int) -> None:
 def check_clock(game_pk: int) -> None:
     with sweep.count_failure(game_pk):
         clocks.check_clock(game_pk)
+
+
+@shared_task(name="games.deliver")
+def deliver(webhook_pk: int) -> None:
+    deliveries.deliver(webhook_pk)
 
 
 @shared_task(name="games.sweep")

@@ -1,9 +1,12 @@
 """The cast: `backend` is an app key, `ada`, `bob` and `cy` its players, `stranger` another app."""
 
+import uuid
+
 import pytest
 
 from games.usecases.apps import create_app
 from tests.support.client import Api, DjangoTransport
+from tests.support.receiver import Receiver
 
 
 @pytest.fixture
@@ -11,14 +14,15 @@ def nobody(db):
     return Api("http://testserver", transport=DjangoTransport())
 
 
+# Rate limits outlive a test's transaction, so each test has app ids and an address of its own.
 @pytest.fixture
 def backend(nobody):
-    return nobody.using(create_app("Ours")[1])
+    return nobody.using(create_app(f"Ours {uuid.uuid4()}")[1])
 
 
 @pytest.fixture
 def stranger(nobody):
-    return nobody.using(create_app("Theirs")[1])
+    return nobody.using(create_app(f"Theirs {uuid.uuid4()}")[1])
 
 
 @pytest.fixture
@@ -41,3 +45,9 @@ def game(backend, ada, bob):
     """The path of a first game between Ada, who is to build on grass, and Bob, who holds desert."""
     setup = {"preset": "first_game", "cards": ["grass", "desert", "canyon", "flower"]}
     return backend.start_game("ada", "bob", setup=setup)
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as listening:
+        yield listening

@@ -4,14 +4,13 @@ from typing import Annotated, Generic, TypeVar
 
 import strawberry
 
+from api.graphql.arguments import about
 from games.shapes.pages import MAX_PAGE_SIZE, Slice
 
 Node = TypeVar("Node")
 
-First = Annotated[
-    int | None, strawberry.argument(description=f"The most items to give, up to {MAX_PAGE_SIZE}.")
-]
-After = Annotated[str | None, strawberry.argument(description="Begin after this cursor.")]
+First = Annotated[int | None, about(f"The most items to give, up to {MAX_PAGE_SIZE}.")]
+After = Annotated[str | None, about("Begin after this cursor.")]
 
 
 @strawberry.type(description="Where a page lies in its list.")

@@ -25,7 +25,12 @@ from games.shapes.pages import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 
 # A field that loads a game, or anything else from the database, costs as much as this many others.
 LOAD_COST = 100
-CONNECTIONS = {"games": DEFAULT_PAGE_SIZE}
+# Each connection's default page size, and what it costs to load one of its items.
+CONNECTIONS = {
+    "games": (DEFAULT_PAGE_SIZE, LOAD_COST),
+    "log": (MAX_PAGE_SIZE, 5),
+    "players": (DEFAULT_PAGE_SIZE, 1),
+}
 # The standard introspection query is 15 deep, and graphql-core bounds its kind by another rule.
 INTROSPECTION = frozenset({"__schema", "__type"})
 
@@ -121,8 +126,8 @@ class _Measure:
         if name in INTROSPECTION:
             # Each of its fields is answered for every type in the schema.
             depth, cost = 0, cost * LOAD_COST
-        elif name in CONNECTIONS:
-            cost = LOAD_COST + self._count_items(field) * (LOAD_COST + cost)
+        elif name in CONNECTIONS and field.selection_set:
+            cost = LOAD_COST + self._count_items(field) * (CONNECTIONS[name][1] + cost)
         elif root:
             cost += LOAD_COST
         return Size(depth + 1, aliases + bool(field.alias), cost + 1)
@@ -135,5 +140,5 @@ class _Measure:
             elif argument.name.value == "first" and isinstance(argument.value, VariableNode):
                 count = self._variables.get(argument.value.name.value)
         if not isinstance(count, int | float):
-            return CONNECTIONS[field.name.value]
+            return CONNECTIONS[field.name.value][0]
         return int(min(max(count, 1), MAX_PAGE_SIZE))

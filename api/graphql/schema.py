@@ -4,13 +4,13 @@ import strawberry
 from graphql import GraphQLError
 from strawberry.extensions import MaxTokensLimiter, ParserCache, ValidationCache
 from strawberry.schema.config import StrawberryConfig
-from strawberry.types import ExecutionContext
+from strawberry.tools import merge_types
+from strawberry.types import ExecutionContext, get_object_definition
 
-from api.graphql import errors
+from api.graphql import errors, games, players, rules, tables
 from api.graphql.cost import CostLimiter
-from api.graphql.mutations import Mutation
-from api.graphql.queries import Query
 from api.graphql.shapes import SCALARS
+from api.graphql.subscriptions import Subscription
 
 MAX_TOKENS = 2000
 CACHED_QUERIES = 128
@@ -25,9 +25,16 @@ class Schema(strawberry.Schema):
             errors.rewrite(error)
 
 
+def merge(name: str, description: str, *parts: type) -> type:
+    root = merge_types(name, parts)
+    get_object_definition(root, strict=True).description = description
+    return root
+
+
 schema = Schema(
-    Query,
-    Mutation,
+    merge("Query", "Reading.", games.Query, players.Query, rules.Query),
+    merge("Mutation", "Writing.", games.Mutation, players.Mutation, tables.Mutation),
+    Subscription,
     config=StrawberryConfig(scalar_map=SCALARS),
     extensions=[
         partial(MaxTokensLimiter, MAX_TOKENS),

@@ -1,11 +1,30 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api import callers, limits
 from api.rest.openapi import operation
 from api.views import ApiView
-from games.queries.players import get_me, get_player
-from games.shapes.players import Me, Player, PlayerInput, Token, TokenInput
-from games.usecases import players
+from games.queries.players import get_me, get_player, list_players
+from games.shapes.pages import Page, PageQuery
+from games.shapes.players import Guest, GuestInput, Me, Player, PlayerInput, Token, TokenInput
+from games.usecases import guests, players
+
+
+class PlayersView(ApiView):
+    @operation("list_players", {200: Page[Player]}, query=PageQuery)
+    def get(self, request: Request) -> Response:
+        """List the app's players, newest first."""
+        return Response(list_players(self.caller, self.read_query(PageQuery)).to_page())
+
+
+class GuestsView(ApiView):
+    authentication_classes = ()
+
+    @operation("sign_up", {201: Guest}, body=GuestInput)
+    def post(self, request: Request) -> Response:
+        """With no credential, become a player of an app that allows guests."""
+        limits.charge_stranger(self.visit.address)
+        return Response(callers.admit_guest(self.visit, self.read_body(GuestInput)), 201)
 
 
 class PlayerView(ApiView):
@@ -44,6 +63,12 @@ class MeView(ApiView):
 
 
 class MyTokenView(ApiView):
+    @operation("renew_my_token", {201: Token})
+    def post(self, request: Request) -> Response:
+        """For a guest: get a fresh token. The old one works until it expires or is revoked."""
+        self.read_nothing()
+        return Response(guests.renew_token(self.caller), 201)
+
     @operation("revoke_my_token", {204: None})
     def delete(self, request: Request) -> Response:
         """Revoke the token that this request is sent with."""

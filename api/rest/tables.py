@@ -6,15 +6,13 @@ from rest_framework.response import Response
 from api.rest.openapi import operation
 from api.views import ApiView
 from games.access import Caller
-from games.shapes.base import Input
 from games.shapes.games import Game
 from games.usecases import leaving, tables
 
 
 class TableView(ApiView):
     def change(self, use_case: Callable[[Caller, str], Game], game_id: str) -> Response:
-        # These take no fields, and one that is sent must not seem to have had an effect.
-        self.read_body(Input)
+        self.read_nothing()
         return Response(use_case(self.caller, game_id))
 
 

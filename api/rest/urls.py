@@ -2,7 +2,7 @@ import re
 
 from django.urls import URLPattern, re_path
 
-from api.rest import games, players, rules, tables
+from api.rest import apps, games, players, rules, streams, tables, webhooks
 from api.views import ApiView
 
 
@@ -13,6 +13,9 @@ def route(path: str, view: type[ApiView]) -> URLPattern:
 
 
 urlpatterns = [
+    route("app", apps.AppView),
+    route("guests", players.GuestsView),
+    route("players", players.PlayersView),
     route("players/{player_id}", players.PlayerView),
     route("players/{player_id}/tokens", players.TokensView),
     route("me", players.MeView),
@@ -21,10 +24,18 @@ urlpatterns = [
     route("games/{game_id}", games.GameView),
     route("games/{game_id}/actions", games.ActionsView),
     route("games/{game_id}/log", games.LogView),
+    route("games/{game_id}/stream", streams.StreamView),
     route("games/{game_id}/join", tables.JoinView),
     route("games/{game_id}/leave", tables.LeaveView),
     route("games/{game_id}/resign", tables.ResignView),
     route("games/{game_id}/abort", tables.AbortView),
     route("score", rules.ScoreView),
     route("rules", rules.RulesView),
+    route("webhooks", webhooks.WebhooksView),
+    route("webhooks/{webhook_id}", webhooks.WebhookView),
+    route("webhooks/{webhook_id}/rotate", webhooks.RotateView),
+    route("webhooks/{webhook_id}/test", webhooks.TestView),
+    route("webhooks/{webhook_id}/redeliver", webhooks.RedeliverSinceView),
+    route("webhooks/{webhook_id}/deliveries", webhooks.DeliveriesView),
+    route("webhooks/{webhook_id}/deliveries/{delivery_id}/redeliver", webhooks.RedeliverOneView),
 ]

@@ -9,7 +9,7 @@ from games.usecases.apps import revoke_key
 
 @admin.register(App)
 class AppAdmin(ReadOnly, ModelAdmin):
-    list_display = fields = ("slug", "name", "created_at")
+    list_display = fields = ("slug", "name", "allow_guests", "created_at")
     search_fields = ("slug", "name")
 
 

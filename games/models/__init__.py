@@ -1,6 +1,20 @@
-from games.models.apps import ApiKey, App
+from games.models.apps import ApiKey, App, Origin
 from games.models.games import Game, Seat, Work
 from games.models.log import IdempotencyKey, LogEntry
 from games.models.players import Player, Token
+from games.models.webhooks import Delivery, Webhook
 
-__all__ = ["ApiKey", "App", "Game", "IdempotencyKey", "LogEntry", "Player", "Seat", "Token", "Work"]
+__all__ = [
+    "ApiKey",
+    "App",
+    "Delivery",
+    "Game",
+    "IdempotencyKey",
+    "LogEntry",
+    "Origin",
+    "Player",
+    "Seat",
+    "Token",
+    "Webhook",
+    "Work",
+]

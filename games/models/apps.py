@@ -1,6 +1,10 @@
+from django.core.exceptions import ValidationError
 from django.db import models
 
 from games.models.credentials import Credential
+from games.shapes.apps import read_origin
+
+_OVERRIDE = "Leave empty for the server's own limit."
 
 
 class App(models.Model):
@@ -9,9 +13,31 @@ class App(models.Model):
     slug = models.SlugField("public id", max_length=64, unique=True)
     name = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
+    allow_guests = models.BooleanField(default=False, help_text="Anyone may sign up as a player.")
+    requests_per_minute = models.PositiveIntegerField(null=True, blank=True, help_text=_OVERRIDE)
+    games_per_player = models.PositiveIntegerField(null=True, blank=True, help_text=_OVERRIDE)
 
     def __str__(self) -> str:
         return self.slug
+
+
+class Origin(models.Model):
+    """A web site whose pages may call the API for an app."""
+
+    app = models.ForeignKey(App, models.CASCADE, related_name="origins")
+    origin = models.CharField(max_length=255, help_text="Such as https://play.example.com")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["origin", "app"], name="one_row_per_origin")]
+
+    def __str__(self) -> str:
+        return self.origin
+
+    def clean(self) -> None:
+        try:
+            self.origin = read_origin(self.origin)
+        except ValueError as error:
+            raise ValidationError({"origin": str(error)}) from None
 
 
 class ApiKey(Credential):

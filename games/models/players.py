@@ -11,6 +11,7 @@ class Player(models.Model):
     # Null once the player is erased, which frees the id for a new player.
     external_id = models.CharField("id in the app", max_length=128, null=True)  # noqa: DJ001
     name = models.TextField()
+    is_guest = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

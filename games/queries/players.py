@@ -1,7 +1,10 @@
 from games import access, present
 from games.access import Caller
+from games.queries.paging import slice_by_pk
+from games.shapes.apps import App
 from games.shapes.fields import Id
-from games.shapes.players import App, Me, Player
+from games.shapes.pages import PageQuery, Slice
+from games.shapes.players import Me, Player
 
 
 def get_player(caller: Caller, player_id: str) -> Player:
@@ -11,4 +14,9 @@ def get_player(caller: Caller, player_id: str) -> Player:
 def get_me(caller: Caller) -> Me:
     player = present.player(caller.player)
     app = App(id=Id(caller.app.slug), name=caller.app.name)
-    return Me(id=player.id, name=player.name, app=app, scope=caller.scope)
+    return Me(id=player.id, name=player.name, app=app, scope=caller.scope, guest=caller.is_guest)
+
+
+def list_players(caller: Caller, query: PageQuery) -> Slice[Player]:
+    access.require_app(caller, "list its players")
+    return slice_by_pk(caller.app.players.exclude(external_id=None), query, present.player)

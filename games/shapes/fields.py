@@ -3,8 +3,9 @@
 import re
 import reprlib
 from collections.abc import Callable, Hashable, Iterable
+from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Annotated, NewType, TypeVar
+from typing import Annotated, NewType, TypeVar, cast
 
 from django.conf import settings
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, WithJsonSchema
@@ -74,6 +75,16 @@ def _read_hex(text: str) -> str:
     return name
 
 
+def _read_time(value: object) -> datetime:
+    try:
+        time = value if isinstance(value, datetime) else datetime.fromisoformat(cast("str", value))
+        if time.tzinfo:
+            return time.astimezone(UTC)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError("A time is RFC 3339 with its zone, such as 2026-01-31T12:00:00Z.")
+
+
 def _check_name(text: str) -> str:
     if not text.strip():
         raise ValueError("A name can't be empty.")
@@ -93,6 +104,7 @@ Name = Annotated[
     Field(min_length=1, max_length=settings.KINGDOM_MAX_NAME_LENGTH),
     AfterValidator(_check_name),
 ]
+Time = Annotated[datetime, BeforeValidator(_read_time)]
 Version = Annotated[StrictInt, Field(ge=0, le=MAX_VERSION)]
 TileName = Annotated[Tile, one_of("tile", Tile)]
 SectionName = Annotated[Tile, one_of("section", Tile)]

@@ -1,6 +1,7 @@
 """A game as one viewer sees it."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Annotated
 
 from pydantic import Field, WithJsonSchema
@@ -209,3 +210,21 @@ class Game(GameFacts):
     """All that the caller may do now."""
     deck: Deck
     """The terrain cards."""
+
+
+class NewsType(StrEnum):
+    """What a player should know of one of their games."""
+
+    INVITED = "invited"
+    STARTED = "started"
+    YOUR_TURN = "your_turn"
+    ENDED = "ended"
+
+
+class News(Output):
+    """Something that happened in one of the caller's games."""
+
+    type: NewsType
+    """What happened."""
+    game: Game
+    """The game as it stands now."""

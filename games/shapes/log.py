@@ -6,7 +6,7 @@ from pydantic import Field
 
 from engine.bots import BotLevel
 from engine.names import EntryType, Terrain, Tile
-from games.shapes.base import Output
+from games.shapes.base import Input, Output
 from games.shapes.fields import MAX_VERSION, Hex
 from games.shapes.pages import MAX_PAGE_SIZE, Limit, PageQuery
 
@@ -21,9 +21,12 @@ class Actor(StrEnum):
     SYSTEM = "system"
 
 
-class LogQuery(PageQuery):
+class StreamQuery(Input):
     after: Annotated[int, Field(ge=0, le=MAX_VERSION)] = 0
     """Only entries above this version."""
+
+
+class LogQuery(PageQuery, StreamQuery):
     limit: Limit = MAX_PAGE_SIZE
     """The most results to give."""
 

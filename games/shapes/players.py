@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StrictInt
 
+from games.shapes.apps import App
 from games.shapes.base import Input, Output
 from games.shapes.fields import Id, Name, PlayerId, one_of
 
@@ -57,13 +58,20 @@ class Token(Output):
     """What it may do."""
 
 
-class App(Output):
-    """One customer's backend."""
+class GuestInput(Input):
+    """Someone who wants to play without a backend vouching for them."""
 
-    id: Id
+    app: Name
     """The app's public id."""
-    name: str
-    """The app's name."""
+    name: Name
+    """The name that other players see."""
+
+
+class Guest(Token):
+    """A new guest, with their first token."""
+
+    player: Player
+    """The new player."""
 
 
 class Me(Output):
@@ -77,3 +85,5 @@ class Me(Output):
     """The app that the caller belongs to."""
     scope: Scope
     """What the credential may do."""
+    guest: bool
+    """Whether the player signed up as a guest."""

@@ -9,8 +9,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
-from games.models import ApiKey, App
+from games import access, wake
+from games.access import Caller
+from games.models import ApiKey, App, Origin
+from games.shapes.apps import AppSettingsInput
 from games.shapes.players import PlayerInput
+from games.wake import Topic
 
 DEMO_APP = "demo"
 OPERATOR = "operator"
@@ -32,6 +36,18 @@ def create_app(name: str) -> tuple[App, str]:
     return app, issue_key(app)[1]
 
 
+@transaction.atomic
+def change_settings(caller: Caller, changes: AppSettingsInput) -> None:
+    access.require_app(caller, "change the app's settings")
+    app = App.objects.select_for_update(no_key=True).get(pk=caller.app.pk)
+    if changes.allow_guests is not None:
+        app.allow_guests = changes.allow_guests
+        app.save(update_fields=["allow_guests"])
+    if changes.origins is not None:
+        app.origins.all().delete()
+        Origin.objects.bulk_create(Origin(app=app, origin=origin) for origin in changes.origins)
+
+
 def issue_key(app: App) -> tuple[ApiKey, str]:
     secret = ApiKey.make_secret()
     return ApiKey.objects.create(app=app, digest=ApiKey.hash(secret), last_four=secret[-4:]), secret
@@ -39,6 +55,7 @@ def issue_key(app: App) -> tuple[ApiKey, str]:
 
 def revoke_key(key: ApiKey) -> None:
     ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now())
+    wake.announce(Topic("key", key.pk))
 
 
 @transaction.atomic
@@ -48,5 +65,7 @@ def prepare_first_start() -> FirstStart | None:
         return None
     password = secrets.token_hex(12)
     User.objects.create_superuser(OPERATOR, password=password)
-    demo, _ = App.objects.get_or_create(slug=DEMO_APP, defaults={"name": "Demo"})
+    demo, _ = App.objects.get_or_create(
+        slug=DEMO_APP, defaults={"name": "Demo", "allow_guests": True}
+    )
     return FirstStart(issue_key(demo)[1], password)

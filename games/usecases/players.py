@@ -2,13 +2,15 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from games import access, present
+from games import access, present, wake
 from games.access import Caller
 from games.errors import Code, Problem
 from games.models import Player, Token
 from games.shapes import players as shapes
+from games.wake import Topic
 
 
 def put_player(
@@ -26,12 +28,12 @@ def put_player(
 
 def issue_token(caller: Caller, player_id: str, options: shapes.TokenInput) -> shapes.Token:
     access.require_app(caller, "issue tokens")
-    return _mint(access.find_player(caller.app, player_id), options)
+    return mint_token(access.find_player(caller.app, player_id), options)
 
 
 def revoke_tokens(caller: Caller, player_id: str) -> None:
     access.require_app(caller, "revoke a player's tokens")
-    access.find_player(caller.app, player_id).tokens.all().delete()
+    revoke(access.find_player(caller.app, player_id).tokens.all())
 
 
 def revoke_own_token(caller: Caller) -> None:
@@ -39,10 +41,17 @@ def revoke_own_token(caller: Caller) -> None:
         raise Problem(
             Code.FORBIDDEN, "This revokes the token that it is sent with, not an app key."
         )
-    Token.objects.filter(pk=caller.credential.pk).delete()
+    revoke(Token.objects.filter(pk=caller.credential.pk))
 
 
-def _mint(player: Player, options: shapes.TokenInput) -> shapes.Token:
+def revoke(tokens: QuerySet[Token]) -> None:
+    """Delete the tokens, and have their streams look at their credentials again."""
+    pks = list(tokens.values_list("pk", flat=True))
+    Token.objects.filter(pk__in=pks).delete()
+    wake.announce(*(Topic("token", pk) for pk in pks))
+
+
+def mint_token(player: Player, options: shapes.TokenInput) -> shapes.Token:
     secret = Token.make_secret()
     token = Token.objects.create(
         player=player,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import OperationalError, transaction
 from django.db.models import F
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games import wake
 from games.journal import PATIENCE
-from games.models import Game
+from games.models import Delivery, Game
 
 FAILURES_UNTIL_STUCK = 5
 # Stuck work is still tried now and then, so that deploying a fix is enough to free it.
@@ -20,6 +20,17 @@ BATCH = 500
 
 def sweep() -> None:
     now = timezone.now()
+    _sweep_games(now)
+    _sweep_deliveries(now)
+
+
+def _sweep_deliveries(now: datetime) -> None:
+    due = Delivery.objects.filter(due_at__lte=now, webhook__leased_until__lte=now)
+    for webhook_pk in due.values_list("webhook", flat=True).distinct()[:BATCH]:
+        wake.send_task("deliver", webhook_pk)
+
+
+def _sweep_games(now: datetime) -> None:
     overdue = Game.objects.filter(due_at__lte=now).order_by("due_at")
     # On SQLite every transaction takes the write lock, so look before opening one.
     if not overdue.exists():

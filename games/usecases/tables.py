@@ -3,13 +3,12 @@
 import secrets
 from collections.abc import Sequence
 
-from django.conf import settings
 from django.db import transaction
 
 from engine import setup as setups
 from engine.chance import SEED_BYTES
 from engine.errors import Rule
-from engine.names import ENDED, EntryType, Goal, SeatStatus, Status
+from engine.names import EntryType, Goal, SeatStatus, Status
 from engine.state import Entry
 from engine.tables import is_full
 from games import access, journal
@@ -17,10 +16,12 @@ from games.access import Caller
 from games.errors import Code, Problem
 from games.idempotency import idempotent
 from games.journal import Journal
-from games.models import ApiKey, Game, Player, Seat
+from games.models import ApiKey, Game
 from games.replays import Replayed
 from games.shapes.log import Actor
 from games.shapes.tables import GameInput, SetupInput, Starter
+from games.shapes.webhooks import EventType
+from games.usecases import quotas
 
 
 @idempotent("create_game")
@@ -36,7 +37,7 @@ def create_game(caller: Caller, request: GameInput) -> Replayed:
     ]
     seated = [p for p in players if p and (caller.is_app or p == caller.player)]
     invited = tuple(n for n, player in enumerate(players) if player and player not in seated)
-    _check_room_for(seated)
+    quotas.check_room(caller.app, seated, [p for p in players if p and p not in seated])
     row = Game(
         app=caller.app,
         creator=caller.player,
@@ -47,6 +48,8 @@ def create_game(caller: Caller, request: GameInput) -> Replayed:
         for number, seat in enumerate(request.seats):
             if seat.bot or players[number] in seated:
                 game.append(caller.actor, Entry(EntryType.JOINED, number, bot=seat.bot))
+        if invited:
+            game.notify(EventType.GAME_INVITED, invited)
         _start_if_full(game)
     return game.replayed
 
@@ -61,7 +64,7 @@ def join(caller: Caller, game_id: str) -> Replayed:
         if seat is None or seat.status == SeatStatus.INVITED:
             number = seat.number if seat else _find_open_seat(game)
             game.append(caller.actor, Entry(EntryType.JOINED, number))
-            _check_room_for([player])
+            quotas.check_room(caller.app, [player])
             if seat is None:
                 game.reseat(number, player)
             _start_if_full(game)
@@ -79,17 +82,6 @@ def _check_options(caller: Caller, request: GameInput) -> None:
     if caller.player and all(seat.player != caller.player.external_id for seat in request.seats):
         detail = "A player who creates a game must take one of its seats."
         raise Problem(Code.FORBIDDEN, detail, pointer="/seats")
-
-
-def _check_room_for(players: Sequence[Player]) -> None:
-    """Refuse a player one unfinished game too many. The lock keeps the count true."""
-    limit = settings.KINGDOM_MAX_GAMES_PER_PLAYER
-    rows = Player.objects.filter(pk__in=[player.pk for player in players])
-    for player in rows.select_for_update(no_key=True).order_by("pk"):
-        seats = Seat.objects.filter(player=player, status=SeatStatus.SEATED)
-        if seats.exclude(game__status__in=ENDED).count() >= limit:
-            detail = f"{player} has {limit} unfinished games, which is the limit; finish one first."
-            raise Problem(Code.QUOTA_REACHED, detail, player=player.external_id, limit=limit)
 
 
 def _draw_setup(wish: SetupInput, seats: int, invited: tuple[int, ...]) -> setups.Setup:

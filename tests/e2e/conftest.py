@@ -1,11 +1,14 @@
 """These tests run the real commands, on PostgreSQL and Redis if the suite is given them."""
 
+import shutil
 import uuid
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.client import Api
-from tests.support.installation import Installation
+from tests.support.installation import DATABASE_URL, Installation
+from tests.support.services import Redis
 
 
 @pytest.fixture
@@ -16,7 +19,12 @@ def installation():
 
 @pytest.fixture(scope="session")
 def shared_installation():
-    with Installation(KINGDOM_BODY_SECONDS=2) as shared:
+    with Installation(
+        KINGDOM_BODY_SECONDS=2,
+        KINGDOM_HEARTBEAT_SECONDS=1,
+        KINGDOM_MAX_STREAMS_PER_PLAYER=3,
+        KINGDOM_WEBHOOKS_ALLOW_PRIVATE=True,
+    ) as shared:
         yield shared
 
 
@@ -45,3 +53,20 @@ def add_player(backend):
         return name, backend.add_player(name)
 
     return add
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """Separate roles. Only the `other` web process trusts a proxy on loopback."""
+    if not (DATABASE_URL and shutil.which("redis-server")):
+        pytest.skip("a cluster needs DATABASE_URL and redis-server; run `make test-postgres`")
+    limits = {"KINGDOM_RATE_PER_PLAYER": 1000, "KINGDOM_SIGN_UPS_PER_HOUR": 1}
+    with Redis() as redis, Installation(redis_url=redis.url, **limits) as installation:
+        installation.run("migrate")
+        installation.start("worker")
+        installation.start("scheduler")
+        backend = installation.create_app(installation.listen("web"))
+        installation.env["KINGDOM_TRUSTED_PROXIES"] = "127.0.0.1"
+        yield SimpleNamespace(
+            backend=backend, other=installation.listen("web").origin, redis=redis, rate=1000
+        )

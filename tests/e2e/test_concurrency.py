@@ -1,21 +1,10 @@
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
 
 import pytest
 
+from tests.e2e.racing import race
+
 SETUP = {"preset": "first_game", "cards": ["grass"]}
-
-
-def race(call, count=20):
-    barrier = Barrier(count)
-
-    def run(number):
-        barrier.wait()
-        return call(number)
-
-    with ThreadPoolExecutor(count) as pool:
-        return list(pool.map(run, range(count)))
 
 
 @pytest.fixture

@@ -1,18 +1,15 @@
 """Bots, scoring, clocks, and the sweep that sends lost work again."""
 
-from datetime import timedelta
 from unittest import mock
 
 import pytest
-import time_machine
-from django.utils import timezone
 
 from engine.bots import finish_turn
 from games import tasks
 from games.models import Game, LogEntry
 from games.usecases.sweep import FAILURES_UNTIL_STUCK, sweep
 from tests.support.client import ok
-from tests.support.work import run_due_work
+from tests.support.work import later, run_due_work
 
 
 @pytest.fixture
@@ -28,10 +25,6 @@ def sent(django_capture_on_commit_callbacks):
         return [c.args[0].removeprefix("games.") for c in send.call_args_list]
 
     return run
-
-
-def later(**delay):
-    return time_machine.travel(timezone.now() + timedelta(**delay))
 
 
 def test_a_request_leaves_the_bots_turn_and_the_scoring_to_a_worker(backend, ada, sent):
@@ -89,6 +82,7 @@ def test_bots_repeat_themselves_in_a_scripted_game(backend):
 def test_a_move_is_kept_when_the_broker_is_away(backend, ada, django_capture_on_commit_callbacks):
     with (
         mock.patch("config.celery.app.send_task", side_effect=ConnectionError),
+        mock.patch("games.broker._resting_until", 0),
         django_capture_on_commit_callbacks(execute=True),
     ):
         backend.start_game("bot:easy", "ada")

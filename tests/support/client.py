@@ -1,6 +1,7 @@
 """One client for the API, whether it is in this process or behind a port."""
 
 import time
+from secrets import token_hex
 
 import httpx
 from django.test import Client
@@ -8,7 +9,9 @@ from django.test import Client
 
 class DjangoTransport(httpx.BaseTransport):
     def __init__(self):
-        self.client = Client(raise_request_exception=False)
+        self.client = Client(
+            raise_request_exception=False, REMOTE_ADDR=f"2001:db8:{token_hex(2)}:{token_hex(2)}::1"
+        )
 
     def handle_request(self, request):
         headers = {k: v for k, v in request.headers.items() if not k.startswith("content-")}

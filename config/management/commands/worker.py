@@ -8,7 +8,7 @@ from config.celery import app
 
 
 class Command(BaseCommand):
-    help = "Run the worker role: bots, scoring and clocks."
+    help = "Run the worker role: bots, scoring, clocks and webhooks."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -1,0 +1,57 @@
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from typing import Annotated, TypeVar
+
+import strawberry
+
+from api.graphql.arguments import GameId, about
+from api.graphql.context import Info
+from api.graphql.shapes import expose
+from api.live.hub import follow
+from api.live.slots import hold_slot
+from api.live.threads import STREAMS, run_on
+from games.queries.feeds import Feed, LogFeed, NewsFeed, StateFeed
+from games.shapes.games import Game, News
+from games.shapes.log import LogEntry, StreamQuery
+
+expose(Game, LogEntry, News)
+
+T = TypeVar("T")
+
+
+async def subscribe(open_feed: Callable[[], Feed[T]]) -> AsyncGenerator[T]:
+    feed = await run_on(STREAMS, open_feed)
+    with hold_slot(feed.caller):
+        async with aclosing(follow(feed)) as items:
+            async for item in items:
+                yield item
+
+
+@strawberry.type(
+    description="Following changes, over a WebSocket that speaks graphql-transport-ws."
+)
+class Subscription:
+    @strawberry.subscription(description="Every log entry once and in order, until the game ends.")
+    def game_log(
+        self,
+        info: Info,
+        game_id: GameId,
+        after: Annotated[
+            int | None, about("Begin above this version. Pass the last one seen to resume.")
+        ] = 0,
+    ) -> AsyncGenerator[LogEntry, None]:
+        return subscribe(
+            lambda: LogFeed(info.context.caller, game_id, StreamQuery.read({"after": after}).after)
+        )
+
+    @strawberry.subscription(
+        description="The game as the caller sees it: at once, then after each change until it ends."
+    )
+    def game(self, info: Info, game_id: GameId) -> AsyncGenerator[Game, None]:
+        return subscribe(lambda: StateFeed(info.context.caller, game_id, None))
+
+    @strawberry.subscription(
+        description="News of the caller's games, beginning with waiting invitations and turns."
+    )
+    def my_games(self, info: Info) -> AsyncGenerator[News, None]:
+        return subscribe(lambda: NewsFeed(info.context.caller))

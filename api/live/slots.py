@@ -1,0 +1,34 @@
+"""Capping open streams. They are counted in each process, whose memory and sockets they use."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+
+from games.access import Caller
+from games.errors import Code, Problem
+
+# Only the event loop touches this.
+_open: Counter[tuple[str, int]] = Counter()
+
+
+@contextmanager
+def hold_slot(caller: Caller) -> Iterator[None]:
+    limits = {("app", caller.app.pk): settings.KINGDOM_MAX_STREAMS_PER_APP}
+    if caller.is_guest:
+        limits = {("app's guests", caller.app.pk): settings.KINGDOM_MAX_STREAMS_FOR_GUESTS}
+    if caller.player:
+        limits["player", caller.player.pk] = settings.KINGDOM_MAX_STREAMS_PER_PLAYER
+    for owner, limit in limits.items():
+        if _open[owner] >= limit:
+            detail = f"The {owner[0]} may have {limit} open streams at most; close one first."
+            raise Problem(Code.QUOTA_REACHED, detail, quota="open streams", limit=limit)
+    _open.update(limits.keys())
+    try:
+        yield
+    finally:
+        for owner in limits:
+            _open[owner] -= 1
+            if not _open[owner]:
+                del _open[owner]

@@ -1,0 +1,64 @@
+"""A game's log as Server-Sent Events."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import aclosing, suppress
+
+from django.conf import settings
+from django.http import HttpResponse
+
+from api.live.hub import follow
+from api.live.wire import Receive, Send, send_or_drop
+from games.errors import Problem
+from games.queries.feeds import LogFeed
+
+MEDIA_TYPE = "text/event-stream"
+
+
+class StreamResponse(HttpResponse):
+    """A view's word that the caller may have this feed. The event loop then sends the body."""
+
+    def __init__(self, feed: LogFeed) -> None:
+        # The header keeps nginx from holding events back.
+        super().__init__(content_type=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
+        self.feed = feed
+
+
+async def stream(
+    feed: LogFeed, headers: Iterable[tuple[bytes, bytes]], receive: Receive, send: Send
+) -> None:
+    async def write(text: str, *, more: bool = True) -> None:
+        await send_or_drop(
+            send, {"type": "http.response.body", "body": text.encode(), "more_body": more}
+        )
+
+    async def send_entries() -> None:
+        try:
+            async with aclosing(follow(feed)) as entries:
+                async for entry in entries:
+                    await write(f"id: {entry.version}\ndata: {entry.model_dump_json()}\n\n")
+        except Problem as problem:
+            # A comment, since every event is an entry. Connecting again gets the whole error.
+            await write(f": closed: {problem.code}\n\n")
+        await write("", more=False)
+
+    async def wait_for_hang_up() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    await write(": open\n\n")
+    tasks = [asyncio.create_task(send_entries()), asyncio.create_task(wait_for_hang_up())]
+    try:
+        with suppress(ConnectionError):
+            while True:
+                seconds = settings.KINGDOM_HEARTBEAT_SECONDS
+                done, _ = await asyncio.wait(
+                    tasks, timeout=seconds, return_when=asyncio.FIRST_COMPLETED
+                )
+                if done:
+                    return done.pop().result()
+                await write(": heartbeat\n\n")
+    finally:
+        for task in tasks:
+            task.cancel()

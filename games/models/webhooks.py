@@ -1,0 +1,84 @@
+import uuid
+from datetime import datetime
+from typing import Any, Self
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from games.models.apps import App
+from games.models.choices import list_choices
+from games.models.games import Game
+from games.shapes.webhooks import DeliveryStatus
+
+DISABLED = "The endpoint is disabled."
+
+
+class Webhook(models.Model):
+    public_id = models.UUIDField("id", default=uuid.uuid4, unique=True, editable=False)
+    app = models.ForeignKey(App, models.CASCADE, related_name="webhooks")
+    url = models.TextField()
+    events = models.JSONField(null=True, help_text="Null for all types.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    # Pruned later: deleting the row now would fail any move that is writing a delivery for it.
+    deleted_at = models.DateTimeField(null=True)
+
+    # Signing needs the secrets themselves, so unlike keys they can't be stored as hashes.
+    secret = models.CharField(max_length=64)
+    old_secret = models.CharField(max_length=64, blank=True)
+    old_secret_expires_at = models.DateTimeField(null=True)
+
+    disabled_reason = models.CharField(max_length=100, blank=True)
+    failing_since = models.DateTimeField(null=True)
+    # One worker thread at a time sends to an endpoint, so a dead one can hold no more than that.
+    leased_until = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.public_id)
+
+
+class Delivery(models.Model):
+    """Players are kept by key and named when it is sent, so erasing one leaves no trace here."""
+
+    public_id = models.UUIDField("id", default=uuid.uuid4, unique=True, editable=False)
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries", db_index=False)
+    created_at = models.DateTimeField(db_index=True)
+    type = models.CharField(max_length=32)
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
+    version = models.PositiveIntegerField(null=True)
+    player_pks = models.JSONField(default=list)
+    deadline = models.DateTimeField(null=True)
+
+    status = models.CharField(max_length=10, choices=list_choices(DeliveryStatus))
+    due_at = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    last_status = models.PositiveSmallIntegerField(null=True)
+    last_error = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+        indexes = [
+            models.Index(fields=["webhook", "-id"], name="deliveries_newest_first"),
+            models.Index(
+                fields=["due_at", "webhook"],
+                condition=Q(due_at__isnull=False),
+                name="deliveries_due",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.public_id}"
+
+    @classmethod
+    def prepare(cls, webhook: Webhook, now: datetime, **event: Any) -> Self:
+        """A disabled endpoint still gets its rows, so that what it missed can be redelivered."""
+        delivery = cls(
+            webhook=webhook, created_at=now, status=DeliveryStatus.PENDING, due_at=now, **event
+        )
+        if webhook.disabled_reason:
+            delivery.status, delivery.due_at, delivery.last_error = (
+                DeliveryStatus.FAILED,
+                None,
+                DISABLED,
+            )
+        return delivery

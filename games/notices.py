@@ -1,0 +1,32 @@
+"""What players should be told of a change, recorded in the transaction that makes it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from games import wake
+from games.models import Delivery, Game, Webhook
+from games.shapes.webhooks import EventType
+from games.wake import Topic
+
+
+class Notice(NamedTuple):
+    type: EventType
+    version: int
+    player_pks: list[int]
+    deadline: datetime | None
+
+
+def record(game: Game, notices: Sequence[Notice], now: datetime) -> None:
+    if not notices:
+        return
+    wake.announce(*{Topic("news", pk) for notice in notices for pk in notice.player_pks})
+    deliveries = [
+        Delivery.prepare(webhook, now, game=game, **notice._asdict())
+        for webhook in Webhook.objects.filter(app_id=game.app_id, deleted_at=None)
+        for notice in notices
+        if webhook.events is None or notice.type in webhook.events
+    ]
+    Delivery.objects.bulk_create(deliveries)
+    for webhook_pk in {delivery.webhook_id for delivery in deliveries if delivery.due_at}:
+        wake.send_task("deliver", webhook_pk)

@@ -1,0 +1,6 @@
+"""Turning rows and states into shapes. Every answer is made here, by listing what is shown."""
+
+from games.present.games import game, log_entry, player, result, summary
+from games.present.webhooks import delivery, event, webhook
+
+__all__ = ["delivery", "event", "game", "log_entry", "player", "result", "summary", "webhook"]

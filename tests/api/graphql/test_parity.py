@@ -1,0 +1,131 @@
+"""All that a player can do over REST, a player can do here."""
+
+import re
+
+import pytest
+
+from api.graphql.schema import schema
+from tests.support.client import get_id, graphql_code, ok
+
+# Each REST operation that a player may use, and the field that does the same.
+FIELDS = {
+    "get_me": "Query.me",
+    "get_player": "Query.player",
+    "get_game": "Query.game",
+    "list_games": "Query.games",
+    "list_log_entries": "Query.log",
+    "get_rules": "Query.rules",
+    "score_position": "Query.score",
+    "sign_up": "Mutation.signUp",
+    "renew_my_token": "Mutation.renewToken",
+    "revoke_my_token": "Mutation.revokeToken",
+    "create_game": "Mutation.createGame",
+    "play": "Mutation.play",
+    "join_game": "Mutation.joinGame",
+    "leave_game": "Mutation.leaveGame",
+    "resign_game": "Mutation.resignGame",
+    "abort_game": "Mutation.abortGame",
+    "stream_log": "Subscription.gameLog",
+}
+FOR_THE_APP = re.compile(r"/api/v1/(app|webhooks|players(/\{player_id\}/.*)?$)|put_player")
+CREATE = (
+    "mutation($input: GameInput!) { createGame(input: $input) { id metadata setup { goals } } }"
+)
+
+
+def test_each_of_a_players_routes_has_its_field(nobody):
+    paths = ok(nobody.get(f"{nobody.origin}/api/openapi.json"))["paths"]
+    operations = {
+        operation["operationId"]
+        for path, methods in paths.items()
+        for operation in methods.values()
+        if not (FOR_THE_APP.match(path) or FOR_THE_APP.match(operation["operationId"]))
+    }
+
+    assert operations == set(FIELDS)
+    for root, field in (name.split(".") for name in FIELDS.values()):
+        assert field in schema._schema.type_map[root].fields
+
+
+def test_a_table_from_invitation_to_resignation(ada, bob):
+    wish = {"seats": [{"player": "ada"}, {"player": "bob"}], "setup": {"preset": "FIRST_GAME"}}
+    game_id = ada.query(CREATE, input=wish)["createGame"]["id"]
+    invitations = bob.query("{ me { games(invitedMe: true) { edges { node { id } } } } }")
+
+    for mutation, status in (("joinGame", "ACTIVE"), ("resignGame", "SCORING")):
+        answer = bob.query(
+            f"mutation($id: ID!) {{ {mutation}(gameId: $id) {{ status }} }}", id=game_id
+        )
+        assert answer[mutation]["status"] == status
+
+    assert invitations["me"]["games"]["edges"] == [{"node": {"id": game_id}}]
+    past = ada.query("query($id: ID!) { game(id: $id, version: 1) { status } }", id=game_id)
+    assert past["game"]["status"] == "WAITING"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"seats": []}, {"turnSeconds": 1}, {"metadata": [1]}, {"setup": {"cards": ["WATER"]}}],
+)
+def test_input_is_checked_by_the_same_shapes(backend, changes):
+    answer = backend.graphql(CREATE, input={"seats": [{}, {}]} | changes)
+
+    assert graphql_code(answer) == "invalid_request"
+
+
+@pytest.mark.parametrize(
+    "mutation",
+    [
+        'putPlayer(id: "ada", input: {name: "\\u0000"}) { id }',
+        'signUp(app: "\\u0000", name: "A") { token }',
+        'createGame(input: {seats: [{}, {}], metadata: {a: "\\u0000"}}) { id }',
+        "createGame(input: {seats: [{}, {}], metadata: {a: 1e999}}) { id }",
+        'createGame(input: {seats: [{}, {}]}, idempotencyKey: "\\u0000") { id }',
+    ],
+)
+def test_what_cannot_be_stored_is_refused_as_a_literal_too(backend, mutation):
+    assert graphql_code(backend.graphql(f"mutation {{ {mutation} }}")) == "invalid_request"
+
+
+@pytest.mark.parametrize("first", [1, 7])
+def test_the_log_is_a_connection_of_fixed_cost(
+    backend, ada, game, django_assert_num_queries, first
+):
+    ada.finish_turn(game)
+    query = (
+        "query($id: ID!, $n: Int) { log(gameId: $id, first: $n) { edges { node { version } } } }"
+    )
+
+    with django_assert_num_queries(5):  # The key, the game, its seats, its entries, their times.
+        edges = backend.query(query, id=get_id(game), n=first)["log"]["edges"]
+
+    assert [edge["node"]["version"] for edge in edges] == list(range(1, first + 1))
+
+
+def test_players_rules_and_scores(backend, ada, bob):
+    sections = " ".join(f"{{name: {name}}}" for name in ("TAVERN", "PADDOCK", "OASIS", "FARM"))
+
+    data = backend.query(
+        f"""{{ players(first: 1) {{ edges {{ node {{ id }} }} pageInfo {{ hasNextPage }} }}
+        player(id: "ada") {{ name }} rules(language: "de-AT") {{ castles {{ title }} }}
+        score(input: {{sections: [{sections}], goals: [], settlements: [["E4"]]}})
+        {{ seats {{ gold }} }} }}"""
+    )
+
+    assert data == {
+        "players": {"edges": [{"node": {"id": "bob"}}], "pageInfo": {"hasNextPage": True}},
+        "player": {"name": "Ada"},
+        "rules": {"castles": {"title": "Burgen"}},
+        "score": {"seats": [{"gold": 3}]},
+    }
+
+
+def test_the_explorer_needs_no_credential_and_nothing_from_elsewhere(nobody):
+    links = re.findall(
+        r'(?:src|href)="(?!data:)([^"]+)"', nobody.get(f"{nobody.origin}/graphql").text
+    )
+
+    assert len(links) > 3
+    assert all(
+        link.startswith("/") and nobody.get(nobody.origin + link).is_success for link in links
+    )
