@@ -29,6 +29,7 @@ STATUSES: dict[str, int] = {
     Code.UNAUTHENTICATED: 401,
     Code.TOKEN_EXPIRED: 401,
     Code.FORBIDDEN: 403,
+    Code.BANNED: 403,
     Code.NOT_FOUND: 404,
     Code.METHOD_NOT_ALLOWED: 405,
     Code.REQUEST_TIMEOUT: 408,

@@ -23,12 +23,10 @@ def read_json(body: bytes | str) -> Any:
     except RecursionError:
         raise _refuse_depth(()) from None
     except UnicodeDecodeError as error:
-        raise _refuse(
-            (), f"The body is not UTF-8 (byte {error.start}); save it as UTF-8."
-        ) from None
+        raise _refuse((), f"This is not UTF-8 (byte {error.start}); save it as UTF-8.") from None
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise _refuse((), f"The body is not valid JSON: {error.msg} ({where}).") from None
+        raise _refuse((), f"This is not valid JSON: {error.msg} ({where}).") from None
     except ValueError:
         raise _refuse((), "A number has too many digits.") from None
     check_json(data)

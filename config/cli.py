@@ -1,14 +1,27 @@
 """The `kingdom` command."""
 
+import os
 import sys
+import tempfile
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+# These use no database, so they must work, and leave nothing behind, wherever they are run.
+STORAGELESS = {"arena", "tune", "verify"}
+
 
 def main() -> None:
+    if not STORAGELESS & set(sys.argv[1:2]):
+        return _run()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(KINGDOM_DATA_DIR=scratch, DATABASE_URL="", REDIS_URL="")
+        return _run()
+
+
+def _run() -> None:
     try:
         # Django would hide a bad setting behind "Unknown command".
         settings.INSTALLED_APPS  # noqa: B018

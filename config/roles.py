@@ -1,7 +1,9 @@
 """The three process roles, and running all of them in one process."""
 
 import argparse
+import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,8 +12,13 @@ from celery import beat
 from celery.worker import state as worker_state
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import DatabaseError, close_old_connections
 
 from config.celery import app
+from games import wake
+from games.usecases import uptime
+
+logger = logging.getLogger(__name__)
 
 QUEUES = ("games", "bots", "webhooks")
 
@@ -51,6 +58,23 @@ def require_redis(role: str) -> None:
         )
 
 
+def start_pulse(*roles: str, seconds: int = 5) -> None:
+    """Record, for as long as this process lives, that these roles are alive."""
+
+    def beat_for_ever() -> None:
+        while True:
+            try:
+                for role in roles:
+                    uptime.pulse(role)
+            except DatabaseError as error:
+                logger.warning("Could not record a pulse: %r", error)
+            finally:
+                close_old_connections()
+            time.sleep(seconds)
+
+    threading.Thread(target=beat_for_ever, name="pulse", daemon=True).start()
+
+
 @contextmanager
 def run_worker_and_scheduler() -> Iterator[None]:
     """Run a real Celery worker and beat on threads, for as long as the block lasts."""
@@ -58,6 +82,7 @@ def run_worker_and_scheduler() -> Iterator[None]:
     scheduler = beat.Service(app, scheduler_cls=beat.Scheduler)
     worker_thread = threading.Thread(target=worker.start, name="worker", daemon=True)
     worker_thread.start()
+    start_pulse(uptime.WORKER, uptime.SCHEDULER)
     threading.Thread(target=scheduler.start, name="scheduler", daemon=True).start()
     try:
         yield
@@ -65,6 +90,8 @@ def run_worker_and_scheduler() -> Iterator[None]:
         scheduler.stop()
         # What Celery's own signal handler sets, which only a main thread could install.
         worker_state.should_stop = 0  # type: ignore[assignment]
+        # The worker looks at that flag only between messages.
+        wake.send_task("sweep")
         worker_thread.join(timeout=10)
 
 

@@ -36,6 +36,14 @@ KINGDOM_MAX_GRAPHQL_DEPTH = read_number("KINGDOM_MAX_GRAPHQL_DEPTH", 12)
 KINGDOM_MAX_GRAPHQL_ALIASES = read_number("KINGDOM_MAX_GRAPHQL_ALIASES", 30)
 KINGDOM_MAX_GRAPHQL_COST = read_number("KINGDOM_MAX_GRAPHQL_COST", 50_000)
 
+# Lifetimes
+
+DAY = 24 * 60 * 60
+KINGDOM_TABLE_SECONDS = read_number("KINGDOM_TABLE_SECONDS", 7 * DAY)
+KINGDOM_IDLE_SECONDS = read_number("KINGDOM_IDLE_SECONDS", 30 * DAY)
+KINGDOM_TICKET_SECONDS = read_number("KINGDOM_TICKET_SECONDS", DAY)
+KINGDOM_DELIVERY_DAYS = read_number("KINGDOM_DELIVERY_DAYS", 30)
+
 # Streams and webhooks
 
 KINGDOM_HEARTBEAT_SECONDS = read_number("KINGDOM_HEARTBEAT_SECONDS", 15)
@@ -55,7 +63,7 @@ KINGDOM_REDIS_PREFIX = read_text("KINGDOM_REDIS_PREFIX", "kingdom:")
 REDIS_URL = read_redis_url()
 _TASK_THREADS = KINGDOM_WORKER_THREADS + KINGDOM_WEBHOOK_THREADS
 _THREADS = KINGDOM_WEB_THREADS + KINGDOM_STREAM_THREADS + _TASK_THREADS
-DATABASES = {"default": read_database(KINGDOM_DATA_DIR, pool_size=_THREADS + 1)}
+DATABASES = {"default": read_database(KINGDOM_DATA_DIR, pool_size=_THREADS + 3)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Django
@@ -193,4 +201,5 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "games.sweep", "schedule": 1, "options": {"expires": 30}},
+    "prune": {"task": "games.prune", "schedule": 600, "options": {"expires": 600}},
 }

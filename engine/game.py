@@ -24,7 +24,8 @@ _STEPS: dict[EntryType, Callable[[State, Entry], State]] = {
     EntryType.TIMED_OUT: tables.time_out,
     EntryType.RESIGNED: tables.resign,
     EntryType.REPLACED: tables.replace,
-    EntryType.CLOCK_EXTENDED: tables.extend_clock,
+    EntryType.CLOCK_EXTENDED: tables.change_clock,
+    EntryType.CLOCK_PAUSED: tables.change_clock,
     EntryType.FINISHED: tables.finish,
     EntryType.ABORTED: tables.abort,
 }

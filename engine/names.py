@@ -78,6 +78,7 @@ class EntryType(StrEnum):
     RESIGNED = "resigned"
     REPLACED = "replaced"
     CLOCK_EXTENDED = "clock_extended"
+    CLOCK_PAUSED = "clock_paused"
     FINISHED = "finished"
     ABORTED = "aborted"
 
@@ -109,6 +110,8 @@ class EndReason(StrEnum):
     RESIGNED = "resigned"
     TIMED_OUT = "timed_out"
     ABORTED = "aborted"
+    EXPIRED = "expired"
+    ABANDONED = "abandoned"
 
 
 LAND = (Terrain.GRASS, Terrain.CANYON, Terrain.DESERT, Terrain.FLOWER, Terrain.FOREST)

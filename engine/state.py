@@ -42,6 +42,7 @@ class Entry(NamedTuple):
     origin: Hex | None = None
     target: Hex | None = None
     bot: str | None = None
+    reason: EndReason | None = None
 
 
 class Tiles(NamedTuple):

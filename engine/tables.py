@@ -74,9 +74,9 @@ def replace(state: State, entry: Entry) -> State:
     return _reseat(state, number, seat._replace(bot=entry.bot))
 
 
-def extend_clock(state: State, entry: Entry) -> State:
+def change_clock(state: State, entry: Entry) -> State:
     """The engine has no clock, so this changes the version alone."""
-    _require_active(state)
+    require_turn(state, entry.seat)
     return state._replace(version=state.version + 1)
 
 
@@ -90,7 +90,10 @@ def abort(state: State, entry: Entry) -> State:
     status = state.table.status
     if status in ENDED:
         raise Refusal(Rule.GAME_NOT_ACTIVE, f"The game is already {status}.", status=status)
-    return _stop(state, state.table._replace(status=Status.ABORTED, end_reason=EndReason.ABORTED))
+    if entry.reason not in (None, EndReason.EXPIRED, EndReason.ABANDONED):
+        raise Refusal(Rule.MALFORMED, f"A game is not aborted for being {entry.reason}.")
+    reason = entry.reason or EndReason.ABORTED
+    return _stop(state, state.table._replace(status=Status.ABORTED, end_reason=reason))
 
 
 def is_full(table: Table) -> bool:

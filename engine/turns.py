@@ -25,7 +25,7 @@ _MOVE = EntryType.MOVE
 
 def build_or_move(state: State, entry: Entry) -> State:
     setup, table, deck, turn, position, version, _ = state
-    kind, seat, tile, origin, target, _ = entry
+    kind, seat, tile, origin, target, _, _ = entry
     if seat != position.seat or position.terrain is None:
         raise refuse_seat(state)
     if target is None or (kind is _MOVE) != (origin is not None) or (origin and not tile):

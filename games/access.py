@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.errors import Code, Problem
-from games.models import ApiKey, App, Game, Player, Seat, Token, Webhook
+from games.models import ApiKey, App, Game, Player, Seat, Ticket, Token, Webhook
 from games.shapes.log import Actor
 from games.shapes.players import PlayerPath, Scope
 from games.shapes.tables import Visibility
@@ -92,6 +92,17 @@ def require_seat(caller: Caller, seats: Sequence[Seat]) -> Seat:
     return seat
 
 
+def is_creator(caller: Caller, game: Game) -> bool:
+    return caller.player is not None and game.creator_id == caller.player.pk
+
+
+def require_active(player: Player) -> None:
+    if player.external_id is None:
+        raise Problem(Code.NOT_FOUND, "This player has been erased.")
+    if player.banned_at:
+        raise Problem(Code.BANNED, f"{player} is banned.", player=player.external_id)
+
+
 def find_seat(caller: Caller, seats: Sequence[Seat]) -> Seat | None:
     if caller.player is None:
         return None
@@ -116,6 +127,18 @@ def find_webhook(caller: Caller, webhook_id: str, *, lock: bool = False) -> Webh
         )
     except Webhook.DoesNotExist:
         raise hide("webhook") from None
+
+
+def select_tickets(caller: Caller) -> QuerySet[Ticket]:
+    tickets = Ticket.objects.filter(app=caller.app).select_related("game")
+    return tickets if caller.is_app else tickets.filter(player=caller.player)
+
+
+def find_ticket(caller: Caller, ticket_id: str) -> Ticket:
+    try:
+        return select_tickets(caller).get(public_id=read_id(ticket_id, "ticket"))
+    except Ticket.DoesNotExist:
+        raise hide("ticket") from None
 
 
 def read_id(text: str, kind: str) -> UUID:
@@ -145,7 +168,10 @@ def select_visible_games(caller: Caller) -> QuerySet[Game]:
 
 
 def _identify(kind: type[ApiKey | Token], digest: str, player_id: str | None) -> Caller:
-    return (_identify_token if kind is Token else _identify_key)(digest, player_id)
+    caller = (_identify_token if kind is Token else _identify_key)(digest, player_id)
+    if caller.player:
+        require_active(caller.player)
+    return caller
 
 
 def _identify_key(digest: str, player_id: str | None) -> Caller:

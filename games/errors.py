@@ -14,6 +14,7 @@ class Code(StrEnum):
     UNAUTHENTICATED = "unauthenticated"
     TOKEN_EXPIRED = "token_expired"
     FORBIDDEN = "forbidden"
+    BANNED = "banned"
     NOT_FOUND = "not_found"
     METHOD_NOT_ALLOWED = "method_not_allowed"
     REQUEST_TIMEOUT = "request_timeout"
@@ -22,6 +23,7 @@ class Code(StrEnum):
     TOO_LARGE = "too_large"
     RATE_LIMITED = "rate_limited"
     IDEMPOTENCY_KEY_REUSED = "idempotency_key_reused"
+    INVALID_RECORD = "invalid_record"
     INTERNAL_ERROR = "internal_error"
     UNAVAILABLE = "unavailable"
 

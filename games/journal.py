@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from engine.game import apply, begin
 from engine.hexes import NAMES
-from engine.names import SeatStatus, Status
+from engine.names import EntryType, SeatStatus, Status
 from engine.state import Entry, State
 from engine.tables import get_bot
-from games import access, notices, replays, wake
+from games import access, clock, notices, replays, wake
 from games.access import Caller
 from games.models import Game, LogEntry, Player, Seat, Work
 from games.notices import Notice
@@ -29,9 +29,10 @@ _STATUS_EVENTS = {
     Status.FINISHED: EventType.GAME_FINISHED,
     Status.ABORTED: EventType.GAME_ABORTED,
 }
+_CLOCK_ENTRIES = (EntryType.CLOCK_EXTENDED, EntryType.CLOCK_PAUSED)
 _INDEX_FIELDS = (
-    "version", "status", "updated_at", "open_seats", "awaiting", "deadline", "result",
-    "work", "due_at", "failures",
+    "version", "status", "updated_at", "open_seats", "awaiting", "result", "deadline",
+    "clock_started_at", "extra_seconds", "warned_turn", "work", "due_at", "failures",
 )  # fmt: skip
 
 
@@ -47,6 +48,7 @@ class Journal:
         self._rows: list[LogEntry] = []
         self._reseated: set[int] = set()
         self._notices: list[Notice] = []
+        self._must_reschedule = False
 
     @property
     def replayed(self) -> Replayed:
@@ -56,23 +58,14 @@ class Journal:
         """Add entries to the log, or raise the engine's `Refusal`."""
         for entry in entries:
             before, self.state = self.state, apply(self.state, entry)
-            self.game.deadline = self._find_deadline(before)
-            self._rows.append(
-                LogEntry(
-                    game=self.game,
-                    version=self.state.version,
-                    at=self.now,
-                    deadline=self.game.deadline,
-                    by=by,
-                    type=entry.type,
-                    seat=entry.seat,
-                    tile=entry.tile or "",
-                    origin=NAMES.get(entry.origin or 0, ""),
-                    target=NAMES.get(entry.target or 0, ""),
-                    bot=entry.bot or "",
-                )
-            )
+            self._run_clock(before, entry)
+            self._add_row(entry, by, self.now, self.game.deadline)
             self._notice_changes(before)
+
+    def restore(self, entry: Entry, by: Actor, at: datetime, deadline: datetime | None) -> None:
+        """Add an entry that was made elsewhere, under its own times, and tell nobody."""
+        self.state = apply(self.state, entry)
+        self._add_row(entry, by, at, deadline)
 
     def notify(self, kind: EventType, numbers: Iterable[int]) -> None:
         """Tell the players in these seats, and the app's webhooks, as of the newest entry."""
@@ -82,25 +75,54 @@ class Journal:
     def reseat(self, number: int, player: Player | None) -> None:
         """Say who has a seat from the newest entry on."""
         seat = self.seats[number]
-        seat.player, seat.since_version = player, self.state.version
+        seat.player, seat.since_version, seat.seen_version = player, self.state.version, 0
         self._reseated.add(number)
+
+    def reschedule(self) -> None:
+        """Work out again what the game needs next, even if nothing is appended."""
+        self._must_reschedule = True
 
     def store(self) -> None:
         if self._rows:
-            self._store_entries()
+            # First in line after the commit, since watchers are waiting and workers are not.
+            wake.announce(Topic("game", self.game.pk))
+            LogEntry.objects.bulk_create(self._rows)
+            self._store_seats()
+        if self._rows or self._must_reschedule:
+            self._index()
+            self._schedule()
+            self.game.save(update_fields=_INDEX_FIELDS)
         notices.record(self.game, self._notices, self.now)
 
-    def _store_entries(self) -> None:
-        # First in line after the commit, since watchers are waiting and workers are not.
-        wake.announce(Topic("game", self.game.pk))
-        LogEntry.objects.bulk_create(self._rows)
-        for seat, played in zip(self.seats, self.state.table.seats, strict=True):
-            if seat.status != played.status or seat.number in self._reseated:
-                seat.status = played.status
-                seat.save()
-        self._index()
-        self._schedule()
-        self.game.save(update_fields=_INDEX_FIELDS)
+    def _add_row(self, entry: Entry, by: Actor, at: datetime, deadline: datetime | None) -> None:
+        self.game.updated_at = at
+        self._rows.append(
+            LogEntry(
+                game=self.game,
+                version=self.state.version,
+                at=at,
+                deadline=deadline,
+                by=by,
+                type=entry.type,
+                seat=entry.seat,
+                tile=entry.tile or "",
+                origin=NAMES.get(entry.origin or 0, ""),
+                target=NAMES.get(entry.target or 0, ""),
+                bot=entry.bot or "",
+                reason=entry.reason or "",
+            )
+        )
+
+    def _run_clock(self, before: State, entry: Entry) -> None:
+        game = self.game
+        if game.turn_seconds is None or not _awaits_human(self.state):
+            game.clock_started_at = None
+        elif self.state.turn != before.turn:
+            game.clock_started_at, game.extra_seconds = self.now, 0
+        elif entry.type not in _CLOCK_ENTRIES:
+            return
+        game.deadline = clock.find_deadline(game)
+        self.reschedule()
 
     def _notice_changes(self, before: State) -> None:
         status = self.state.table.status
@@ -109,9 +131,17 @@ class Journal:
         if self.state.turn != before.turn and _awaits_human(self.state):
             self.notify(EventType.TURN_STARTED, [self.state.position.seat])
 
+    def _store_seats(self) -> None:
+        for seat, played in zip(self.seats, self.state.table.seats, strict=True):
+            is_new = seat.number in self._reseated
+            if is_new or seat.status != played.status:
+                seat.status = played.status
+                # `seen_version` is written without the game's lock, so leave it alone if possible.
+                seat.save(update_fields=None if is_new else ["status"])
+
     def _index(self) -> None:
         game, table = self.game, self.state.table
-        game.version, game.status, game.updated_at = self.state.version, table.status, self.now
+        game.version, game.status = self.state.version, table.status
         waiting = table.seats if table.status is Status.WAITING else ()
         game.open_seats = sum(seat.status is SeatStatus.OPEN for seat in waiting)
         human = _awaits_human(self.state)
@@ -124,30 +154,26 @@ class Journal:
             game.work = Work.SCORING if status is Status.SCORING else Work.BOT_TURN
             game.due_at = self.now + PATIENCE
             wake.send_task(game.work, game.pk)
-        else:
-            game.work, game.due_at = Work.CLOCK if game.deadline else "", game.deadline
-
-    def _find_deadline(self, before: State) -> datetime | None:
-        if self.game.turn_seconds is None or not _awaits_human(self.state):
-            return None
-        if self.state.turn == before.turn:
-            return self.game.deadline
-        return self.now + timedelta(seconds=self.game.turn_seconds)
+            return
+        # Within a turn the check stays as it is, since an outage may have brought it forward.
+        if self._must_reschedule or game.clock_started_at is None:
+            game.due_at = clock.find_next_check(game, self.state.turn.number, self.now)
+            game.work = Work.CLOCK if game.due_at else ""
 
 
 @contextmanager
 def create(game: Game, players: Sequence[Player | None]) -> Iterator[Journal]:
     """Store a new game with a seat for each of `players`, and open its empty log."""
     with transaction.atomic(savepoint=False):
-        game.created_at = game.updated_at = timezone.now()
-        state = begin(game.load_setup())
-        game.open_seats = sum(seat.status is SeatStatus.OPEN for seat in state.table.seats)
+        game.created_at = game.updated_at = game.created_at or timezone.now()
         game.save()
+        state = begin(game.load_setup())
         seats = [
             Seat(game=game, number=number, player=player, status=state.table.seats[number].status)
             for number, player in enumerate(players)
         ]
         journal = Journal(game, Seat.objects.bulk_create(seats), state)
+        journal.reschedule()
         yield journal
         journal.store()
 

@@ -8,14 +8,14 @@ from functools import lru_cache
 
 from engine.game import replay
 from engine.hexes import BY_NAME
-from engine.names import EntryType, Tile
+from engine.names import EndReason, EntryType, Tile
 from engine.state import Entry, State
 from games import access
 from games.access import Caller
 from games.errors import Code, Problem
 from games.models import Game, LogEntry, Seat
 
-ENTRY_COLUMNS = ("type", "seat", "tile", "origin", "target", "bot")
+ENTRY_COLUMNS = ("type", "seat", "tile", "origin", "target", "bot", "reason")
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,12 @@ def check_version(game: Game, version: int | None) -> int:
 
 
 @lru_cache(maxsize=16384)
-def read_entry(kind: str, seat: int | None, tile: str, origin: str, target: str, bot: str) -> Entry:
+def read_entry(
+    kind: str, seat: int | None, tile: str, origin: str, target: str, bot: str, reason: str
+) -> Entry:
     """Cached, since games are made of the same few thousand entries."""
     used = Tile(tile) if tile else None
-    return Entry(EntryType(kind), seat, used, BY_NAME.get(origin), BY_NAME.get(target), bot or None)
+    why = EndReason(reason) if reason else None
+    return Entry(
+        EntryType(kind), seat, used, BY_NAME.get(origin), BY_NAME.get(target), bot or None, why
+    )

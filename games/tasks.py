@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.usecases import bots, clocks, deliveries, scoring, sweep
+from games.usecases import bots, clocks, deliveries, matchmaking, pruning, scoring, sweep
 
 
 @shared_task(name="games.play_bot_turn")
@@ -26,6 +26,16 @@ def check_clock(game_pk: int) -> None:
 @shared_task(name="games.deliver")
 def deliver(webhook_pk: int) -> None:
     deliveries.deliver(webhook_pk)
+
+
+@shared_task(name="games.match_tickets")
+def match_tickets(app_pk: int) -> None:
+    matchmaking.match_tickets(app_pk)
+
+
+@shared_task(name="games.prune")
+def prune() -> None:
+    pruning.prune()
 
 
 @shared_task(name="games.sweep")

@@ -30,6 +30,8 @@ CONNECTIONS = {
     "games": (DEFAULT_PAGE_SIZE, LOAD_COST),
     "log": (MAX_PAGE_SIZE, 5),
     "players": (DEFAULT_PAGE_SIZE, 1),
+    "leaderboard": (DEFAULT_PAGE_SIZE, 1),
+    "tickets": (DEFAULT_PAGE_SIZE, 1),
 }
 # The standard introspection query is 15 deep, and graphql-core bounds its kind by another rule.
 INTROSPECTION = frozenset({"__schema", "__type"})

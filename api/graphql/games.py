@@ -11,11 +11,15 @@ from api.graphql.context import Info
 from api.graphql.shapes import expose
 from engine.names import Status
 from games.queries import games, log
+from games.queries.records import export_record
+from games.records import read_record
 from games.shapes.actions import ActionInput, PlayInput
+from games.shapes.fields import Json
 from games.shapes.games import Game, GamesQuery, VersionQuery
 from games.shapes.log import LogEntry, LogQuery
 from games.shapes.pages import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from games.usecases.play import play
+from games.usecases.records import import_record
 
 expose(Game, LogEntry, ActionInput)
 
@@ -82,9 +86,22 @@ class Query:
         query = LogQuery.read({"limit": first, "cursor": after, "after": after_version})
         return connect(log.list_entries(info.context.caller, game_id, query), after)
 
+    @strawberry_django.field(description="An ended game's record: the same JSON as REST's file.")
+    def record(self, info: Info, game_id: GameId) -> Json | None:
+        return Json(export_record(info.context.caller, game_id).model_dump(mode="json"))
+
 
 @strawberry.type
 class Mutation:
+    @strawberry_django.mutation(description="For an app key alone: replay a record and store it.")
+    def import_record(
+        self,
+        info: Info,
+        record: Annotated[Json, about("The record.")],
+        idempotency_key: IdempotencyKey = None,
+    ) -> Game:
+        return import_record(info.context.with_key(idempotency_key), read_record(record))
+
     @strawberry_django.mutation(
         description="Play actions for the caller's seat: all of them, or none."
     )

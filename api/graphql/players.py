@@ -15,10 +15,19 @@ from games.queries.players import get_me, get_player, list_players
 from games.shapes.apps import App
 from games.shapes.games import Game
 from games.shapes.pages import DEFAULT_PAGE_SIZE, PageQuery
-from games.shapes.players import Guest, GuestInput, Player, PlayerInput, Scope, Token, TokenInput
+from games.shapes.players import (
+    Guest,
+    GuestInput,
+    PlayerDetails,
+    PlayerInput,
+    Scope,
+    Token,
+    TokenInput,
+)
 from games.usecases import guests, players
+from games.usecases.erasure import erase_player
 
-expose(App, Player, Token, Guest, PlayerInput, TokenInput)
+expose(App, PlayerDetails, Token, Guest, PlayerInput, TokenInput)
 
 
 @strawberry.type(description="The caller.")
@@ -52,13 +61,13 @@ class Query:
         return Me(**dict(get_me(info.context.caller)))
 
     @strawberry_django.field(description="One of the app's players.")
-    def player(self, info: Info, id: PlayerId) -> Player | None:
+    def player(self, info: Info, id: PlayerId) -> PlayerDetails | None:
         return get_player(info.context.caller, id)
 
     @strawberry_django.field(description="For an app key alone: its players, newest first.")
     def players(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
-    ) -> Connection[Player]:
+    ) -> Connection[PlayerDetails]:
         query = PageQuery.read({"limit": first, "cursor": after})
         return connect(list_players(info.context.caller, query), after)
 
@@ -93,7 +102,7 @@ class Mutation:
         info: Info,
         id: PlayerId,
         input: Annotated[PlayerInput, about("The player's details.")],
-    ) -> Player:
+    ) -> PlayerDetails:
         return players.put_player(info.context.caller, id, input)[0]
 
     @strawberry_django.mutation(description="For an app key alone: issue a token for a player.")
@@ -110,4 +119,9 @@ class Mutation:
     )
     def revoke_tokens(self, info: Info, player_id: PlayerId) -> bool:
         players.revoke_tokens(info.context.caller, player_id)
+        return True
+
+    @strawberry_django.mutation(description="For an app key alone: erase a player. Always true.")
+    def erase_player(self, info: Info, id: PlayerId) -> bool:
+        erase_player(info.context.caller, id)
         return True

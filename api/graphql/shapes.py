@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from enum import Enum
 from typing import Any, get_args
 
@@ -56,6 +56,7 @@ SCALARS: dict[object, Any] = {
         name="Hex", description='A hex, named by column and row: "A1" to "T20".', serialize=str
     ),
     Json: strawberry.scalar(name="JSON", description="Any JSON value.", parse_value=_check_json),
+    date: strawberry.scalar(name="Date", description="A day, such as 1990-12-31.", serialize=str),
     datetime: strawberry.scalar(
         name="DateTime",
         description="A time in RFC 3339, in UTC.",

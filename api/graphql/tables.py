@@ -10,11 +10,11 @@ from api.graphql.arguments import GameId, IdempotencyKey, about
 from api.graphql.context import Info
 from api.graphql.shapes import expose
 from games.access import Caller
-from games.shapes.games import Game
-from games.shapes.tables import GameInput
-from games.usecases import leaving, tables
+from games.shapes.games import Game, SeenInput
+from games.shapes.tables import BotsInput, GameInput
+from games.usecases import leaving, rematches, seating, seen, tables
 
-expose(Game, GameInput)
+expose(Game, GameInput, BotsInput)
 
 
 def offer(use_case: Callable[[Caller, str], Game], description: str) -> Any:
@@ -39,7 +39,40 @@ class Mutation:
     ) -> Game:
         return tables.create_game(info.context.with_key(idempotency_key), input)
 
-    join_game = offer(tables.join, "Accept an invitation or take an open seat.")
+    @strawberry_django.mutation(description="Join the game that has this invite code.")
+    def join_by_code(
+        self,
+        info: Info,
+        code: Annotated[str, about("The code, in any letter case.")],
+        idempotency_key: IdempotencyKey = None,
+    ) -> Game:
+        return seating.join_by_code(info.context.with_key(idempotency_key), code)
+
+    @strawberry_django.mutation(
+        description="For the app or the creator: fill open seats with bots."
+    )
+    def add_bots(
+        self,
+        info: Info,
+        game_id: GameId,
+        input: Annotated[BotsInput | None, about("Which bots, and where.")] = None,
+        idempotency_key: IdempotencyKey = None,
+    ) -> Game:
+        return seating.add_bots(
+            info.context.with_key(idempotency_key), game_id, input or BotsInput()
+        )
+
+    @strawberry_django.mutation(description="Mark the version that the player has seen.")
+    def mark_seen(
+        self,
+        info: Info,
+        game_id: GameId,
+        version: Annotated[int, about("The newest version seen.")],
+    ) -> Game:
+        return seen.mark_seen(info.context.caller, game_id, SeenInput.read({"version": version}))
+
+    rematch = offer(rematches.rematch, "Play again. All who ask get the same new game.")
+    join_game = offer(seating.join, "Accept an invitation or take an open seat.")
     leave_game = offer(leaving.leave, "Give up a seat, or decline an invitation, before the start.")
     resign_game = offer(leaving.resign, "Leave an active game, and rank below all who stay.")
     abort_game = offer(

@@ -16,6 +16,6 @@ class AppView(ApiView):
 
     @operation("change_app", {200: AppSettings}, body=AppSettingsInput)
     def patch(self, request: Request) -> Response:
-        """Allow guests, or set the web sites whose pages may call the API."""
+        """Allow guests, pause the clocks, or set the web sites whose pages may call the API."""
         change_settings(self.caller, self.read_body(AppSettingsInput))
         return Response(get_settings(self.caller))

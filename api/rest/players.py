@@ -4,14 +4,25 @@ from rest_framework.response import Response
 from api import callers, limits
 from api.rest.openapi import operation
 from api.views import ApiView
+from games.queries.exports import export_player
 from games.queries.players import get_me, get_player, list_players
+from games.shapes.exports import PlayerExport
 from games.shapes.pages import Page, PageQuery
-from games.shapes.players import Guest, GuestInput, Me, Player, PlayerInput, Token, TokenInput
+from games.shapes.players import (
+    Guest,
+    GuestInput,
+    Me,
+    PlayerDetails,
+    PlayerInput,
+    Token,
+    TokenInput,
+)
 from games.usecases import guests, players
+from games.usecases.erasure import erase_player
 
 
 class PlayersView(ApiView):
-    @operation("list_players", {200: Page[Player]}, query=PageQuery)
+    @operation("list_players", {200: Page[PlayerDetails]}, query=PageQuery)
     def get(self, request: Request) -> Response:
         """List the app's players, newest first."""
         return Response(list_players(self.caller, self.read_query(PageQuery)).to_page())
@@ -28,16 +39,29 @@ class GuestsView(ApiView):
 
 
 class PlayerView(ApiView):
-    @operation("get_player", {200: Player})
+    @operation("get_player", {200: PlayerDetails})
     def get(self, request: Request, player_id: str) -> Response:
         """Read one of the app's players."""
         return Response(get_player(self.caller, player_id))
 
-    @operation("put_player", {200: Player, 201: Player}, body=PlayerInput)
+    @operation("put_player", {200: PlayerDetails, 201: PlayerDetails}, body=PlayerInput)
     def put(self, request: Request, player_id: str) -> Response:
         """Create or replace a player, under the id that the app already has for that user."""
         player, created = players.put_player(self.caller, player_id, self.read_body(PlayerInput))
         return Response(player, 201 if created else 200)
+
+    @operation("erase_player", {204: None})
+    def delete(self, request: Request, player_id: str) -> Response:
+        """Forfeit the player's running games, and erase their id, name and birth date for good."""
+        erase_player(self.caller, player_id)
+        return Response(status=204)
+
+
+class ExportView(ApiView):
+    @operation("export_player", {200: PlayerExport})
+    def get(self, request: Request, player_id: str) -> Response:
+        """Read all that is held on one player."""
+        return Response(export_player(self.caller, player_id))
 
 
 class TokensView(ApiView):

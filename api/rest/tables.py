@@ -6,8 +6,9 @@ from rest_framework.response import Response
 from api.rest.openapi import operation
 from api.views import ApiView
 from games.access import Caller
-from games.shapes.games import Game
-from games.usecases import leaving, tables
+from games.shapes.games import Game, SeenInput
+from games.shapes.tables import BotsInput
+from games.usecases import leaving, rematches, seating, seen
 
 
 class TableView(ApiView):
@@ -20,7 +21,7 @@ class JoinView(TableView):
     @operation("join_game", {200: Game}, idempotent=True)
     def post(self, request: Request, game_id: str) -> Response:
         """Accept an invitation or take an open seat. Joining again gives the same seat."""
-        return self.change(tables.join, game_id)
+        return self.change(seating.join, game_id)
 
 
 class LeaveView(TableView):
@@ -42,3 +43,31 @@ class AbortView(TableView):
     def post(self, request: Request, game_id: str) -> Response:
         """End a game with no result: the app at any time, its creator while it waits."""
         return self.change(leaving.abort, game_id)
+
+
+class JoinByCodeView(TableView):
+    @operation("join_by_code", {200: Game}, idempotent=True)
+    def post(self, request: Request, code: str) -> Response:
+        """Join the game that has this invite code, in any letter case."""
+        return self.change(seating.join_by_code, code)
+
+
+class RematchView(TableView):
+    @operation("rematch", {200: Game}, idempotent=True)
+    def post(self, request: Request, game_id: str) -> Response:
+        """Play again with the same seats and options. All who ask get the same new game."""
+        return self.change(rematches.rematch, game_id)
+
+
+class BotsView(ApiView):
+    @operation("add_bots", {200: Game}, body=BotsInput, idempotent=True)
+    def post(self, request: Request, game_id: str) -> Response:
+        """For the app or the game's creator: fill open seats with bots."""
+        return Response(seating.add_bots(self.caller, game_id, self.read_body(BotsInput)))
+
+
+class SeenView(ApiView):
+    @operation("mark_seen", {200: Game}, body=SeenInput)
+    def post(self, request: Request, game_id: str) -> Response:
+        """Mark the version that the player has seen, for all of their devices."""
+        return Response(seen.mark_seen(self.caller, game_id, self.read_body(SeenInput)))

@@ -2,7 +2,18 @@ import re
 
 from django.urls import URLPattern, re_path
 
-from api.rest import apps, games, players, rules, streams, tables, webhooks
+from api.rest import (
+    apps,
+    games,
+    players,
+    records,
+    rules,
+    standings,
+    streams,
+    tables,
+    tickets,
+    webhooks,
+)
 from api.views import ApiView
 
 
@@ -18,6 +29,9 @@ urlpatterns = [
     route("players", players.PlayersView),
     route("players/{player_id}", players.PlayerView),
     route("players/{player_id}/tokens", players.TokensView),
+    route("players/{player_id}/export", players.ExportView),
+    route("players/{player_id}/stats", standings.StatsView),
+    route("leaderboard", standings.LeaderboardView),
     route("me", players.MeView),
     route("me/token", players.MyTokenView),
     route("games", games.GamesView),
@@ -29,6 +43,14 @@ urlpatterns = [
     route("games/{game_id}/leave", tables.LeaveView),
     route("games/{game_id}/resign", tables.ResignView),
     route("games/{game_id}/abort", tables.AbortView),
+    route("games/{game_id}/rematch", tables.RematchView),
+    route("games/{game_id}/bots", tables.BotsView),
+    route("games/{game_id}/seen", tables.SeenView),
+    route("games/{game_id}/record", records.RecordView),
+    route("records", records.RecordsView),
+    route("invites/{code}/join", tables.JoinByCodeView),
+    route("tickets", tickets.TicketsView),
+    route("tickets/{ticket_id}", tickets.TicketView),
     route("score", rules.ScoreView),
     route("rules", rules.RulesView),
     route("webhooks", webhooks.WebhooksView),

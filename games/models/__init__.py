@@ -2,6 +2,9 @@ from games.models.apps import ApiKey, App, Origin
 from games.models.games import Game, Seat, Work
 from games.models.log import IdempotencyKey, LogEntry
 from games.models.players import Player, Token
+from games.models.standings import Standing
+from games.models.tickets import Ticket
+from games.models.uptime import Outage, Pulse
 from games.models.webhooks import Delivery, Webhook
 
 __all__ = [
@@ -12,8 +15,12 @@ __all__ = [
     "IdempotencyKey",
     "LogEntry",
     "Origin",
+    "Outage",
     "Player",
+    "Pulse",
     "Seat",
+    "Standing",
+    "Ticket",
     "Token",
     "Webhook",
     "Work",

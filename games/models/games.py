@@ -1,11 +1,12 @@
 import uuid
+from collections.abc import Sequence
 
 from django.db import models
 from django.db.models import Q
 
 from engine.board import Section
 from engine.names import Goal, SeatStatus, Status, Terrain, Tile
-from engine.setup import TIMEOUTS_TO_FORFEIT, Setup
+from engine.setup import Setup
 from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.players import Player
@@ -39,6 +40,10 @@ class Game(models.Model):
     rated = models.BooleanField(default=False)
     running_scores = models.BooleanField(default=False)
     metadata = models.JSONField(null=True)
+    imported = models.BooleanField(default=False)
+    invite_code = models.CharField(max_length=8, null=True)  # noqa: DJ001
+    rematch_of = models.UUIDField(null=True)
+    first_seat = models.PositiveSmallIntegerField(null=True, help_text="Overrides `starter`.")
 
     # An index of the log, which only the journal writes.
     version = models.PositiveIntegerField(default=0)
@@ -53,11 +58,28 @@ class Game(models.Model):
     deadline = models.DateTimeField(null=True)
     result = models.JSONField(null=True)
 
+    # The running clock, from which `games.clock` works out the deadline.
+    clock_started_at = models.DateTimeField(null=True)
+    extra_seconds = models.PositiveIntegerField(default=0)
+    warned_turn = models.PositiveIntegerField(default=0)
+
     work = models.CharField(max_length=16, choices=Work, blank=True)
     due_at = models.DateTimeField(null=True, help_text="When the sweep sends the work again.")
     failures = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["app", "invite_code"],
+                condition=Q(invite_code__isnull=False),
+                name="one_game_per_code",
+            ),
+            models.UniqueConstraint(
+                fields=["rematch_of"],
+                condition=Q(rematch_of__isnull=False),
+                name="one_rematch_per_game",
+            ),
+        ]
         indexes = [
             models.Index(fields=["app", "-updated_at"], name="games_by_last_change"),
             models.Index(
@@ -73,7 +95,7 @@ class Game(models.Model):
     def __str__(self) -> str:
         return str(self.public_id)
 
-    def store_setup(self, setup: Setup) -> None:
+    def store_setup(self, setup: Setup, *, excluded_goals: Sequence[Goal] = ()) -> None:
         self.rules_version, self.seed = setup.rules_version, setup.seed
         self.setup = {
             "seats": setup.seats,
@@ -81,6 +103,7 @@ class Game(models.Model):
             "goals": list(setup.goals),
             "cards": list(setup.cards),
             "invited": list(setup.invited),
+            "excluded_goals": list(excluded_goals),
         }
 
     def load_setup(self) -> Setup:
@@ -92,7 +115,7 @@ class Game(models.Model):
             seed=bytes(self.seed),
             cards=tuple(map(Terrain, stored["cards"])),
             invited=tuple(stored["invited"]),
-            timeouts_to_forfeit=1 if self.on_timeout == OnTimeout.FORFEIT else TIMEOUTS_TO_FORFEIT,
+            timeouts_to_forfeit=OnTimeout(self.on_timeout).timeouts_to_forfeit,
             rules_version=self.rules_version,
         )
 
@@ -108,6 +131,7 @@ class Seat(models.Model):
     since_version = models.PositiveIntegerField(
         default=0, help_text="Earlier versions of the game don't show this player."
     )
+    seen_version = models.PositiveIntegerField(default=0)
     status = models.CharField(max_length=10, choices=list_choices(SeatStatus))
 
     class Meta:

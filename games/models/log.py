@@ -33,6 +33,7 @@ class LogEntry(models.Model):
     origin = models.CharField("from", max_length=3, blank=True)
     target = models.CharField("to", max_length=3, blank=True)
     bot = models.CharField(max_length=16, blank=True)
+    reason = models.CharField(max_length=16, blank=True)
 
     objects = LogQuerySet.as_manager()
 
@@ -59,9 +60,10 @@ class IdempotencyKey(models.Model):
 
     digest = models.CharField(max_length=64, unique=True, help_text="Of the caller and the key.")
     request_digest = models.CharField(max_length=64)
-    # Null only inside the transaction that claims the key.
+    # Null for a ticket, and inside the transaction that claims the key.
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
     version = models.PositiveIntegerField(default=0)
+    ticket_pk = models.BigIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
     def __str__(self) -> str:

@@ -11,6 +11,8 @@ class Player(models.Model):
     # Null once the player is erased, which frees the id for a new player.
     external_id = models.CharField("id in the app", max_length=128, null=True)  # noqa: DJ001
     name = models.TextField()
+    birth_date = models.DateField(null=True)
+    banned_at = models.DateTimeField(null=True)
     is_guest = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -21,6 +23,10 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.external_id or "(erased)"
+
+    @property
+    def is_active(self) -> bool:
+        return self.external_id is not None and self.banned_at is None
 
 
 class Token(Credential):

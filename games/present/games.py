@@ -1,6 +1,7 @@
 """The one way to look at a game. What is shown comes from the engine's `View`, field by field."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any, cast
 
 from django.conf import settings
@@ -16,11 +17,12 @@ from engine.tables import get_bot
 from engine.view import Event, View, look
 from games import access, models
 from games.access import Caller
+from games.present.players import player
 from games.replays import Replayed
 from games.shapes import games as shapes
-from games.shapes.fields import Hex, Id
+from games.shapes.fields import Hex
 from games.shapes.log import Actor, LogEntry, TileChange
-from games.shapes.players import Player, Scope
+from games.shapes.players import Scope
 from games.shapes.scores import Result, ScoreLine, SeatResult
 
 
@@ -56,12 +58,6 @@ def summary(replayed: Replayed, caller: Caller) -> shapes.GameSummary:
     return shapes.GameSummary(**_list_facts(replayed, caller, view), seats=seats)
 
 
-def player(row: models.Player | None) -> Player:
-    if row is None or row.external_id is None:
-        return Player(id=None, name=None)
-    return Player(id=Id(row.external_id), name=row.name)
-
-
 def result(scores: Iterable[Score]) -> Result:
     return Result(
         seats=[
@@ -76,20 +72,23 @@ def result(scores: Iterable[Score]) -> Result:
     )
 
 
-def log_entry(row: models.LogEntry, event: Event, board: Board) -> LogEntry:
+def log_entry(
+    event: Event, board: Board, at: datetime, by: str, deadline: datetime | None
+) -> LogEntry:
     entry = event.entry
     return LogEntry(
         version=event.version,
-        at=row.at,
+        at=at,
         type=entry.type,
         seat=entry.seat,
-        by=Actor(row.by),
+        by=Actor(by),
         tile=entry.tile,
         origin=_name(entry.origin),
         to=_name(entry.target),
         undoes=event.undoes,
         bot=BotLevel(entry.bot) if entry.bot else None,
-        deadline=row.deadline,
+        reason=entry.reason,
+        deadline=deadline,
         cards_revealed=list(event.cards_revealed),
         tiles_gained=_tile_changes(board, event.tiles_gained),
         tiles_lost=_tile_changes(board, event.tiles_lost),
@@ -104,6 +103,7 @@ def _look(replayed: Replayed, caller: Caller) -> View:
 
 def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any]:
     row, status, script = replayed.game, view.table.status, replayed.state.setup.cards
+    is_insider = caller.is_app or view.seat is not None
     running = row.running_scores and status in (Status.ACTIVE, Status.SCORING)
     return {
         "id": str(row.public_id),
@@ -113,6 +113,12 @@ def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any
         "created_at": row.created_at,
         "updated_at": replayed.updated_at,
         "my_seat": view.seat,
+        "seen_version": None
+        if view.seat is None
+        else min(replayed.seats[view.seat].seen_version, view.version),
+        "invite_code": row.invite_code if status is Status.WAITING and is_insider else None,
+        "rematch_of": row.rematch_of and str(row.rematch_of),
+        "imported": row.imported,
         "first_seat": view.table.first_seat,
         "rules_version": row.rules_version,
         "starter": row.starter,
@@ -161,7 +167,9 @@ def _list_seat_facts(row: models.Seat, view: View) -> dict[str, Any]:
     seat = view.table.seats[row.number]
     # At an earlier version, the seat may have had a player who has left since.
     sitter = row.player if row.since_version <= view.version else None
-    is_human = seat.status is not SeatStatus.OPEN and (sitter is not None or seat.bot is None)
+    # A bot that took over from a player leaves them their seat, even in an imported game.
+    is_bots_own = seat.bot and sitter is None and row.number not in view.table.leavers
+    is_human = seat.status is not SeatStatus.OPEN and not is_bots_own
     return {
         "seat": row.number,
         "status": seat.status,

@@ -10,5 +10,9 @@ def get_settings(caller: Caller) -> AppSettings:
     app = App.objects.get(pk=caller.app.pk)
     origins = sorted(app.origins.values_list("origin", flat=True))
     return AppSettings(
-        id=Id(app.slug), name=app.name, allow_guests=app.allow_guests, origins=origins
+        id=Id(app.slug),
+        name=app.name,
+        allow_guests=app.allow_guests,
+        origins=origins,
+        clocks_paused=app.pauses.filter(ended_at=None).exists(),
     )

@@ -100,7 +100,7 @@ class NewsFeed(Feed[News]):
             raise Problem(Code.FORBIDDEN, "Only a player has games to follow; send X-Player.")
         super().__init__(caller, Topic("news", caller.player.pk))
         self._is_new = True
-        self._versions: dict[int, int] = {}
+        self._versions: dict[int, tuple[int, int]] = {}
         self._told: dict[int, list[tuple[NewsType, int]]] = {}
 
     def _read(self, caller: Caller) -> Sequence[News]:
@@ -112,17 +112,17 @@ class NewsFeed(Feed[News]):
             Game.objects.filter(relevant, seats__player=caller.player).order_by("updated_at")
         )
         told = {game.pk: self._told.get(game.pk, []) for game in games}
+        versions = {game.pk: (game.version, game.warned_turn) for game in games}
         news = []
         for replayed in replays.load_many(
-            [g for g in games if g.version != self._versions.get(g.pk)]
+            [g for g in games if versions[g.pk] != self._versions.get(g.pk)]
         ):
             facts = _list_facts(replayed, caller)
             for kind, _ in (fact for fact in facts if fact not in told[replayed.game.pk]):
                 if not self._is_new or kind in (NewsType.INVITED, NewsType.YOUR_TURN):
                     news.append(News(type=kind, game=present.game(replayed, caller)))
             told[replayed.game.pk] = facts
-        self._is_new, self._told = False, told
-        self._versions = {game.pk: game.version for game in games}
+        self._is_new, self._told, self._versions = False, told, versions
         return news
 
 
@@ -132,11 +132,12 @@ def _list_facts(replayed: Replayed, caller: Caller) -> list[tuple[NewsType, int]
     if seat is None:
         return []
     is_invited = table.status is Status.WAITING and seat.status == SeatStatus.INVITED
+    turn, is_my_turn = replayed.state.turn.number, replayed.game.awaiting_id == seat.player_id
     facts = {
         (NewsType.INVITED, 0): is_invited,
         (NewsType.STARTED, 0): table.first_seat is not None,
-        (NewsType.YOUR_TURN, replayed.state.turn.number): replayed.game.awaiting_id
-        == seat.player_id,
+        (NewsType.YOUR_TURN, turn): is_my_turn,
+        (NewsType.TURN_EXPIRING, turn): is_my_turn and replayed.game.warned_turn == turn,
         (NewsType.ENDED, 0): table.status in ENDED,
     }
     return [fact for fact, is_true in facts.items() if is_true]
@@ -150,8 +151,12 @@ def read_marks(topics: Iterable[Topic]) -> dict[Topic, Hashable]:
     running = Seat.objects.filter(player__in=pks["news"]).exclude(game__status__in=ENDED)
     rows: dict[Any, Iterable[Any]] = {
         "game": Game.objects.filter(pk__in=pks["game"]).values_list("pk", "version"),
-        "news": running.values_list("player").annotate(Count("pk"), Sum("game__version")),
-        "player": Player.objects.filter(pk__in=pks["player"]).values_list("pk", "external_id"),
+        "news": running.values_list("player").annotate(
+            Count("pk"), Sum("game__version"), Sum("game__warned_turn")
+        ),
+        "player": Player.objects.filter(pk__in=pks["player"]).values_list(
+            "pk", "external_id", "banned_at"
+        ),
         "key": ApiKey.objects.filter(pk__in=pks["key"]).values_list("pk", "revoked_at"),
         "token": Token.objects.filter(
             pk__in=pks["token"], expires_at__gt=timezone.now()

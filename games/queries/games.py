@@ -37,7 +37,8 @@ class Found:
     def tag(self) -> str:
         """Changes whenever `show` would give something else."""
         caller = self.caller
-        viewer = (caller.player and caller.player.pk, caller.scope)
+        seat = access.find_seat(caller, self.seats)
+        viewer = (caller.player and caller.player.pk, caller.scope, seat and seat.seen_version)
         players = [(s.player.external_id, s.player.name) for s in self.seats if s.player]
         facts = (_describe_format(), self.game.public_id, self.version, viewer, players)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]

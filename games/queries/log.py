@@ -27,4 +27,5 @@ def read_entries(game: Game, after: int, last: int) -> list[LogEntry]:
     board = lay_board(setup.sections)
     events = list(narrate(setup, replays.load_log(game, last)))[after:]
     rows = game.log.filter(version__gt=after, version__lte=last).order_by("version")
-    return [present.log_entry(row, event, board) for row, event in zip(rows, events, strict=True)]
+    facts = rows.values_list("at", "by", "deadline")
+    return [present.log_entry(event, board, *row) for event, row in zip(events, facts, strict=True)]

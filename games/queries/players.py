@@ -4,11 +4,11 @@ from games.queries.paging import slice_by_pk
 from games.shapes.apps import App
 from games.shapes.fields import Id
 from games.shapes.pages import PageQuery, Slice
-from games.shapes.players import Me, Player
+from games.shapes.players import Me, PlayerDetails
 
 
-def get_player(caller: Caller, player_id: str) -> Player:
-    return present.player(access.find_player(caller.app, player_id))
+def get_player(caller: Caller, player_id: str) -> PlayerDetails:
+    return present.player_details(access.find_player(caller.app, player_id), caller)
 
 
 def get_me(caller: Caller) -> Me:
@@ -17,6 +17,10 @@ def get_me(caller: Caller) -> Me:
     return Me(id=player.id, name=player.name, app=app, scope=caller.scope, guest=caller.is_guest)
 
 
-def list_players(caller: Caller, query: PageQuery) -> Slice[Player]:
+def list_players(caller: Caller, query: PageQuery) -> Slice[PlayerDetails]:
     access.require_app(caller, "list its players")
-    return slice_by_pk(caller.app.players.exclude(external_id=None), query, present.player)
+    return slice_by_pk(
+        caller.app.players.exclude(external_id=None),
+        query,
+        lambda row: present.player_details(row, caller),
+    )

@@ -33,6 +33,8 @@ class AppSettings(App):
     """Whether anyone may sign up as a guest."""
     origins: list[str]
     """The web sites whose pages may call the API."""
+    clocks_paused: bool
+    """Whether all of the app's clocks stand still."""
 
 
 class AppSettingsInput(Input):
@@ -40,6 +42,8 @@ class AppSettingsInput(Input):
 
     allow_guests: StrictBool | None = None
     """Whether anyone may sign up as a guest."""
+    clocks_paused: StrictBool | None = None
+    """Stop all of the app's clocks during an outage of its own, or start them again."""
     origins: (
         Annotated[
             list[Annotated[str, AfterValidator(read_origin)]],

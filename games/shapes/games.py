@@ -9,7 +9,7 @@ from pydantic import Field, WithJsonSchema
 from engine.bots import BotLevel
 from engine.names import ActionType, EndReason, Goal, SeatStatus, Status, Terrain, Tile, TileState
 from games.shapes.base import Input, Output
-from games.shapes.fields import MAX_VERSION, Hex, Id, Json, PlayerId, one_of
+from games.shapes.fields import MAX_VERSION, Hex, Id, Json, PlayerId, Version, one_of
 from games.shapes.pages import PageQuery
 from games.shapes.players import Player
 from games.shapes.scores import Result
@@ -19,6 +19,13 @@ from games.shapes.tables import OnTimeout, Starter, Visibility
 class VersionQuery(Input):
     version: Annotated[int, Field(ge=0, le=MAX_VERSION)] | None = None
     """Show the game as it stood at this version."""
+
+
+class SeenInput(Input):
+    """How far a player has watched a game."""
+
+    version: Version
+    """The newest version that they have seen."""
 
 
 class GamesQuery(PageQuery):
@@ -160,6 +167,14 @@ class GameFacts(Output):
     """When the newest log entry was made."""
     my_seat: int | None
     """The caller's seat, if they have one."""
+    seen_version: int | None
+    """The newest version that the caller has marked as seen; null without a seat."""
+    invite_code: str | None
+    """While the game waits: the code that lets a player join. Shown to its players and the app."""
+    rematch_of: Id | None
+    """The game that this is a rematch of."""
+    imported: bool
+    """Whether the game came from a record. Such a game counts in no rating or statistics."""
     first_seat: int | None
     """The seat that had the first turn; null until the game starts."""
     rules_version: int
@@ -218,6 +233,7 @@ class NewsType(StrEnum):
     INVITED = "invited"
     STARTED = "started"
     YOUR_TURN = "your_turn"
+    TURN_EXPIRING = "turn_expiring"
     ENDED = "ended"
 
 

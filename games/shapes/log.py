@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from engine.bots import BotLevel
-from engine.names import EntryType, Terrain, Tile
+from engine.names import EndReason, EntryType, Terrain, Tile
 from games.shapes.base import Input, Output
 from games.shapes.fields import MAX_VERSION, Hex
 from games.shapes.pages import MAX_PAGE_SIZE, Limit, PageQuery
@@ -63,6 +63,8 @@ class LogEntry(Output):
     """For an undo, the version that it takes back."""
     bot: BotLevel | None
     """For `joined` and `replaced`, the bot that takes the seat."""
+    reason: EndReason | None
+    """For `aborted`, why the server did it: `expired` or `abandoned`."""
     deadline: datetime | None
     """The turn's deadline after this entry, if a clock is running."""
     cards_revealed: list[Terrain]

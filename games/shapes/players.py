@@ -1,8 +1,9 @@
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import Field, StrictInt
+from django.utils import timezone
+from pydantic import BeforeValidator, Field, StrictInt
 
 from games.shapes.apps import App
 from games.shapes.base import Input, Output
@@ -18,6 +19,20 @@ class Scope(StrEnum):
     READ = "read"
 
 
+def _read_birth_date(value: object) -> date:
+    try:
+        day = value if isinstance(value, date) else date.fromisoformat(str(value).strip())
+    except ValueError:
+        day = None
+    if (
+        day is None
+        or isinstance(value, int)
+        or not date(1900, 1, 1) <= day <= timezone.now().date()
+    ):
+        raise ValueError("A birth date is a day since 1900 that has come, such as 1990-12-31.")
+    return day
+
+
 class PlayerPath(Input):
     id: PlayerId
 
@@ -27,6 +42,8 @@ class PlayerInput(Input):
 
     name: Name
     """The name that other players see."""
+    birth_date: Annotated[date, BeforeValidator(_read_birth_date)] | None = None
+    """For games in which the oldest player starts. Only the app key can read it."""
 
 
 class TokenInput(Input):
@@ -45,6 +62,13 @@ class Player(Output):
     """The id that the app gave this player."""
     name: str | None
     """The name that other players see."""
+
+
+class PlayerDetails(Player):
+    """A player, with what only the app key may read."""
+
+    birth_date: date | None
+    """Their date of birth; always null for other callers."""
 
 
 class Token(Output):

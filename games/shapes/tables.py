@@ -10,7 +10,14 @@ from pydantic import AfterValidator, Field, StrictBool, StrictInt, WithJsonSchem
 from engine.board import Section
 from engine.bots import BotLevel
 from engine.names import GOAL_CARDS
-from engine.setup import FIRST_GAME_GOALS, GOALS_IN_PLAY, MAX_SEATS, MIN_SEATS, SECTIONS_IN_PLAY
+from engine.setup import (
+    FIRST_GAME_GOALS,
+    GOALS_IN_PLAY,
+    MAX_SEATS,
+    MIN_SEATS,
+    SECTIONS_IN_PLAY,
+    TIMEOUTS_TO_FORFEIT,
+)
 from games.shapes.base import Input
 from games.shapes.fields import CardName, GoalName, Json, PlayerId, SectionName, no_repeats, one_of
 from games.shapes.players import DAY
@@ -23,6 +30,7 @@ class Starter(StrEnum):
 
     FIRST = "first"
     RANDOM = "random"
+    OLDEST = "oldest"
 
 
 class OnTimeout(StrEnum):
@@ -30,6 +38,10 @@ class OnTimeout(StrEnum):
 
     BOT_TURN = "bot_turn"
     FORFEIT = "forfeit"
+
+    @property
+    def timeouts_to_forfeit(self) -> int:
+        return 1 if self is OnTimeout.FORFEIT else TIMEOUTS_TO_FORFEIT
 
 
 class Visibility(StrEnum):
@@ -126,7 +138,24 @@ class SetupInput(Input):
         return self
 
 
-class GameInput(Input):
+class Options(Input):
+    """How a game is played."""
+
+    starter: Annotated[Starter, one_of("starter", Starter)] = Starter.FIRST
+    """Who has the first turn."""
+    turn_seconds: TurnSeconds | None = None
+    """The time for each turn of a human, from 5 seconds to 14 days. Null for no clock."""
+    on_timeout: Annotated[OnTimeout, one_of("time-out rule", OnTimeout)] = OnTimeout.BOT_TURN
+    """What happens when the clock runs out."""
+    visibility: Annotated[Visibility, one_of("visibility", Visibility)] = Visibility.PRIVATE
+    """Who may watch."""
+    rated: StrictBool = False
+    """Whether the result changes ratings. It needs an app key alone, a clock and no bots."""
+    running_scores: StrictBool = False
+    """Whether the game shows the gold so far."""
+
+
+class GameInput(Options):
     """A new game. It starts as soon as every seat is taken."""
 
     seats: Annotated[
@@ -137,17 +166,14 @@ class GameInput(Input):
     """Two to five seats, in playing order."""
     setup: SetupInput | None = None
     """The board, the goal cards and any scripted cards."""
-    starter: Annotated[Starter, one_of("starter", Starter)] = Starter.FIRST
-    """Who has the first turn."""
-    turn_seconds: TurnSeconds | None = None
-    """The time for each turn of a human, from 5 seconds to 14 days. Null for no clock."""
-    on_timeout: Annotated[OnTimeout, one_of("time-out rule", OnTimeout)] = OnTimeout.BOT_TURN
-    """What happens when the clock runs out."""
-    visibility: Annotated[Visibility, one_of("visibility", Visibility)] = Visibility.PRIVATE
-    """Who may watch."""
-    rated: StrictBool = False
-    """Whether the result changes the players' ratings."""
-    running_scores: StrictBool = False
-    """Whether the game shows the gold so far."""
     metadata: Metadata | None = None
     """Any JSON object, set by and shown to the app key alone."""
+
+
+class BotsInput(Input):
+    """Bots for the open seats of a waiting game."""
+
+    bot: BotName = BotLevel.EASY
+    """Their level."""
+    seat: Annotated[StrictInt, Field(ge=0, lt=MAX_SEATS)] | None = None
+    """The one seat to fill. Left out, all open seats are filled."""

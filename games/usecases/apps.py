@@ -14,6 +14,7 @@ from games.access import Caller
 from games.models import ApiKey, App, Origin
 from games.shapes.apps import AppSettingsInput
 from games.shapes.players import PlayerInput
+from games.usecases.clocks import set_paused
 from games.wake import Topic
 
 DEMO_APP = "demo"
@@ -43,6 +44,8 @@ def change_settings(caller: Caller, changes: AppSettingsInput) -> None:
     if changes.allow_guests is not None:
         app.allow_guests = changes.allow_guests
         app.save(update_fields=["allow_guests"])
+    if changes.clocks_paused is not None:
+        set_paused(app, paused=changes.clocks_paused)
     if changes.origins is not None:
         app.origins.all().delete()
         Origin.objects.bulk_create(Origin(app=app, origin=origin) for origin in changes.origins)

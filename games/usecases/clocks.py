@@ -1,14 +1,57 @@
-"""Turn clocks."""
+"""Turn clocks, the time that they give back, and games that nobody plays."""
 
-from engine.names import EntryType
+from django.utils import timezone
+
+from engine.names import EndReason, EntryType, Status
 from engine.state import Entry
-from games import journal
+from games import clock, journal
+from games.journal import Journal
+from games.models import App
 from games.shapes.log import Actor
+from games.shapes.webhooks import EventType
+from games.usecases import uptime
 from games.usecases.leaving import drop_out
 
 
 def check_clock(game_pk: int) -> None:
-    """Time the seat out if its deadline has passed. A move that got the lock first stands."""
+    """Warn, time out or abort, if that is due. A move that got the lock first stands."""
+    # Nobody can move now. The sweep sends this again, and by then the time may be given back.
+    if uptime.is_web_down():
+        return
     with journal.open_by_pk(game_pk) as game:
-        if game.game.deadline and game.game.deadline <= game.now:
-            drop_out(game, Entry(EntryType.TIMED_OUT, game.state.position.seat), Actor.SYSTEM)
+        row, seat = game.game, game.state.position.seat
+        if row.clock_started_at:
+            _settle_deadline(game)
+        warning_time, expiry = (
+            clock.find_warning_time(row, game.state.turn.number),
+            clock.find_expiry(row),
+        )
+        if row.deadline and row.deadline <= game.now:
+            drop_out(game, Entry(EntryType.TIMED_OUT, seat), Actor.SYSTEM)
+        elif warning_time and warning_time <= game.now:
+            row.warned_turn = game.state.turn.number
+            game.notify(EventType.TURN_EXPIRING, [seat])
+        elif expiry and expiry <= game.now:
+            reason = EndReason.EXPIRED if row.status == Status.WAITING else EndReason.ABANDONED
+            game.append(Actor.SYSTEM, Entry(EntryType.ABORTED, reason=reason))
+        game.reschedule()
+
+
+def set_paused(app: App, *, paused: bool) -> None:
+    """Stop or restart all clocks of a locked app. Workers then log it in each game."""
+    running = app.pauses.filter(ended_at=None)
+    if paused == running.exists():
+        return
+    if paused:
+        app.pauses.create(began_at=timezone.now())
+    else:
+        running.update(ended_at=timezone.now())
+    uptime.review_clocks(app.games.all())
+
+
+def _settle_deadline(game: Journal) -> None:
+    deadline = clock.find_deadline(game.game)
+    if deadline != game.game.deadline:
+        kind = EntryType.CLOCK_EXTENDED if deadline else EntryType.CLOCK_PAUSED
+        by = Actor.SYSTEM if deadline and game.game.deadline else Actor.APP
+        game.append(by, Entry(kind, game.state.position.seat))

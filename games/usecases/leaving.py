@@ -32,7 +32,7 @@ def resign(caller: Caller, game_id: str) -> Replayed:
 def abort(caller: Caller, game_id: str) -> Replayed:
     """The app may abort at any time, and the player who created a game while it waits."""
     with journal.open_for(caller, game_id) as game:
-        is_creator = caller.player is not None and game.game.creator_id == caller.player.pk
+        is_creator = access.is_creator(caller, game.game)
         if not (caller.is_app or (is_creator and game.state.table.status is Status.WAITING)):
             detail = (
                 "Only the app, or its creator while it waits, may abort a game; you can resign."

@@ -15,15 +15,15 @@ from games.wake import Topic
 
 def put_player(
     caller: Caller, player_id: str, details: shapes.PlayerInput
-) -> tuple[shapes.Player, bool]:
+) -> tuple[shapes.PlayerDetails, bool]:
     """Create or replace a player, and say whether it is new."""
     access.require_app(caller, "create or change players")
     player, created = Player.objects.update_or_create(
         app=caller.app,
         external_id=shapes.PlayerPath.read({"id": player_id}).id,
-        defaults={"name": details.name},
+        defaults=dict(details),
     )
-    return present.player(player), created
+    return present.player_details(player, caller), created
 
 
 def issue_token(caller: Caller, player_id: str, options: shapes.TokenInput) -> shapes.Token:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from django.conf import settings
 
 from engine.names import SeatStatus, Status
+from games import access
 from games.errors import Code, Problem
 from games.models import App, Player, Seat
+from games.shapes.tickets import TicketStatus
 
 _UNFINISHED = (Status.WAITING, Status.ACTIVE, Status.SCORING)
 
@@ -17,13 +19,21 @@ def check_room(app: App, seated: Sequence[Player], invited: Sequence[Player] = (
     invitations = Seat.objects.filter(status=SeatStatus.INVITED, game__status=Status.WAITING)
     most = settings.KINGDOM_MAX_INVITATIONS
     for player in rows.select_for_update(no_key=True).order_by("pk"):
+        access.require_active(player)
         if player in invited:
             _check(
                 player, "invitations to answer", invitations.filter(player=player).count() + 1, most
             )
             continue
         seats = player.seats.filter(status=SeatStatus.SEATED, game__status__in=_UNFINISHED)
-        _check(player, "unfinished games", seats.count() + 1, _get_game_limit(app, player))
+        # A waiting ticket keeps a place for the game that it will become.
+        tickets = player.tickets.filter(status=TicketStatus.WAITING)
+        _check(
+            player,
+            "unfinished games and tickets",
+            seats.count() + tickets.count() + 1,
+            _get_game_limit(app, player),
+        )
         if invited:
             sent = invitations.filter(game__in=seats.values("game"), game__creator=player)
             _check(player, "unanswered invitations out", sent.count() + len(invited), most)

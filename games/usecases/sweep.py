@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from games import wake
 from games.journal import PATIENCE
-from games.models import Delivery, Game
+from games.models import Delivery, Game, Ticket
+from games.shapes.tickets import TicketStatus
 
 FAILURES_UNTIL_STUCK = 5
 # Stuck work is still tried now and then, so that deploying a fix is enough to free it.
@@ -22,6 +23,9 @@ def sweep() -> None:
     now = timezone.now()
     _sweep_games(now)
     _sweep_deliveries(now)
+    waiting = Ticket.objects.filter(status=TicketStatus.WAITING)
+    for app_pk in waiting.values_list("app", flat=True).distinct():
+        wake.send_task("match_tickets", app_pk)
 
 
 def _sweep_deliveries(now: datetime) -> None:

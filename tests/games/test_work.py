@@ -114,29 +114,14 @@ def test_work_that_keeps_failing_is_marked_and_tried_less_often(backend, ada, se
     assert Game.objects.get().failures == 0
 
 
-@pytest.mark.parametrize(
-    ("on_timeout", "status", "seat"),
-    [("bot_turn", "active", "seated"), ("forfeit", "finished", "timed_out")],
-)
-def test_a_clock_that_runs_out_costs_the_turn_or_the_game(
-    backend, ada, bob, sent, on_timeout, status, seat
-):
-    game = backend.start_game("ada", "bob", turn_seconds=60, on_timeout=on_timeout)
+def test_the_sweep_sends_clocks_and_tickets_too(backend, ada, bob, sent):
+    backend.start_game("ada", "bob", turn_seconds=60)
     with later(seconds=30):
         assert sent(sweep) == []
 
+    ok(ada.post("/tickets"), 201)
     with later(seconds=61):
-        assert sent(sweep) == ["check_clock"]
-        tasks.check_clock(Game.objects.get().pk)
-        run_due_work()
-
-    view = bob.read(game)
-    assert (view["status"], view["seats"][0]["status"], view["seats"][0]["bot"]) == (
-        status,
-        seat,
-        None,
-    )
-    assert bool(view["legal"]) == (status == "active")
+        assert sent(sweep) == ["check_clock", "match_tickets"]
 
 
 def test_a_log_entry_cannot_be_changed_or_deleted(game):

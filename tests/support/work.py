@@ -7,7 +7,7 @@ from celery import current_app
 from django.utils import timezone
 
 from games import tasks
-from games.models import Game, Webhook, Work
+from games.models import App, Game, Webhook, Work
 
 
 def run_due_work():
@@ -23,3 +23,15 @@ def deliver_webhooks():
 
 def later(**delay):
     return time_machine.travel(timezone.now() + timedelta(**delay))
+
+
+def check_clocks():
+    """What the sweep and a worker would do about every clock that is due."""
+    for game in Game.objects.filter(work=Work.CLOCK, due_at__lte=timezone.now()):
+        tasks.check_clock(game.pk)
+    run_due_work()
+
+
+def match_tickets():
+    for pk in App.objects.values_list("pk", flat=True):
+        tasks.match_tickets(pk)

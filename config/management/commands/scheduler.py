@@ -4,6 +4,7 @@ from django.core.management import BaseCommand
 
 from config import roles
 from config.celery import app
+from games.usecases import uptime
 
 
 class Command(BaseCommand):
@@ -11,4 +12,5 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         roles.require_redis("scheduler")
+        roles.start_pulse(uptime.SCHEDULER)
         app.Beat(quiet=True).run()

@@ -25,9 +25,22 @@ FIELDS = {
     "leave_game": "Mutation.leaveGame",
     "resign_game": "Mutation.resignGame",
     "abort_game": "Mutation.abortGame",
+    "join_by_code": "Mutation.joinByCode",
+    "add_bots": "Mutation.addBots",
+    "mark_seen": "Mutation.markSeen",
+    "rematch": "Mutation.rematch",
+    "create_ticket": "Mutation.createTicket",
+    "cancel_ticket": "Mutation.cancelTicket",
+    "get_ticket": "Query.ticket",
+    "list_tickets": "Query.tickets",
+    "list_leaders": "Query.leaderboard",
+    "get_stats": "Query.stats",
+    "export_record": "Query.record",
     "stream_log": "Subscription.gameLog",
 }
-FOR_THE_APP = re.compile(r"/api/v1/(app|webhooks|players(/\{player_id\}/.*)?$)|put_player")
+FOR_THE_APP = re.compile(
+    r"/api/v1/(app|webhooks|records|players$|.*/(tokens|export))|(put|erase)_player"
+)
 CREATE = (
     "mutation($input: GameInput!) { createGame(input: $input) { id metadata setup { goals } } }"
 )

@@ -102,7 +102,8 @@ def test_the_log_is_the_same_for_everyone_and_names_no_player(backend, ada, bob,
     ]
     assert log[3] | {"at": None} == {
         "version": 4, "at": None, "type": "build", "seat": 0, "by": "player", "tile": None,
-        "from": None, "to": "G5", "undoes": None, "bot": None, "deadline": None,
+        "from": None, "to": "G5", "undoes": None, "bot": None, "reason": None,
+        "deadline": None,
         "cards_revealed": [], "tiles_gained": [], "tiles_lost": [],
     }  # fmt: skip
     assert log[6]["cards_revealed"] == ["desert"]

@@ -15,6 +15,7 @@ def test_put_creates_a_player_and_then_replaces_it(backend):
     assert ok(backend.put(path, json={"name": "Ada"}), 201) == {
         "id": "auth0|a.b:c_d-1",
         "name": "Ada",
+        "birth_date": None,
     }
     assert ok(backend.put(f"{path}/", json={"name": "<b>Åda</b> 👑"}))["name"] == "<b>Åda</b> 👑"
     assert backend.read(path)["name"] == "<b>Åda</b> 👑"

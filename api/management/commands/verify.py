@@ -1,0 +1,56 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from api.parsing import read_json
+from games.errors import Problem
+from games.records import check_record, read_record
+
+MAX_FILE_BYTES = 16 * 1024 * 1024
+
+
+class Command(BaseCommand):
+    help = "Check a record's deal, moves and gold. Exits with 1 if anything does not hold."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--commitment", metavar="HEX", help="the one that you saw before the game"
+        )
+
+    def handle(self, *args: Any, file: Path, commitment: str | None, **options: Any) -> None:
+        try:
+            record = read_record(read_json(_read(file)))
+            check_record(record)
+        except Problem as problem:
+            # The detail can quote the file, which must not get to steer a terminal.
+            detail = problem.detail.encode("unicode_escape").decode()
+            raise CommandError(f"{file} is not a true record. {detail}") from None
+        if commitment is not None and commitment.strip().lower() != record.commitment:
+            raise CommandError(f"{file} has another commitment than yours: {record.commitment}.")
+        source = "the record's own" if commitment is None else "your"
+        lines = [
+            f"The seed matches {source} commitment, and deals the {len(record.cards)} cards.",
+            f"All {len(record.log)} log entries keep the rules.",
+        ]
+        if scripted := len(record.setup.cards):
+            lines.append(
+                f"The app scripted the first {scripted} cards; the seed does not cover those."
+            )
+        for seat in record.result.seats if record.result else ():
+            lines.append(f"Seat {seat.seat} has {seat.gold} gold and rank {seat.rank}, as listed.")
+        self.stdout.write("\n".join(lines))
+
+
+def _read(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise CommandError(f"Can't read {file}: {error.strerror}.") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise CommandError(f"{file} is larger than any record.")
+    return content

@@ -1,0 +1,36 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+
+from games.models.apps import App
+from games.models.choices import list_choices
+from games.models.games import Game
+from games.models.players import Player
+from games.shapes.tickets import TicketStatus
+
+
+class Ticket(models.Model):
+    """A player's wish to be matched into a game."""
+
+    public_id = models.UUIDField("id", default=uuid.uuid4, unique=True, editable=False)
+    app = models.ForeignKey(App, models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tickets")
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    seats = models.PositiveSmallIntegerField()
+    turn_seconds = models.PositiveIntegerField(null=True)
+    bots_after_seconds = models.PositiveIntegerField(null=True)
+    bot = models.CharField(max_length=16)
+    skill = models.FloatField(help_text="The player's mu when the ticket was made.")
+    status = models.CharField(
+        max_length=10, choices=list_choices(TicketStatus), default=TicketStatus.WAITING.value
+    )
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["app"], condition=Q(status="waiting"), name="tickets_waiting")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.public_id)

@@ -1,0 +1,24 @@
+from django.db import models
+
+from games.models.apps import App
+
+
+class Pulse(models.Model):
+    """When a role was last alive, in any of its processes."""
+
+    role = models.CharField(max_length=16, primary_key=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.role
+
+
+class Outage(models.Model):
+    """A time that no clock counts: the service was down or, with an app, that app had paused."""
+
+    app = models.ForeignKey(App, models.CASCADE, null=True, related_name="pauses")
+    began_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"outage from {self.began_at:%Y-%m-%d %H:%M:%S}"

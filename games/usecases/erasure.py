@@ -1,0 +1,67 @@
+"""Taking a player out of everything: for good, or by a ban."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from engine.names import EntryType, SeatStatus, Status
+from engine.state import Entry
+from games import access, journal, wake
+from games.access import Caller
+from games.models import Game, Player
+from games.shapes.log import Actor
+from games.shapes.players import PlayerPath
+from games.shapes.tickets import TicketStatus
+from games.usecases.leaving import drop_out, vacate
+from games.usecases.players import revoke
+from games.wake import Topic
+
+
+def erase_player(caller: Caller, player_id: str) -> None:
+    access.require_app(caller, "erase players")
+    player = caller.app.players.filter(external_id=PlayerPath.read({"id": player_id}).id).first()
+    if player:
+        erase(player, Actor.APP)
+
+
+def erase(player: Player, by: Actor) -> None:
+    """The row stays, nameless, so that opponents keep their games. The id is free again."""
+    _withdraw(player, by, external_id=None, name="", birth_date=None)
+    revoke(player.tokens.all())
+
+
+def ban(player: Player) -> None:
+    _withdraw(player, Actor.OPERATOR, banned_at=timezone.now())
+
+
+def unban(player: Player) -> None:
+    Player.objects.filter(pk=player.pk).update(banned_at=None)
+
+
+def _withdraw(player: Player, by: Actor, **changes: object) -> None:
+    """Leave every running game and change the player's row, all or nothing."""
+    running = Game.objects.filter(
+        pk__in=player.seats.values("game"), status__in=[Status.WAITING, Status.ACTIVE]
+    )
+    pks = running.order_by("pk").values_list("pk", flat=True)
+    while True:
+        with transaction.atomic():
+            locked = list(pks.select_for_update(no_key=True))
+            player.tickets.filter(status=TicketStatus.WAITING).update(status=TicketStatus.CANCELLED)
+            Player.objects.filter(pk=player.pk).update(**changes)
+            # Games are locked before players, so a seat taken in between means starting again.
+            if set(pks.all()) <= set(locked):
+                for game_pk in locked:
+                    _leave(game_pk, player, by)
+                wake.announce(Topic("player", player.pk))
+                return
+            transaction.set_rollback(True)
+
+
+def _leave(game_pk: int, player: Player, by: Actor) -> None:
+    with journal.open_by_pk(game_pk) as game:
+        status = game.state.table.status
+        for seat in [seat for seat in game.seats if seat.player_id == player.pk]:
+            if status is Status.WAITING:
+                vacate(game, seat.number, by)
+            elif status is Status.ACTIVE and seat.status == SeatStatus.SEATED:
+                drop_out(game, Entry(EntryType.RESIGNED, seat.number), by)

@@ -1,0 +1,55 @@
+"""Playing again with the same people."""
+
+from engine.errors import Rule
+from engine.names import ENDED, Status
+from games import access, journal, replays
+from games.access import Caller
+from games.errors import Code, Problem
+from games.idempotency import idempotent
+from games.journal import Journal
+from games.models import Game
+from games.replays import Replayed
+from games.shapes.tables import Options, SetupInput
+from games.usecases import seating
+from games.usecases.tables import Sitter, open_table
+
+
+@idempotent("rematch")
+def rematch(caller: Caller, game_id: str) -> Replayed:
+    """The first player to ask invites the others, and each who asks after that joins them."""
+    with journal.open_for(caller, game_id) as old:
+        if not caller.is_app:
+            access.require_seat(caller, old.seats)
+        new = Game.objects.filter(rematch_of=old.game.public_id).first()
+        if new is None:
+            return _create(caller, old)
+        if caller.is_app or new.status == Status.ABORTED:
+            return replays.load(new)
+        return seating.sit_down(caller, str(new.public_id), unseen=True)
+
+
+def _create(caller: Caller, old: Journal) -> Replayed:
+    table = old.state.table
+    if table.status not in ENDED or table.first_seat is None:
+        detail = "A rematch follows a game that has started and ended."
+        raise Problem(Rule.GAME_NOT_ACTIVE, detail, status=table.status)
+    if old.game.imported:
+        raise Problem(Code.FORBIDDEN, "An imported game has no players to play again.")
+    row = Game(
+        app=caller.app,
+        creator=caller.player,
+        rematch_of=old.game.public_id,
+        first_seat=(table.first_seat + 1) % len(table.seats),
+        metadata=old.game.metadata,
+        **{name: getattr(old.game, name) for name in Options.model_fields},
+    )
+    # Friends could otherwise feed each other's ratings at will.
+    row.rated = row.rated and caller.is_app
+    sitters = [
+        Sitter(seat.player if seat.player.is_active else None)
+        if seat.player
+        else Sitter(bot=played.bot)
+        for seat, played in zip(old.seats, table.seats, strict=True)
+    ]
+    wish = SetupInput(exclude_goals=old.game.setup.get("excluded_goals"))
+    return open_table(row, sitters, wish, caller.actor)

@@ -1,0 +1,113 @@
+"""Filling the seats of a waiting game, and starting it."""
+
+from collections.abc import Sequence
+
+from engine.errors import Rule
+from engine.names import EntryType, SeatStatus, Status
+from engine.setup import draw_first_seat
+from engine.state import Entry
+from engine.tables import is_full
+from games import access, journal
+from games.access import Caller
+from games.errors import Code, Problem
+from games.idempotency import idempotent
+from games.journal import Journal
+from games.models import ApiKey, Game, Player
+from games.replays import Replayed
+from games.shapes.log import Actor
+from games.shapes.tables import BotsInput, Starter
+from games.usecases import invites, quotas
+
+# Every request replays the log, so nobody may grow one without end by joining and leaving.
+MAX_WAITING_ENTRIES = 200
+
+
+@idempotent("join")
+def join(caller: Caller, game_id: str) -> Replayed:
+    """Accept an invitation or take the first open seat. Joining again changes nothing."""
+    # An app may seat its players at any of its tables, private ones too.
+    return sit_down(caller, game_id, unseen=isinstance(caller.credential, ApiKey))
+
+
+@idempotent("join_by_code")
+def join_by_code(caller: Caller, code: str) -> Replayed:
+    return sit_down(caller, invites.find_game_id(caller, code), unseen=True)
+
+
+@idempotent("add_bots")
+def add_bots(caller: Caller, game_id: str, request: BotsInput) -> Replayed:
+    """Put a bot in one open seat, or in all of them."""
+    with journal.open_for(caller, game_id) as game:
+        if not (caller.is_app or access.is_creator(caller, game.game)):
+            raise Problem(Code.FORBIDDEN, "Only the app or the game's creator may add bots.")
+        if game.game.rated:
+            raise Problem(Code.FORBIDDEN, "A rated game starts with humans only.")
+        numbers = _list_open_seats(game)
+        if request.seat is not None and request.seat not in numbers:
+            detail = f"Seat {request.seat} is not open; the open seats are {numbers}."
+            raise Problem(Rule.GAME_FULL, detail, pointer="/seat", open_seats=numbers)
+        for number in numbers if request.seat is None else [request.seat]:
+            game.append(caller.actor, Entry(EntryType.JOINED, number, bot=request.bot))
+        start_if_full(game)
+    return game.replayed
+
+
+def sit_down(caller: Caller, game_id: str, *, unseen: bool) -> Replayed:
+    with journal.open_for(caller, game_id, unseen=unseen) as game:
+        player = access.require_player(caller)
+        seat = access.find_seat(caller, game.seats)
+        if seat is None or seat.status == SeatStatus.INVITED:
+            number = seat.number if seat else _list_open_seats(game)[0]
+            if game.state.version >= MAX_WAITING_ENTRIES:
+                detail = "Too many players have come and gone at this table; create another."
+                raise Problem(
+                    Code.QUOTA_REACHED, detail, quota="log entries", limit=MAX_WAITING_ENTRIES
+                )
+            game.append(caller.actor, Entry(EntryType.JOINED, number))
+            quotas.check_room(caller.app, [player])
+            check_birth_dates(game.game, [player])
+            if seat is None:
+                game.reseat(number, player)
+            start_if_full(game)
+    return game.replayed
+
+
+def start_if_full(game: Journal) -> None:
+    if is_full(game.state.table):
+        game.append(Actor.SYSTEM, Entry(EntryType.STARTED, _choose_first_seat(game)))
+
+
+def check_birth_dates(game: Game, players: Sequence[Player | None]) -> None:
+    if game.starter != Starter.OLDEST or game.first_seat is not None:
+        return
+    for player in players:
+        if player and player.birth_date is None:
+            detail = (
+                f"The oldest player starts, but {player} has no `birth_date`; the app must set one."
+            )
+            raise Problem(
+                Code.INVALID_REQUEST, detail, pointer="/starter", player=player.external_id
+            )
+
+
+def _choose_first_seat(game: Journal) -> int:
+    row, setup = game.game, game.state.setup
+    if row.first_seat is not None:
+        return row.first_seat
+    if row.starter == Starter.RANDOM:
+        return draw_first_seat(setup.seed, setup.seats)
+    if row.starter == Starter.OLDEST:
+        check_birth_dates(row, [seat.player for seat in game.seats])
+        births = [(seat.player.birth_date, seat.number) for seat in game.seats if seat.player]
+        return min(births)[1] if births else 0
+    return 0
+
+
+def _list_open_seats(game: Journal) -> list[int]:
+    table = game.state.table
+    if table.status is Status.ABORTED:
+        raise Problem(Rule.GAME_NOT_ACTIVE, "The game was aborted.", status=table.status)
+    numbers = [number for number, seat in enumerate(table.seats) if seat.status is SeatStatus.OPEN]
+    if not numbers:
+        raise Problem(Rule.GAME_FULL, "This game has no open seat; join or create another.")
+    return numbers

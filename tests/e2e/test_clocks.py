@@ -1,0 +1,61 @@
+import json
+import time
+from datetime import datetime
+
+import pytest
+
+from tests.support.client import ok, wait_for
+from tests.support.installation import REDIS_URL
+
+
+def list_types(viewer, game):
+    return [entry["type"] for entry in viewer.read_all(f"{game}/log", after=3)]
+
+
+def test_time_while_the_service_was_down_is_given_back(installation):
+    server = installation.listen()
+    backend = installation.create_app(server)
+    ada = backend.add_player("ada")
+    game = backend.start_game("ada", "bot:easy", turn_seconds=600)
+    before = ada.read(game)["turn"]["deadline"]
+    server.stop()
+    time.sleep(5)
+
+    ada = ada.at(installation.listen().origin)
+
+    assert wait_for(lambda: list_types(ada, game)) == ["clock_extended"]
+    given = datetime.fromisoformat(ada.read(game)["turn"]["deadline"]) - datetime.fromisoformat(
+        before
+    )
+    assert given.total_seconds() > 5
+
+
+@pytest.mark.skipif(not REDIS_URL, reason="separate roles need REDIS_URL")
+def test_a_deadline_that_passes_without_a_worker_is_handled_once_on_its_return(installation):
+    installation.run("migrate")
+    installation.start("scheduler")
+    backend = installation.create_app(installation.listen("web"))
+    ada, _ = backend.add_player("ada"), backend.add_player("bob")
+    game = backend.start_game("ada", "bob", turn_seconds=5, on_timeout="forfeit")
+    time.sleep(7)
+    assert list_types(ada, game) == []
+
+    installation.start("worker")
+    installation.start("worker")
+
+    wait_for(lambda: ada.read(game)["status"] == "finished")
+    assert list_types(ada, game) == ["timed_out", "finished"]
+
+
+def test_verify_needs_no_database_and_its_exit_code_tells(backend, installation):
+    game = backend.start_game("bot:random", "bot:random")
+    wait_for(lambda: backend.read(game)["status"] == "finished")
+    (installation.folder / "game.json").write_text(json.dumps(ok(backend.get(f"{game}/record"))))
+
+    runs = [
+        installation.run("verify", "game.json", *options, check=False, DATABASE_URL="nonsense")
+        for options in ([], ["--commitment", "00"])
+    ]
+
+    assert [run.returncode for run in runs] == [0, 1]
+    assert not (installation.folder / "data").exists()
