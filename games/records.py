@@ -98,7 +98,7 @@ def _check_log(record: Record, setup: Setup, log: list[Entry]) -> None:
         true = present.log_entry(event, board, listed.at, listed.by, listed.deadline).model_dump(
             mode="json"
         )
-        for name, value in listed.model_dump(mode="json", by_alias=True).items():
+        for name, value in listed.model_dump(mode="json").items():
             if value != true[name]:
                 raise _refuse_entry(
                     version, f"has the wrong `{name}`; the replay gives {true[name]}."

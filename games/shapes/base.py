@@ -27,7 +27,9 @@ class Output(BaseModel):
 
 
 class Input(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
+    model_config = ConfigDict(
+        frozen=True, use_attribute_docstrings=True, serialize_by_alias=True, extra="forbid"
+    )
 
     @model_validator(mode="before")
     @classmethod

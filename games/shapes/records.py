@@ -102,7 +102,7 @@ class RecordHeader(Input):
 class Record(RecordHeader):
     """One ended game: its set-up, seed, cards, log and result."""
 
-    model_config = {"extra": "forbid", "serialize_by_alias": True}
+    model_config = {"extra": "forbid"}
 
     rules_version: StrictInt
     id: str | None = None
