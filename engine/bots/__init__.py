@@ -1,13 +1,20 @@
 """Computer opponents. A bot gets its own seat's view and a source of chance, and nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from random import Random
+from typing import TypeAlias
 
-from engine.bots import simple
+from engine.bots import planner, simple
+from engine.bots.search import OutOfTime, never
 from engine.game import apply, to_entry
 from engine.state import Action, Entry, State
 from engine.view import View, look
+
+__all__ = ["BOTS", "Bot", "BotLevel", "OutOfTime", "finish_turn", "make_bot", "never", "play_turn"]
+
+# A bot gives one action or more, of which only the last may draw a card.
+Bot: TypeAlias = Callable[[View, Random, OutOfTime], Sequence[Action]]
 
 
 class BotLevel(StrEnum):
@@ -15,19 +22,42 @@ class BotLevel(StrEnum):
 
     RANDOM = "random"
     EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    EXPERT = "expert"
 
 
-BOTS: dict[BotLevel, Callable[[View, Random], Action]] = {
-    BotLevel.RANDOM: simple.choose_at_random,
-    BotLevel.EASY: simple.choose_greedily,
+def make_bot(strength: planner.Strength) -> Bot:
+    return lambda view, chance, out_of_time: planner.plan_turn(view, strength, out_of_time)
+
+
+BOTS: dict[BotLevel, Bot] = {
+    BotLevel.RANDOM: lambda view, chance, out_of_time: [simple.choose_at_random(view, chance)],
+    BotLevel.EASY: lambda view, chance, out_of_time: [simple.choose_greedily(view, chance)],
+    BotLevel.MEDIUM: make_bot(planner.MEDIUM),
+    BotLevel.HARD: make_bot(planner.HARD),
+    BotLevel.EXPERT: make_bot(planner.EXPERT),
 }
 
 
-def finish_turn(state: State, level: BotLevel, chance: Random) -> list[Entry]:
-    """The entries with which a bot plays the rest of the current turn."""
+def finish_turn(
+    state: State, level: BotLevel, chance: Random, out_of_time: OutOfTime = never
+) -> list[Entry]:
+    """The entries with which a bot plays the rest of the current turn.
+
+    Once `out_of_time` says so, the bot stops searching and follows its best line to the end.
+    """
+    return play_turn(state, BOTS[level], chance, out_of_time)[0]
+
+
+def play_turn(
+    state: State, bot: Bot, chance: Random, out_of_time: OutOfTime = never
+) -> tuple[list[Entry], State]:
+    """Any bot's entries for the rest of the current turn, and the state after them."""
     seat, turn = state.position.seat, state.turn
     entries = []
     while state.turn == turn and state.position.terrain:
-        entries.append(to_entry(seat, BOTS[level](look(state, seat, undo_limit=0), chance)))
-        state = apply(state, entries[-1])
-    return entries
+        for action in bot(look(state, seat, undo_limit=0), chance, out_of_time):
+            entries.append(to_entry(seat, action))
+            state = apply(state, entries[-1])
+    return entries, state

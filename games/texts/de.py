@@ -56,4 +56,7 @@ TEXTS = {
     "castles": ("Burgen", "3 Gold für jede Burg, an der mindestens eine deiner Siedlungen steht."),
     "random": ("Zufällig", "Wählt irgendeinen erlaubten Zug."),
     "easy": ("Leicht", "Wählt den Zug, der gerade am meisten Gold bringt."),
+    "medium": ("Mittel", "Achtet auch auf Plättchen, unberührtes Gelände und die Zielkarten."),
+    "hard": ("Schwer", "Plant den ganzen Zug, samt Plättchen."),
+    "expert": ("Experte", "Zählt auch Karten, plant den nächsten Zug und stört die anderen."),
 }

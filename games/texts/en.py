@@ -44,4 +44,7 @@ TEXTS = {
     "castles": ("Castles", "3 gold for each castle next to at least one of your settlements."),
     "random": ("Random", "Picks any legal action."),
     "easy": ("Easy", "Takes the action that most raises its gold right now."),
+    "medium": ("Medium", "Also values tiles, untouched terrains and progress on the goal cards."),
+    "hard": ("Hard", "Plans its whole turn, tiles included."),
+    "expert": ("Expert", "Also counts cards, plans its next turn and gets in the way of rivals."),
 }

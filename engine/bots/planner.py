@@ -1,0 +1,66 @@
+"""Choosing the rest of a turn from one seat's view, at a given strength."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+from engine.bots.appraisal import Appraiser
+from engine.bots.foresight import Foresight
+from engine.bots.outlook import EVEN_ODDS, count_next_draw, look_out
+from engine.bots.search import Effort, OutOfTime, Plan, Searcher, never
+from engine.bots.weights import TUNED, Weights
+from engine.state import Action
+from engine.view import View
+
+
+class Strength(NamedTuple):
+    effort: Effort
+    # Positions to spend on looking past the end of the turn.
+    foresight: int = 0
+    weights: Weights = TUNED
+
+
+MEDIUM = Strength(Effort(positions=0, movers=2))
+HARD = Strength(Effort(positions=800, movers=2))
+EXPERT = Strength(Effort(positions=5000, movers=4, plans=40), foresight=8000)
+# Lighter than the expert, since a review plans every turn of a game.
+COACH = Strength(Effort(positions=2500, movers=3, plans=20), foresight=3500)
+
+
+class Planner:
+    """Plans for the seat to move. Its view is all that it knows."""
+
+    def __init__(self, view: View, strength: Strength, out_of_time: OutOfTime = never) -> None:
+        self._view, self._strength, self._out_of_time = view, strength, out_of_time
+        self.outlook = look_out(view.position, view.table.first_seat or 0)
+        if strength.foresight:
+            # The appraisal stands for all later cards, and counting tells most about the next.
+            counted = count_next_draw(view)
+            odds = {terrain: (counted[terrain] + even) / 2 for terrain, even in EVEN_ODDS.items()}
+            self.outlook = self.outlook._replace(odds=odds)
+        appraiser = Appraiser(view.position, view.goals, self.outlook, strength.weights)
+        self.searcher = Searcher(appraiser, strength.effort, out_of_time)
+
+    def choose(self) -> Plan:
+        return max(self.weigh(self.searcher.search(self._view.position)), key=itemgetter(0))
+
+    def weigh(self, plans: Sequence[Plan], *, also: Plan | None = None) -> list[Plan]:
+        """The first plans, as many as the budget allows, each with its final worth.
+
+        `also` is put before them and weighed in the same way, without cutting into their budget.
+        """
+        extra = [also] if also else []
+        if not self._strength.foresight or len(plans) + len(extra) == 1 or self._out_of_time():
+            return [*extra, *plans]
+        foresight = Foresight(self._view, self.outlook, self._strength.weights, self._out_of_time)
+        weighed = []
+        for plan in plans:
+            weighed.append(foresight.weigh(plan))
+            if foresight.evaluated >= self._strength.foresight or self._out_of_time():
+                break
+        return [*map(foresight.weigh, extra), *weighed]
+
+
+def plan_turn(view: View, strength: Strength, out_of_time: OutOfTime = never) -> tuple[Action, ...]:
+    """The rest of the turn, up to and including the next action that draws a card."""
+    return Planner(view, strength, out_of_time).choose().actions

@@ -1,0 +1,204 @@
+"""A beam search over the rest of one turn, as wide as its budget of positions allows."""
+
+from collections.abc import Callable, Iterable
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
+
+from engine.bots.appraisal import Appraiser, find_claimable
+from engine.bots.areas import Areas, add_settlement, lift_settlement
+from engine.hexes import NOWHERE, ONLY, Hex, Hexes, keep_first, split_areas, unpack
+from engine.moves import build, list_options, use_tile
+from engine.names import ActionType, Tile
+from engine.state import Action, Position
+from engine.targets import find_builds
+
+OutOfTime: TypeAlias = Callable[[], bool]
+
+END_TURN = Action(ActionType.END_TURN)
+
+# The Paddock offers a settlement few targets, so more settlements get a try.
+_PADDOCK_BREADTH = 4
+# About what a build earns that is still owed when a card is redrawn.
+_OWED_BUILD = 1.0
+
+
+def never() -> bool:
+    return False
+
+
+class Effort(NamedTuple):
+    # Positions to evaluate. However small this is, the best one is followed to the turn's end.
+    positions: int
+    # How many settlements each moving tile tries.
+    movers: int
+    # How many plans to return.
+    plans: int = 1
+
+
+class Plan(NamedTuple):
+    worth: float
+    # Up to and including the action that draws a card.
+    actions: tuple[Action, ...]
+    # The position just before that card is drawn.
+    position: Position
+
+
+class _Node(NamedTuple):
+    actions: tuple[Action, ...]
+    position: Position
+    claimable: Hexes
+
+
+# An action, appraised but not yet made: worth, parent, tile, origin, target, areas after it.
+# Most are thrown away, so they are bare tuples.
+_Step: TypeAlias = tuple[float, _Node, Tile | None, Hex | None, Hex, Areas]
+# Steps by the builds and tiles that they leave to play, and then by the layout they lead to.
+_Stages: TypeAlias = dict[tuple[int, Hexes], dict[Hexes, _Step]]
+
+
+def make_action(position: Position, action: Action) -> Position:
+    """The position after a build or move. Ending the turn changes no settlement."""
+    _, tile, origin, target = action
+    if target is None:
+        return position
+    return use_tile(position, tile, origin, target) if tile else build(position, target)
+
+
+class Searcher:
+    """Plans turns for one seat with one appraiser, and counts the positions that it evaluates."""
+
+    def __init__(self, appraiser: Appraiser, effort: Effort, out_of_time: OutOfTime) -> None:
+        self.evaluated = 0
+        self._appraiser = appraiser
+        self._effort = effort
+        self._out_of_time = out_of_time
+        self._spares: dict[Hexes, list[Hex]] = {}
+
+    def search(self, start: Position) -> list[Plan]:
+        """The best ways found to play the rest of the turn, best first. There is always one."""
+        budget = self.evaluated + self._effort.positions
+        root, areas = _Node((), start, find_claimable(start)), self._split(start)
+        own = start.settlements[start.seat]
+        beam: Iterable[tuple[float, _Node, Areas]] = [
+            (self._appraiser.appraise(own, areas, root.claimable), root, areas)
+        ]
+        depth = start.builds_left + start.tiles[start.seat].ready.bit_count()
+        plans: dict[Hexes, Plan] = {}
+        while True:
+            share = (budget - self.evaluated) // depth if depth > 0 else 0
+            limit, depth = self.evaluated + share, depth - 1
+            stages: _Stages = {}
+            for rank, (worth, node, areas) in enumerate(beam):
+                widen = not rank or (self.evaluated < limit and not self._out_of_time())
+                if not widen and rank >= self._effort.plans:
+                    break
+                position = node.position
+                redraws = position.builds_left and not find_builds(position)
+                if redraws or not position.builds_left:
+                    plan, layout = _conclude(worth, node), position.settlements[start.seat]
+                    if layout not in plans or plan.worth > plans[layout].worth:
+                        plans[layout] = plan
+                if widen and not redraws:
+                    self._expand(root, node, areas, stages)
+            if not stages:
+                return sorted(plans.values(), key=itemgetter(0), reverse=True)[: self._effort.plans]
+            beam = map(_take, _interleave(stages))
+
+    def appraise(self, actions: tuple[Action, ...], position: Position) -> Plan:
+        """The plan for builds and moves that came from elsewhere and led to this position."""
+        node = _Node(actions, position, find_claimable(position))
+        own = position.settlements[position.seat]
+        return _conclude(self._appraiser.appraise(own, self._split(position), node.claimable), node)
+
+    def _split(self, position: Position) -> Areas:
+        own = position.settlements[position.seat]
+        return split_areas(own) if self._appraiser.needs_areas else []
+
+    def _expand(self, root: _Node, node: _Node, areas: Areas, stages: _Stages) -> None:
+        appraise, needs_areas = self._appraiser.appraise, self._appraiser.needs_areas
+        _, position, claimable = node
+        own, ready = position.settlements[position.seat], position.tiles[position.seat].ready
+        for tile, origin, targets in self._list_choices(root, position):
+            if tile:
+                spent = keep_first(ready & position.board.locations_of[tile])
+                stage = position.builds_left, ready ^ spent
+            else:
+                stage = position.builds_left - 1, ready
+            steps = stages.setdefault(stage, {})
+            known = len(steps)
+            rest = own if origin is None else own ^ ONLY[origin]
+            after = before = areas if origin is None else lift_settlement(areas, origin)
+            for target in unpack(targets):
+                layout = rest | ONLY[target]
+                if layout not in steps:
+                    if needs_areas:
+                        after = add_settlement(before, target)
+                    worth = appraise(layout, after, claimable)
+                    steps[layout] = worth, node, tile, origin, target, after
+            self.evaluated += len(steps) - known
+
+    def _list_choices(
+        self, root: _Node, position: Position
+    ) -> list[tuple[Tile | None, Hex | None, Hexes]]:
+        """Every build, and the moves of the settlements that are missed least."""
+        choices: list[tuple[Tile | None, Hex | None, Hexes]] = []
+        moves: dict[Tile | None, dict[Hex, Hexes]] = {}
+        for _, tile, origins, targets in list_options(position):
+            if origins:
+                moves.setdefault(tile, {}).update(dict.fromkeys(unpack(origins), targets))
+            elif targets:
+                choices.append((tile, None, targets))
+        for tile, targets_of in moves.items():
+            movers = [origin for origin in self._rank_spares(root) if origin in targets_of]
+            if tile is Tile.PADDOCK:
+                # A settlement placed this turn may be a stepping stone.
+                placed = unpack(position.settlements[position.seat] & root.position.free)
+                movers = movers[: self._effort.movers * _PADDOCK_BREADTH]
+                movers += [origin for origin in placed if origin in targets_of]
+            else:
+                movers = movers[: self._effort.movers]
+            choices += [(tile, origin, targets_of[origin]) for origin in movers]
+        return choices
+
+    def _rank_spares(self, root: _Node) -> list[Hex]:
+        """The settlements that the turn began with, those that would be missed least first."""
+        own = root.position.settlements[root.position.seat]
+        if own not in self._spares:
+            areas = self._split(root.position)
+            self._spares[own] = sorted(
+                unpack(own),
+                key=lambda origin: self._appraiser.appraise(
+                    own ^ ONLY[origin], lift_settlement(areas, origin), root.claimable
+                ),
+                reverse=True,
+            )
+            self.evaluated += own.bit_count()
+        return self._spares[own]
+
+
+def _interleave(stages: _Stages) -> list[_Step]:
+    """The best step of each stage, then the second best of each, and so on.
+
+    Worth alone would be unfair to a stage that has its best tile still to play.
+    """
+    ranked = [sorted(steps.values(), key=itemgetter(0), reverse=True) for steps in stages.values()]
+    if len(ranked) == 1:
+        return ranked[0]
+    places = [(place, -step[0], step) for steps in ranked for place, step in enumerate(steps)]
+    return [step for _, _, step in sorted(places, key=itemgetter(0, 1))]
+
+
+def _take(step: _Step) -> tuple[float, _Node, Areas]:
+    worth, (actions, position, claimable), tile, origin, target, areas = step
+    action = Action(ActionType.BUILD if origin is None else ActionType.MOVE, tile, origin, target)
+    position = make_action(position, action)
+    tiles = position.tiles[position.seat]
+    lost = NOWHERE if origin is None else tiles.ever_taken & ~tiles.held
+    return worth, _Node((*actions, action), position, claimable & ~lost), areas
+
+
+def _conclude(worth: float, node: _Node) -> Plan:
+    actions, position, _ = node
+    if position.builds_left:
+        return Plan(worth + _OWED_BUILD * position.builds_left, actions, position)
+    return Plan(worth, (*actions, END_TURN), position)
