@@ -1,0 +1,1 @@
+"""Playing bots against each other, to measure them and to tune them. It needs no database."""

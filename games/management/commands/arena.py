@@ -1,0 +1,118 @@
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from math import ceil
+from typing import Any, TypeAlias
+
+from django.core.management import BaseCommand, CommandError
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from engine.bots import BotLevel
+from engine.setup import MAX_SEATS, MIN_SEATS
+from games.management.arena.console import add_shared_arguments, parse_count, show_progress
+from games.management.arena.matches import draw_deal, play_levels
+from games.management.arena.statistics import Summary, Timing, summarise
+from games.management.arena.workers import start_workers
+
+Pairing: TypeAlias = tuple[BotLevel, BotLevel]
+
+
+class Command(BaseCommand):
+    help = "Play bots against each other over seeded deals, and print how they did."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "pairings",
+            nargs="*",
+            type=_parse_pairing,
+            metavar="LEVEL:OPPONENT",
+            help="such as hard:easy (default: each level against the one below, and against easy)",
+        )
+        parser.add_argument(
+            "--games",
+            type=parse_count,
+            default=400,
+            help="games for each pairing, rounded up to whole deals (default: 400)",
+        )
+        parser.add_argument(
+            "--seats",
+            type=int,
+            choices=range(MIN_SEATS, MAX_SEATS + 1),
+            default=MIN_SEATS,
+            help="the level takes each seat in turn, and its opponent all others (default: 2)",
+        )
+        add_shared_arguments(parser)
+
+    def handle(
+        self,
+        *args: Any,
+        pairings: Sequence[Pairing],
+        games: int,
+        seats: int,
+        seed: int,
+        workers: int,
+        **options: Any,
+    ) -> None:
+        deals = [draw_deal("arena", seed, number, seats) for number in range(ceil(games / seats))]
+        table = _start_table()
+        try:
+            with start_workers(workers) as run, show_progress() as progress:
+                for level, opponent in pairings or _list_ladder():
+                    played = run(partial(play_levels, level, opponent), deals)
+                    title = f"Deals of {level} against {opponent}"
+                    summary = summarise(list(progress.track(played, len(deals), description=title)))
+                    table.add_row(level, opponent, *_describe(summary))
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted; the table has the pairings that finished.") from None
+        finally:
+            console = Console(width=120)
+            with console.capture() as drawn:
+                console.print(table)
+            self.stdout.write(drawn.get())
+
+
+def _parse_pairing(text: str) -> Pairing:
+    level, _, opponent = text.partition(":")
+    try:
+        return BotLevel(level), BotLevel(opponent)
+    except ValueError:
+        raise ArgumentTypeError(
+            f"{text!r} is not two levels such as hard:easy; the levels are {', '.join(BotLevel)}"
+        ) from None
+
+
+def _list_ladder() -> list[Pairing]:
+    pairings = []
+    for below, level in pairwise(BotLevel):
+        if below not in (BotLevel.RANDOM, BotLevel.EASY):
+            pairings.append((level, BotLevel.EASY))
+        pairings.append((level, below))
+    return pairings
+
+
+def _start_table() -> Table:
+    table = Table("Level", "Against", box=box.MARKDOWN)
+    for title in ("Games", "Wins", "95% interval", "Margin", "CPU ms (max)", "Opponent's ms (max)"):
+        table.add_column(title, justify="right")
+    return table
+
+
+def _describe(summary: Summary) -> list[str]:
+    low, high = summary.win_interval
+    error = "" if summary.margin_error is None else f" ± {summary.margin_error:.1f}"
+    return [
+        str(summary.games),
+        f"{summary.win_rate:.1%}",
+        f"{low:.1%} to {high:.1%}",
+        f"{summary.margin:+.1f}{error}",
+        _describe_timing(summary.challenger),
+        _describe_timing(summary.opponent),
+    ]
+
+
+def _describe_timing(timing: Timing) -> str:
+    return f"{1000 * timing.mean:.1f} ({1000 * timing.longest:.0f})"

@@ -1,0 +1,44 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from engine.bots.weights import TUNED, Weights
+from games.management.arena.console import add_shared_arguments, parse_count, show_progress
+from games.management.arena.tuner import tune
+from games.management.arena.workers import start_workers
+
+
+class Command(BaseCommand):
+    help = "Tune the bots' weights by self-play, and print them for engine/bots/weights.py."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--trials",
+            type=parse_count,
+            default=10_000,
+            help="deals to play, each from both seats (default: 10000)",
+        )
+        parser.add_argument(
+            "--resume",
+            action="store_true",
+            help="start from the weights in use, not from the first guesses",
+        )
+        add_shared_arguments(parser)
+
+    def handle(
+        self, *args: Any, trials: int, resume: bool, seed: int, workers: int, **options: Any
+    ) -> None:
+        start = weights = TUNED if resume else Weights()
+        try:
+            with start_workers(workers) as run, show_progress() as progress:
+                bar = progress.add_task("Tuning", total=trials)
+                for done, reached in tune(start, trials, seed, run):
+                    weights = reached
+                    progress.update(bar, completed=done)
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted; these weights have not settled.") from None
+        finally:
+            lines = [f"    {name}={round(value, 3)}," for name, value in weights._asdict().items()]
+            self.stdout.write("\n".join(["TUNED = Weights(", *lines, ")"]))
