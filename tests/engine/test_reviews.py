@@ -79,7 +79,7 @@ def test_following_the_hints_loses_nothing():
 
 
 def test_a_poor_turn_loses_gold_to_the_hint(best):
-    poor = build("J8"), build("J9"), build("I9"), END_TURN
+    poor = build("J10"), build("J11"), build("K10"), END_TURN
 
     reviewed = review(SETUP, write_log(*poor, resign(1)))
 
@@ -90,7 +90,7 @@ def test_a_poor_turn_loses_gold_to_the_hint(best):
 
 
 def test_a_verdict_does_not_depend_on_cards_that_were_hidden():
-    poor = build("J8"), build("J9"), build("I9"), END_TURN
+    poor = build("J10"), build("J11"), build("K10"), END_TURN
     other = first_game(cards="grass forest forest grass", seed=bytes([1]) * 32)
 
     first, second = (review(s, write_log(*poor, setup=s)).turns[0] for s in (SETUP, other))
@@ -99,18 +99,18 @@ def test_a_verdict_does_not_depend_on_cards_that_were_hidden():
 
 
 def test_an_undone_mistake_costs_nothing(best):
-    turn = review(SETUP, write_log(build("J8"), UNDO, *best, resign(1))).turns[0]
+    turn = review(SETUP, write_log(build("J10"), UNDO, *best, resign(1))).turns[0]
 
     assert (turn.played, turn.gold_lost) == (best, 0)
 
 
 def test_a_turn_cut_short_is_charged_only_for_what_was_played(best):
     untouched, spoiled = (
-        review(SETUP, write_log(*actions, resign(1))).turns for actions in ([], [build("J8")])
+        review(SETUP, write_log(*actions, resign(1))).turns for actions in ([], [build("J10")])
     )
 
     assert [(t.played, t.preferred, t.gold_lost) for t in untouched] == [((), best, 0)]
-    assert spoiled[0].played == (build("J8"),)
+    assert spoiled[0].played == (build("J10"),)
     assert spoiled[0].gold_lost > 0
 
 

@@ -70,6 +70,7 @@ def test_the_arena_prints_the_same_results_on_any_number_of_workers():
         ("arena --games=0", "'0' is not a whole number of 1 or more"),
         ("arena --seats=6", "invalid choice"),
         ("arena --workers=-1", "'-1' is not a whole number of 1 or more"),
+        ("tune --rate=nan", "'nan' is not a number above 0"),
         ("tune --trials=many", "'many' is not a whole number of 1 or more"),
     ],
 )
@@ -90,7 +91,7 @@ def test_the_tuner_moves_each_weight_the_way_that_its_trials_pull():
 
     start = Weights()
 
-    *_, (done, tuned) = tune(start, 120, 0, pull_first_up_and_second_down)
+    *_, (done, tuned) = tune(start, 120, 0.003, 0, pull_first_up_and_second_down)
 
     assert done == 120
     assert (tuned[0] > start[0], 0 < tuned[1] < start[1], tuned[2:]) == (True, True, start[2:])

@@ -25,20 +25,23 @@ BATCH = 50
 _EFFORT = Effort(positions=250, movers=1)
 # Weights change by factors, so that they stay positive and their units don't matter.
 _NUDGE = 0.4
-# These multiply gold or whole terms, so a full nudge would drown out all the others.
+# These multiply a tile's whole worth, up to three times over, so they get half a nudge.
 _DELICATE = frozenset({"mover_when_spreading", "mover_when_gathering"})
-# Nudges moved for each gold of margin, at first. It falls to zero, so that the weights settle.
-_RATE = 0.003
 
 
-def tune(start: Weights, trials: int, seed: int, run: Mapper) -> Iterator[tuple[int, Weights]]:
-    """The trials played so far and the weights that they led to, after each batch."""
+def tune(
+    start: Weights, trials: int, rate: float, seed: int, run: Mapper
+) -> Iterator[tuple[int, Weights]]:
+    """The trials played so far and the weights that they led to, after each batch.
+
+    `rate` is the nudges moved for each gold of margin. It falls to zero, so the weights settle.
+    """
     weights = start
     for done in range(0, trials, BATCH):
         numbers = range(done, min(done + BATCH, trials))
-        rate = _RATE * (1 - done / trials)
+        pace = rate * (1 - done / trials)
         pulls = list(run(partial(_play_trial, weights, seed), numbers))
-        weights = _nudge(weights, [rate * sum(pull) for pull in zip(*pulls, strict=True)])
+        weights = _nudge(weights, [pace * sum(pull) for pull in zip(*pulls, strict=True)])
         yield numbers.stop, weights
 
 

@@ -1,4 +1,5 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -7,6 +8,9 @@ from engine.bots.weights import TUNED, Weights
 from games.management.arena.console import add_shared_arguments, parse_count, show_progress
 from games.management.arena.tuner import tune
 from games.management.arena.workers import start_workers
+
+# Beyond this, the noise of a few batches throws the weights anywhere.
+_HIGHEST_RATE = 0.01
 
 
 class Command(BaseCommand):
@@ -21,6 +25,12 @@ class Command(BaseCommand):
             help="deals to play, each from both seats (default: 10000)",
         )
         parser.add_argument(
+            "--rate",
+            type=_parse_rate,
+            default=0.003,
+            help="how far a trial moves the weights; lower is steadier (default: 0.003)",
+        )
+        parser.add_argument(
             "--resume",
             action="store_true",
             help="start from the weights in use, not from the first guesses",
@@ -28,13 +38,20 @@ class Command(BaseCommand):
         add_shared_arguments(parser)
 
     def handle(
-        self, *args: Any, trials: int, resume: bool, seed: int, workers: int, **options: Any
+        self,
+        *args: Any,
+        trials: int,
+        rate: float,
+        resume: bool,
+        seed: int,
+        workers: int,
+        **options: Any,
     ) -> None:
         start = weights = TUNED if resume else Weights()
         try:
             with start_workers(workers) as run, show_progress() as progress:
                 bar = progress.add_task("Tuning", total=trials)
-                for done, reached in tune(start, trials, seed, run):
+                for done, reached in tune(start, trials, rate, seed, run):
                     weights = reached
                     progress.update(bar, completed=done)
         except KeyboardInterrupt:
@@ -42,3 +59,10 @@ class Command(BaseCommand):
         finally:
             lines = [f"    {name}={round(value, 3)}," for name, value in weights._asdict().items()]
             self.stdout.write("\n".join(["TUNED = Weights(", *lines, ")"]))
+
+
+def _parse_rate(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= _HIGHEST_RATE:
+            return float(text)
+    raise ArgumentTypeError(f"{text!r} is not a number above 0 and up to {_HIGHEST_RATE}")
