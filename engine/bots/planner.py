@@ -1,6 +1,6 @@
 """Choosing the rest of a turn from one seat's view, at a given strength."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from engine.bots.foresight import Foresight
 from engine.bots.outlook import EVEN_ODDS, count_next_draw, look_out
 from engine.bots.search import Effort, OutOfTime, Plan, Searcher, never
 from engine.bots.weights import TUNED, Weights
+from engine.hexes import Hexes
 from engine.state import Action
 from engine.view import View
 
@@ -21,10 +22,13 @@ class Strength(NamedTuple):
 
 
 MEDIUM = Strength(Effort(positions=0, movers=2))
-HARD = Strength(Effort(positions=800, movers=2))
-EXPERT = Strength(Effort(positions=5000, movers=4, plans=40), foresight=8000)
+HARD = Strength(Effort(positions=1000, movers=2))
+EXPERT = Strength(Effort(positions=12_000, movers=3, plans=200), foresight=7000)
 # Lighter than the expert, since a review plans every turn of a game.
-COACH = Strength(Effort(positions=2500, movers=3, plans=20), foresight=3500)
+COACH = Strength(Effort(positions=4000, movers=3, plans=100), foresight=3000)
+
+# Layouts that differ in no more hexes than this are alike: two settlements stand elsewhere.
+_ALIKE = 4
 
 
 class Planner:
@@ -45,7 +49,7 @@ class Planner:
         return max(self.weigh(self.searcher.search(self._view.position)), key=itemgetter(0))
 
     def weigh(self, plans: Sequence[Plan], *, also: Plan | None = None) -> list[Plan]:
-        """The first plans, as many as the budget allows, each with its final worth.
+        """As many of the plans as the budget allows, each with its final worth.
 
         `also` is put before them and weighed in the same way, without cutting into their budget.
         """
@@ -54,7 +58,7 @@ class Planner:
             return [*extra, *plans]
         foresight = Foresight(self._view, self.outlook, self._strength.weights, self._out_of_time)
         weighed = []
-        for plan in plans:
+        for plan in _put_distinct_first(plans):
             weighed.append(foresight.weigh(plan))
             if foresight.evaluated >= self._strength.foresight or self._out_of_time():
                 break
@@ -64,3 +68,17 @@ class Planner:
 def plan_turn(view: View, strength: Strength, out_of_time: OutOfTime = never) -> tuple[Action, ...]:
     """The rest of the turn, up to and including the next action that draws a card."""
     return Planner(view, strength, out_of_time).choose().actions
+
+
+def _put_distinct_first(plans: Sequence[Plan]) -> Iterator[Plan]:
+    """The best plans are mostly variants of one idea, and foresight tells more about another."""
+    distinct: list[Hexes] = []
+    variants = []
+    for plan in plans:
+        layout = plan.position.settlements[plan.position.seat]
+        if all((layout ^ other).bit_count() > _ALIKE for other in distinct):
+            distinct.append(layout)
+            yield plan
+        else:
+            variants.append(plan)
+    yield from variants
