@@ -9,11 +9,15 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from config.environment import read_text
+
 # These use no database, so they must work, and leave nothing behind, wherever they are run.
 STORAGELESS = {"arena", "tune", "verify"}
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["serve"] and read_text("KINGDOM_ENV") != "production":
+        os.environ.setdefault("KINGDOM_PLAY_PAGE", "true")
     if not STORAGELESS & set(sys.argv[1:2]):
         return _run()
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,11 +1,12 @@
 """The three process roles, and running all of them in one process."""
 
 import argparse
+import atexit
 import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from celery import beat
@@ -15,12 +16,12 @@ from django.core.management import CommandError
 from django.db import DatabaseError, close_old_connections
 
 from config.celery import app
-from games import wake
+from games import counters, wake
 from games.usecases import uptime
 
 logger = logging.getLogger(__name__)
 
-QUEUES = ("games", "bots", "webhooks")
+QUEUES = ("games", "bots", "coach", "webhooks")
 
 UVICORN_OPTIONS: dict[str, Any] = {
     "app": "config.asgi:application",
@@ -59,19 +60,21 @@ def require_redis(role: str) -> None:
 
 
 def start_pulse(*roles: str, seconds: int = 5) -> None:
-    """Record, for as long as this process lives, that these roles are alive."""
+    """For as long as this process lives, record that these roles do, and what it has counted."""
 
     def beat_for_ever() -> None:
         while True:
             try:
                 for role in roles:
                     uptime.pulse(role)
+                counters.store()
             except DatabaseError as error:
                 logger.warning("Could not record a pulse: %r", error)
             finally:
                 close_old_connections()
             time.sleep(seconds)
 
+    atexit.register(_store_last_counts)
     threading.Thread(target=beat_for_ever, name="pulse", daemon=True).start()
 
 
@@ -93,6 +96,11 @@ def run_worker_and_scheduler() -> Iterator[None]:
         # The worker looks at that flag only between messages.
         wake.send_task("sweep")
         worker_thread.join(timeout=10)
+
+
+def _store_last_counts() -> None:
+    with suppress(DatabaseError):
+        counters.store()
 
 
 def _read_port(text: str) -> int:

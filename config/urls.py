@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 
 from api.graphql.views import GraphQLView
 from api.web.health import report_alive
+from api.web.play import show_page
 
 urlpatterns = [
     path("api/v1/", include("api.rest.urls")),
@@ -14,7 +15,7 @@ urlpatterns = [
     path("healthz", report_alive),
     path("admin/", admin.site.urls),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
-    path("", RedirectView.as_view(pattern_name="docs")),
+    path("", show_page),
 ]
 
 handler400 = "api.web.errors.report_bad_request"

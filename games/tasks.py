@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.usecases import bots, clocks, deliveries, matchmaking, pruning, scoring, sweep
+from games.usecases import bots, clocks, coach, deliveries, matchmaking, pruning, scoring, sweep
 
 
 @shared_task(name="games.play_bot_turn")
@@ -26,6 +26,16 @@ def check_clock(game_pk: int) -> None:
 @shared_task(name="games.deliver")
 def deliver(webhook_pk: int) -> None:
     deliveries.deliver(webhook_pk)
+
+
+@shared_task(name="games.give_hints")
+def give_hints() -> None:
+    coach.advise(coach.HINT)
+
+
+@shared_task(name="games.give_reviews")
+def give_reviews() -> None:
+    coach.advise(coach.REVIEW)
 
 
 @shared_task(name="games.match_tickets")

@@ -33,6 +33,8 @@ CONNECTIONS = {
     "leaderboard": (DEFAULT_PAGE_SIZE, 1),
     "tickets": (DEFAULT_PAGE_SIZE, 1),
 }
+# Fields whose answers are as large as many games.
+_BULK = {"boardSvg": 20, "record": 50, "review": 50}
 # The standard introspection query is 15 deep, and graphql-core bounds its kind by another rule.
 INTROSPECTION = frozenset({"__schema", "__type"})
 
@@ -131,7 +133,7 @@ class _Measure:
         elif name in CONNECTIONS and field.selection_set:
             cost = LOAD_COST + self._count_items(field) * (CONNECTIONS[name][1] + cost)
         elif root:
-            cost += LOAD_COST
+            cost += LOAD_COST * _BULK.get(name, 1)
         return Size(depth + 1, aliases + bool(field.alias), cost + 1)
 
     def _count_items(self, field: FieldNode) -> int:

@@ -7,7 +7,7 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext, get_object_definition
 
-from api.graphql import errors, games, players, rules, standings, tables, tickets
+from api.graphql import advice, errors, games, players, rules, standings, tables, tickets
 from api.graphql.cost import CostLimiter
 from api.graphql.shapes import SCALARS
 from api.graphql.subscriptions import Subscription
@@ -33,7 +33,14 @@ def merge(name: str, description: str, *parts: type) -> type:
 
 schema = Schema(
     merge(
-        "Query", "Reading.", games.Query, players.Query, rules.Query, standings.Query, tickets.Query
+        "Query",
+        "Reading.",
+        games.Query,
+        players.Query,
+        rules.Query,
+        advice.Query,
+        standings.Query,
+        tickets.Query,
     ),
     merge(
         "Mutation", "Writing.", games.Mutation, players.Mutation, tables.Mutation, tickets.Mutation

@@ -3,6 +3,7 @@ import re
 from django.urls import URLPattern, re_path
 
 from api.rest import (
+    advice,
     apps,
     games,
     players,
@@ -47,6 +48,8 @@ urlpatterns = [
     route("games/{game_id}/bots", tables.BotsView),
     route("games/{game_id}/seen", tables.SeenView),
     route("games/{game_id}/record", records.RecordView),
+    route("games/{game_id}/hint", advice.HintView),
+    route("games/{game_id}/review", advice.ReviewView),
     route("records", records.RecordsView),
     route("invites/{code}/join", tables.JoinByCodeView),
     route("tickets", tickets.TicketsView),

@@ -1,15 +1,18 @@
+from games.models.advice import Advice
 from games.models.apps import ApiKey, App, Origin
 from games.models.games import Game, Seat, Work
 from games.models.log import IdempotencyKey, LogEntry
 from games.models.players import Player, Token
 from games.models.standings import Standing
 from games.models.tickets import Ticket
-from games.models.uptime import Outage, Pulse
+from games.models.uptime import Count, Outage, Pulse
 from games.models.webhooks import Delivery, Webhook
 
 __all__ = [
+    "Advice",
     "ApiKey",
     "App",
+    "Count",
     "Delivery",
     "Game",
     "IdempotencyKey",

@@ -12,6 +12,8 @@ from games.models.choices import list_choices
 from games.models.players import Player
 from games.shapes.tables import OnTimeout, Starter, Visibility
 
+FAILURES_UNTIL_STUCK = 5
+
 
 class Work(models.TextChoices):
     """What a game needs from a worker next. Each value names a task."""
@@ -68,6 +70,7 @@ class Game(models.Model):
     failures = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
+        permissions = [("view_secrets", "Can see the seed and hidden cards of a running game")]
         constraints = [
             models.UniqueConstraint(
                 fields=["app", "invite_code"],

@@ -17,6 +17,7 @@ class Player(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        indexes = [models.Index(fields=["external_id"], name="players_by_id")]
         constraints = [
             models.UniqueConstraint(fields=["app", "external_id"], name="one_player_per_id"),
         ]

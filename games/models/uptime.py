@@ -22,3 +22,13 @@ class Outage(models.Model):
 
     def __str__(self) -> str:
         return f"outage from {self.began_at:%Y-%m-%d %H:%M:%S}"
+
+
+class Count(models.Model):
+    """A total over all processes. `games.counters` keeps these."""
+
+    series = models.CharField(max_length=200, primary_key=True)
+    value = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return self.series

@@ -8,13 +8,14 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.models import Delivery, IdempotencyKey, Ticket, Token, Webhook
+from games.models import Advice, Delivery, IdempotencyKey, Ticket, Token, Webhook
 from games.shapes.tickets import TicketStatus
 
 KEYS_KEPT = timedelta(hours=25)
 # Long enough that a phone coming back is told `token_expired`, and not that its token is unknown.
 EXPIRED_TOKENS_KEPT = timedelta(days=7)
 TICKETS_KEPT = timedelta(days=7)
+HINTS_KEPT = timedelta(days=14)
 BATCH = 500
 
 
@@ -32,6 +33,7 @@ def prune() -> None:
     _delete(Delivery.objects.filter(created_at__lt=now - deliveries_kept, due_at=None))
     _delete(Delivery.objects.filter(webhook__in=deleted))
     _delete(deleted)
+    _delete(Advice.objects.filter(kind=Advice.Kind.HINT, created_at__lt=now - HINTS_KEPT))
     _delete(Session.objects.filter(expire_date__lt=now))
 
 

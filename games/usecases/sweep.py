@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from games import wake
 from games.journal import PATIENCE
-from games.models import Delivery, Game, Ticket
+from games.models import Advice, Delivery, Game, Ticket
+from games.models.games import FAILURES_UNTIL_STUCK
 from games.shapes.tickets import TicketStatus
 
-FAILURES_UNTIL_STUCK = 5
 # Stuck work is still tried now and then, so that deploying a fix is enough to free it.
 STUCK_PATIENCE = timedelta(minutes=10)
 BATCH = 500
@@ -23,6 +23,8 @@ def sweep() -> None:
     now = timezone.now()
     _sweep_games(now)
     _sweep_deliveries(now)
+    for kind in Advice.objects.filter(due_at__lte=now).values_list("kind", flat=True).distinct():
+        wake.send_task(f"give_{kind}s")
     waiting = Ticket.objects.filter(status=TicketStatus.WAITING)
     for app_pk in waiting.values_list("app", flat=True).distinct():
         wake.send_task("match_tickets", app_pk)

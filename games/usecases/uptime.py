@@ -1,6 +1,6 @@
 """Which roles are alive. While no web process is, nobody can move, so that time is an outage."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -25,10 +25,6 @@ def pulse(role: str) -> None:
         review_clocks(Game.objects.all())
     row.at = max(row.at, timezone.now())
     row.save()
-
-
-def read_pulses() -> dict[str, datetime]:
-    return dict(Pulse.objects.values_list("role", "at"))
 
 
 def is_web_down() -> bool:

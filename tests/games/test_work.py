@@ -4,10 +4,11 @@ from unittest import mock
 
 import pytest
 
-from engine.bots import finish_turn
 from games import tasks
 from games.models import Game, LogEntry
-from games.usecases.sweep import FAILURES_UNTIL_STUCK, sweep
+from games.models.games import FAILURES_UNTIL_STUCK
+from games.thinking import play_turn
+from games.usecases.sweep import sweep
 from tests.support.client import ok
 from tests.support.work import later, run_due_work
 
@@ -60,9 +61,9 @@ def test_a_bot_drops_its_turn_if_the_game_changed_while_it_thought(backend, ada)
 
     def think_slowly(*arguments):
         ok(backend.post(f"{game}/abort"))
-        return finish_turn(*arguments)
+        return play_turn(*arguments)
 
-    with mock.patch("games.usecases.bots.finish_turn", think_slowly):
+    with mock.patch("games.thinking.play_turn", think_slowly):
         tasks.play_bot_turn(Game.objects.get().pk)
 
     assert not LogEntry.objects.filter(by="bot").exists()
@@ -102,7 +103,7 @@ def test_the_sweep_sends_overdue_work_once_for_each_wait(backend, ada, game, sen
 
 def test_work_that_keeps_failing_is_marked_and_tried_less_often(backend, ada, sent):
     backend.start_game("bot:easy", "ada")
-    with mock.patch("games.usecases.bots.finish_turn", side_effect=KeyError):
+    with mock.patch("games.thinking.play_turn", side_effect=KeyError):
         for _ in range(FAILURES_UNTIL_STUCK):
             with pytest.raises(KeyError):
                 tasks.play_bot_turn(Game.objects.get().pk)

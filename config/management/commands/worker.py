@@ -9,7 +9,7 @@ from games.usecases import uptime
 
 
 class Command(BaseCommand):
-    help = "Run the worker role: bots, scoring, clocks and webhooks."
+    help = "Run the worker role: bots, scoring, clocks, the coach and webhooks."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -36,6 +36,8 @@ FIELDS = {
     "list_leaders": "Query.leaderboard",
     "get_stats": "Query.stats",
     "export_record": "Query.record",
+    "get_hint": "Query.hint",
+    "get_review": "Query.review",
     "stream_log": "Subscription.gameLog",
 }
 FOR_THE_APP = re.compile(

@@ -1,0 +1,44 @@
+"""Counts for `/metrics`. Each process adds its own to shared rows, so the totals are everyone's."""
+
+import threading
+from collections import Counter
+
+from django.db import connection, transaction
+
+from games.models import Count
+
+# The ORM's upsert can overwrite a value but not add to it.
+_ADD = f"""
+    INSERT INTO {Count._meta.db_table} (series, value) VALUES (%s, %s)
+    ON CONFLICT (series) DO UPDATE SET value = {Count._meta.db_table}.value + excluded.value
+"""
+
+_lock = threading.Lock()
+_unstored: Counter[str] = Counter()
+
+
+def count(name: str, *labels: object, amount: int = 1) -> None:
+    """Labels must come from small, fixed sets, since each combination is a row."""
+    series = "|".join([name, *map(str, labels)])
+    with _lock:
+        _unstored[series] += amount
+
+
+def store() -> None:
+    with _lock:
+        rows = sorted(_unstored.items())
+        _unstored.clear()
+    if not rows:
+        return
+    try:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(_ADD, rows)
+    except Exception:
+        with _lock:
+            _unstored.update(dict(rows))
+        raise
+
+
+def read(name: str) -> dict[tuple[str, ...], int]:
+    rows = Count.objects.filter(series__startswith=f"{name}|").values_list("series", "value")
+    return {tuple(series.split("|")[1:]): value for series, value in sorted(rows)}

@@ -1,0 +1,34 @@
+from django.db import models
+from django.db.models import Q
+
+from games.models.games import Game
+from games.models.players import Player
+
+
+class Advice(models.Model):
+    """A hint or a review: asked for while it has a due time, and kept once it has content."""
+
+    class Kind(models.TextChoices):
+        HINT = "hint"
+        REVIEW = "review"
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="advice", db_index=False)
+    version = models.PositiveIntegerField()
+    kind = models.CharField(max_length=8, choices=Kind)
+    asker = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+", db_index=False)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    due_at = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    content = models.JSONField(null=True)
+
+    class Meta:
+        verbose_name_plural = "advice"
+        constraints = [
+            models.UniqueConstraint(fields=["game", "version", "kind"], name="advice_given_once")
+        ]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="advice_due")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} at version {self.version}"

@@ -1,0 +1,45 @@
+"""Replaying a game's log, and comparing what follows from it with what is stored."""
+
+from engine.errors import BrokenLog
+from engine.names import Status
+from engine.scoring import score_game
+from engine.tables import get_bot
+from games import present, replays
+from games.models import Game
+
+
+def find_differences(game_pk: int) -> list[str]:
+    while True:
+        game = Game.objects.get(pk=game_pk)
+        differences = _compare(game)
+        # Without a lock, a move in between would look like damage.
+        if not differences or Game.objects.filter(pk=game_pk, version=game.version).exists():
+            return differences
+
+
+def _compare(game: Game) -> list[str]:
+    versions = list(game.log.order_by("version").values_list("version", flat=True))
+    if versions != list(range(1, game.version + 1)):
+        return [f"The log is not numbered 1 to {game.version}; it has {len(versions)} entries."]
+    try:
+        loaded = replays.load(game)
+    except (BrokenLog, ValueError) as error:
+        return [f"The log does not replay. {error}"]
+    state, seats = loaded.state, loaded.seats
+    table, to_move = state.table, state.position.seat
+    is_awaited = table.status is Status.ACTIVE and not get_bot(table.seats[to_move])
+    is_scored = table.status is Status.FINISHED
+    pairs: dict[str, tuple[object, object]] = {
+        "status": (game.status, table.status.value),
+        "seats": ([seat.status for seat in seats], [seat.status.value for seat in table.seats]),
+        "player to move": (game.awaiting_id, seats[to_move].player_id if is_awaited else None),
+        "result": (
+            game.result,
+            present.result(score_game(state)).model_dump(mode="json") if is_scored else None,
+        ),
+    }
+    return [
+        f"The stored {name} is {stored}, and the log gives {true}."
+        for name, (stored, true) in pairs.items()
+        if stored != true
+    ]
