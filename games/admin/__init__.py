@@ -2,9 +2,11 @@
 
 from django.contrib import admin
 
-from games.admin import apps, games, players
+from games.admin import apps, games, players, webhooks
 
-__all__ = ["apps", "games", "players"]
+__all__ = ["apps", "games", "players", "webhooks"]
 
 admin.site.site_header = admin.site.site_title = "Kingdom"
 admin.site.index_title = "Operations"
+admin.site.index_template = "admin/overview.html"
+admin.site.disable_action("delete_selected")

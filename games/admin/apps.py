@@ -1,29 +1,60 @@
+from typing import Any
+
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db import models
+from django.forms import TextInput
 from django.http import HttpRequest
 
-from games.admin.base import ModelAdmin, ReadOnly
-from games.models import ApiKey, App
-from games.usecases.apps import revoke_key
+from games.admin.base import OperatorAdmin, ReadOnly, TabularInline, operation
+from games.models import ApiKey, App, Origin
+from games.usecases import apps
+
+
+class OriginInline(TabularInline):
+    model = Origin
+    extra = 1
+
+
+class KeyInline(ReadOnly, TabularInline):
+    model = ApiKey
+    fields = readonly_fields = ("created_at", "revoked_at")
+    show_change_link = True
 
 
 @admin.register(App)
-class AppAdmin(ReadOnly, ModelAdmin):
-    list_display = fields = ("slug", "name", "allow_guests", "created_at")
+class AppAdmin(OperatorAdmin):
+    list_display = ("slug", "name", "allow_guests", "created_at")
+    fields = ("name", "slug", "allow_guests", "requests_per_minute", "games_per_player")
+    formfield_overrides = {models.TextField: {"widget": TextInput(attrs={"class": "vTextField"})}}
     search_fields = ("slug", "name")
+    inlines = (OriginInline, KeyInline)
+    actions = ("issue_key",)
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
+        # Clients have the public id built in.
+        return ("slug",) if obj else ()
+
+    def save_model(self, request: HttpRequest, obj: App, form: Any, change: bool) -> None:
+        obj.slug = obj.slug.lower()
+        super().save_model(request, obj, form, change)
+
+    @operation("Issue a key", "The key is shown once, on the next page.", reports=True)
+    def issue_key(self, app: App) -> str:
+        return apps.issue_key(app)[1]
 
 
 @admin.register(ApiKey)
-class ApiKeyAdmin(ReadOnly, ModelAdmin):
+class ApiKeyAdmin(ReadOnly, OperatorAdmin):
     list_display = fields = ("__str__", "app", "created_at", "revoked_at")
     list_select_related = ("app",)
+    search_fields = ("app__slug", "last_four")
     actions = ("revoke",)
 
-    def has_revoke_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("games.change_apikey")
-
-    @admin.action(description="Revoke the selected keys", permissions=["revoke"])
-    def revoke(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:
-        for key in keys:
-            revoke_key(key)
-            self.log_change(request, key, "Revoked.")
+    @operation(
+        "Revoke", "The key stops working at once, and its streams end. There is no way back."
+    )
+    def revoke(self, key: ApiKey) -> None:
+        apps.revoke_key(key)

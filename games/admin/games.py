@@ -1,7 +1,42 @@
-from django.contrib import admin
+from typing import Any
 
-from games.admin.base import ModelAdmin, ReadOnly, TabularInline
-from games.models import Game, LogEntry, Seat
+from django import forms
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from engine.bots import BotLevel
+from engine.deck import get_card
+from engine.setup import MAX_SEATS
+from games import replays
+from games.admin import replay_page
+from games.admin.base import OperatorAdmin, ReadOnly, TabularInline, match_id, operation
+from games.models import App, Game, LogEntry, Seat
+from games.models.choices import list_choices
+from games.queries.audits import find_differences
+from games.queries.operations import select_stuck
+from games.shapes.players import DAY
+from games.usecases import operators
+
+
+class BotForm(forms.Form):
+    seat = forms.IntegerField(min_value=0, max_value=MAX_SEATS - 1)
+    bot = forms.ChoiceField(choices=list_choices(BotLevel), initial=BotLevel.EASY.value)
+
+
+class ExtensionForm(forms.Form):
+    seconds = forms.IntegerField(min_value=1, max_value=14 * DAY, initial=3600)
+
+
+class StuckFilter(admin.SimpleListFilter):
+    title = "work"
+    parameter_name = "stuck"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "Stuck or overdue")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
+        return select_stuck(queryset) if self.value() else queryset
 
 
 class SeatInline(ReadOnly, TabularInline):
@@ -10,23 +45,95 @@ class SeatInline(ReadOnly, TabularInline):
 
 
 @admin.register(Game)
-class GameAdmin(ReadOnly, ModelAdmin):
+class GameAdmin(ReadOnly, OperatorAdmin):
+    change_form_template = "admin/games/game/replay.html"
     list_display = ("public_id", "app", "status", "version", "updated_at", "work", "failures")
-    list_filter = ("status",)
+    list_filter = ("status", StuckFilter)
     list_select_related = ("app",)
+    sortable_by = ()
+    search_fields = ("public_id",)
+    search_help_text = "A game's id, a player's id or an app's id, in full."
     # The seed and the set-up, which holds any scripted cards, would give the deal away.
-    fields = (*list_display, "due_at", "deadline", "rules_version", "visibility", "result")
+    fields = (
+        *list_display, "due_at", "deadline", "turn_seconds", "on_timeout", "visibility", "rated",
+        "imported", "rules_version", "metadata",
+    )  # fmt: skip
     inlines = (SeatInline,)
+    actions = ("abort", "hand_to_bot", "extend_deadline", "retry", "compare", "reveal")
+
+    def has_secrets_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.view_secrets")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: Any, search_term: str
+    ) -> tuple[Any, bool]:
+        """One exact look-up, since `OR` across tables would read every game."""
+        term = search_term.strip()
+        if not term:
+            return queryset, False
+        seats = Seat.objects.filter(player__external_id=term)
+        if app := App.objects.filter(slug=term).first():
+            wanted = Q(app=app) | Q(pk__in=seats.values("game"))
+        else:
+            wanted = (
+                Q(pk__in=seats.values("game")) if seats.exists() else match_id("public_id", term)
+            )
+        return queryset.filter(wanted), False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        context["replay"] = replay_page.describe(
+            context["original"], request.GET.get("version", "")
+        )
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    @operation("Abort", "The game ends with no result. There is no way back.")
+    def abort(self, game: Game) -> None:
+        operators.abort(game)
+
+    @operation(
+        "Hand a seat to a bot", "The bot plays it to the end; its player can't.", form=BotForm
+    )
+    def hand_to_bot(self, game: Game, seat: int, bot: str) -> None:
+        operators.hand_to_bot(game, seat, bot)
+
+    @operation("Extend the deadline", "This turn gets more time.", form=ExtensionForm)
+    def extend_deadline(self, game: Game, seconds: int) -> None:
+        operators.extend_deadline(game, seconds)
+
+    @operation(
+        "Retry pending work", "A worker is sent for now, and earlier failures are forgotten."
+    )
+    def retry(self, game: Game) -> None:
+        operators.retry(game)
+
+    @operation("Replay and compare", "Nothing is changed.", permission="view", reports=True)
+    def compare(self, game: Game) -> str:
+        return "\n".join(find_differences(game.pk)) or "The log replays to exactly what is stored."
+
+    @operation(
+        "Reveal hidden cards",
+        "Whoever sees them could cheat with them.",
+        permission="secrets",
+        reports=True,
+    )
+    def reveal(self, game: Game) -> str:
+        deck = replays.load(game).state.deck
+        hands = [f"Seat {seat} holds {get_card(deck, seat)}." for seat in range(len(deck.hands))]
+        pile = ", ".join(card.terrain for card in deck.pile)
+        return "\n".join([*hands, f"Next cards: {pile}", f"Seed: {deck.seed.hex()}"])
 
 
 @admin.register(Seat)
-class SeatAdmin(ReadOnly, ModelAdmin):
+class SeatAdmin(ReadOnly, OperatorAdmin):
     list_display = fields = ("game", "number", "player", "status")
     list_select_related = ("game", "player")
+    sortable_by = ()
 
 
 @admin.register(LogEntry)
-class LogEntryAdmin(ReadOnly, ModelAdmin):
+class LogEntryAdmin(ReadOnly, OperatorAdmin):
     list_display = fields = (
         "game",
         "version",
@@ -39,4 +146,4 @@ class LogEntryAdmin(ReadOnly, ModelAdmin):
         "target",
     )
     list_select_related = ("game",)
-    show_full_result_count = False
+    sortable_by = ()

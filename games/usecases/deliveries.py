@@ -66,7 +66,8 @@ def disable(webhook: Webhook, reason: str) -> None:
     webhook.disabled_reason = reason
     webhook.save(update_fields=["disabled_reason"])
     pending = webhook.deliveries.filter(due_at__isnull=False)
-    pending.update(status=DeliveryStatus.FAILED, due_at=None, last_error=DISABLED)
+    pending.filter(last_error="").update(last_error=DISABLED)
+    pending.update(status=DeliveryStatus.FAILED, due_at=None)
 
 
 def _write(webhook: Webhook, batch: Sequence[Delivery], now: datetime) -> list[Message]:

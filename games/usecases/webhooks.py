@@ -39,10 +39,10 @@ def change_webhook(
         webhook.url, webhook.failing_since = _check_url(changes.url), None
     if changes.events is not None:
         webhook.events = changes.events or None
-    if changes.enabled and webhook.disabled_reason:
-        webhook.disabled_reason, webhook.failing_since = "", None
     webhook.save()
-    if changes.enabled is False:
+    if changes.enabled:
+        enable(webhook)
+    elif changes.enabled is False:
         disable(webhook, "The app disabled it.")
     return present.webhook(webhook)
 
@@ -100,6 +100,12 @@ def redeliver(webhook: Webhook, deliveries: QuerySet[Delivery]) -> int:
     count = deliveries.update(status=DeliveryStatus.PENDING, due_at=timezone.now(), attempts=0)
     wake.send_task("deliver", webhook.pk)
     return count
+
+
+def enable(webhook: Webhook) -> None:
+    if webhook.disabled_reason:
+        webhook.disabled_reason, webhook.failing_since = "", None
+        webhook.save(update_fields=["disabled_reason", "failing_since"])
 
 
 def _require_enabled(webhook: Webhook) -> None:
