@@ -8,7 +8,6 @@ event loop reads the whole body first, so a thread only ever computes.
 import asyncio
 import io
 import sys
-import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from http import HTTPStatus
@@ -23,6 +22,7 @@ from api.live import sse
 from api.live.slots import hold_slot
 from api.live.threads import REQUESTS
 from api.live.wire import Receive, Scope, Send, read_headers
+from api.request_ids import begin_request
 from games.errors import Code, Problem
 from games.queries.feeds import LogFeed
 
@@ -90,9 +90,9 @@ class Bridge:
 
 def _refuse(problem: Problem, headers: list[tuple[str, str]]) -> Reply:
     """An error that arose outside Django."""
-    errors.request_id.set(uuid.uuid4().hex)
+    request_id = begin_request()
     response = errors.answer(problem)
-    response["X-Request-Id"] = errors.request_id.get()
+    response["X-Request-Id"] = request_id
     return Reply(response.status_code, [*response.items(), *headers], response.content)
 
 

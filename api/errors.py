@@ -2,7 +2,6 @@
 
 import json
 import logging
-from contextvars import ContextVar
 from http import HTTPStatus
 from typing import Annotated, Any
 
@@ -13,13 +12,12 @@ from django.http import HttpResponse
 from pydantic import Field
 from rest_framework.exceptions import MethodNotAllowed
 
+from api.request_ids import request_id
 from engine.errors import Refusal, Rule
 from games.errors import Code, Problem
 from games.shapes.base import Output
 
 logger = logging.getLogger(__name__)
-
-request_id: ContextVar[str] = ContextVar("request_id", default="")
 
 MEDIA_TYPE = "application/problem+json"
 

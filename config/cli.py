@@ -21,7 +21,7 @@ def main() -> None:
     if not STORAGELESS & set(sys.argv[1:2]):
         return _run()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(KINGDOM_DATA_DIR=scratch, DATABASE_URL="", REDIS_URL="")
+        os.environ.update(KINGDOM_DATA_DIR=scratch, KINGDOM_ENV="", DATABASE_URL="", REDIS_URL="")
         return _run()
 
 

@@ -45,6 +45,32 @@ def read_flag(name: str, default: bool = False) -> bool:
     return text in ("true", "1", "yes", "on")
 
 
+def read_choice(name: str, default: str, *others: str) -> str:
+    text = read_text(name, default).lower()
+    if text not in (default, *others):
+        raise ImproperlyConfigured(
+            f"{name} must be {' or '.join((default, *others))}, not {text!r}."
+        )
+    return text
+
+
+def check_production() -> None:
+    """Name all that is missing at once, so that it takes one try to fix."""
+    required = ("DATABASE_URL", "REDIS_URL", "KINGDOM_SECRET_KEY", "KINGDOM_ALLOWED_HOSTS")
+    faults = [f"{name} is not set" for name in required if not read_text(name)]
+    secret = read_text("KINGDOM_SECRET_KEY")
+    if secret and (len(secret) < 50 or len(set(secret)) < 5):
+        faults.append("KINGDOM_SECRET_KEY must be at least 50 random characters")
+    if read_flag("KINGDOM_DEBUG"):
+        faults.append("KINGDOM_DEBUG must be off")
+    if read_flag("KINGDOM_HTTPS", True) and not read_text("KINGDOM_TRUSTED_PROXIES"):
+        faults.append(
+            "KINGDOM_TRUSTED_PROXIES must name the TLS proxy (or set KINGDOM_HTTPS=false)"
+        )
+    if faults:
+        raise ImproperlyConfigured(f"With KINGDOM_ENV=production: {'; '.join(faults)}.")
+
+
 def find_data_dir() -> Path:
     """The default never depends on the working directory, so every command finds the same data."""
     if chosen := read_text("KINGDOM_DATA_DIR"):

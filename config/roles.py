@@ -3,17 +3,19 @@
 import argparse
 import atexit
 import logging
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from celery import beat
 from celery.worker import state as worker_state
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import DatabaseError, close_old_connections
+from django.db import DatabaseError, InterfaceError, close_old_connections
 
 from config.celery import app
 from games import counters, wake
@@ -21,6 +23,7 @@ from games.usecases import uptime
 
 logger = logging.getLogger(__name__)
 
+ALIVE_FILE = Path(tempfile.gettempdir()) / f"kingdom-{Path.home().name}.alive"
 QUEUES = ("games", "bots", "coach", "webhooks")
 
 UVICORN_OPTIONS: dict[str, Any] = {
@@ -68,7 +71,8 @@ def start_pulse(*roles: str, seconds: int = 5) -> None:
                 for role in roles:
                     uptime.pulse(role)
                 counters.store()
-            except DatabaseError as error:
+                ALIVE_FILE.touch()
+            except (DatabaseError, InterfaceError, OSError) as error:
                 logger.warning("Could not record a pulse: %r", error)
             finally:
                 close_old_connections()

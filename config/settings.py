@@ -1,7 +1,11 @@
 """Django's settings, from the environment. docs/operations.md lists the variables."""
 
+from datetime import timedelta
+
 from config.environment import (
+    check_production,
     find_data_dir,
+    read_choice,
     read_database,
     read_flag,
     read_list,
@@ -11,6 +15,10 @@ from config.environment import (
     read_secret,
     read_text,
 )
+
+PRODUCTION = read_choice("KINGDOM_ENV", "local", "production") == "production"
+if PRODUCTION:
+    check_production()
 
 # Limits
 
@@ -88,6 +96,7 @@ INSTALLED_APPS = [
     "config",
     "api",
     "games",
+    "axes",
     "corsheaders",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -100,7 +109,7 @@ INSTALLED_APPS = [
     "strawberry_django",
 ]
 MIDDLEWARE = [
-    "api.middleware.identify_request",
+    "api.middleware.observe_request",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -109,6 +118,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 TEMPLATES = [
     {
@@ -128,17 +138,49 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By address: locking a user name would let anyone lock the operator on call out.
+AXES_LOCKOUT_PARAMETERS = ["ip_address"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+
+# TLS ends at a proxy. uvicorn believes its X-Forwarded-Proto if it is a trusted one.
+_HTTPS = read_flag("KINGDOM_HTTPS", PRODUCTION)
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+SECURE_HSTS_SECONDS = 365 * DAY if _HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+
 STATIC_URL = "/static/"
 # Served straight from the installed packages, so there is no collectstatic step to forget.
 WHITENOISE_USE_FINDERS = True
 
+KINGDOM_METRICS_TOKEN = read_text("KINGDOM_METRICS_TOKEN")
+_IS_EMBEDDED = not read_text("DATABASE_URL")
+_LOG_FORMAT = read_choice(
+    "KINGDOM_LOG_FORMAT", *(("text", "json") if _IS_EMBEDDED else ("json", "text"))
+)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {"()": "config.logs.JsonFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": []},
+        "django.request": {"handlers": [], "level": "ERROR"},
+        "kingdom.requests": {
+            "level": "INFO" if read_flag("KINGDOM_LOG_REQUESTS", not _IS_EMBEDDED) else "WARNING"
+        },
+    },
 }
 
 # Which origins are allowed is for each app to say; see api/origins.py.
@@ -204,7 +246,6 @@ CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = _TASK_THREADS
 # With any limit, the in-memory transport leaves a task waiting for a second.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 16 if REDIS_URL else 0
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {

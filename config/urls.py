@@ -4,7 +4,8 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from api.graphql.views import GraphQLView
-from api.web.health import report_alive
+from api.web.health import report_alive, report_ready
+from api.web.metrics import report_metrics
 from api.web.play import show_page
 
 urlpatterns = [
@@ -13,6 +14,8 @@ urlpatterns = [
     path("api/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     re_path(r"^api/docs/?$", SpectacularSwaggerSplitView.as_view(), name="docs"),
     path("healthz", report_alive),
+    path("readyz", report_ready),
+    path("metrics", report_metrics),
     path("admin/", admin.site.urls),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
     path("", show_page),

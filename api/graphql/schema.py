@@ -7,7 +7,7 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext, get_object_definition
 
-from api.graphql import advice, errors, games, players, rules, standings, tables, tickets
+from api.graphql import advice, errors, games, pictures, players, rules, standings, tables, tickets
 from api.graphql.cost import CostLimiter
 from api.graphql.shapes import SCALARS
 from api.graphql.subscriptions import Subscription
@@ -38,6 +38,7 @@ schema = Schema(
         games.Query,
         players.Query,
         rules.Query,
+        pictures.Query,
         advice.Query,
         standings.Query,
         tickets.Query,

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import uuid
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import ExitStack, aclosing, suppress
 from datetime import timedelta
@@ -29,6 +28,7 @@ from api.live.slots import hold_slot
 from api.live.threads import REQUESTS, run_on
 from api.live.wire import Receive, Scope, Send, read_headers, send_or_drop
 from api.parsing import read_json
+from api.request_ids import begin_request
 from games.access import Caller
 from games.errors import Code, Problem
 from games.queries.feeds import Silence
@@ -57,7 +57,7 @@ async def serve_socket(scope: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "websocket.close"})
         return
     await send({"type": "websocket.accept", "subprotocol": GRAPHQL_TRANSPORT_WS_PROTOCOL})
-    errors.request_id.set(uuid.uuid4().hex)
+    begin_request()
     await Connection(Socket(receive, send), Visit.from_environ(read_headers(scope))).serve()
 
 

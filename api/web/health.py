@@ -1,6 +1,58 @@
+"""What a load balancer or an orchestrator asks."""
+
+from functools import cache
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from games import broker
+from games.management.database import is_migrated
+from games.queries.operations import read_pulses
 
 
+class NotMigrated(Exception):
+    pass
+
+
+@never_cache
 def report_alive(request: HttpRequest) -> JsonResponse:
     """The process answers. It touches no database, so an outage there doesn't get it restarted."""
     return JsonResponse({"status": "ok"})
+
+
+@never_cache
+def report_ready(request: HttpRequest) -> JsonResponse:
+    """Only the database decides: without Redis or workers, players can still move."""
+    report = {
+        "status": "unavailable",
+        "database": "ok",
+        "migrations": "ok",
+        "redis": _check_redis(),
+    }
+    try:
+        _require_migrated()
+        report |= {
+            role: "ok" if pulse.is_alive else "silent" for role, pulse in read_pulses().items()
+        }
+    except NotMigrated:
+        return JsonResponse(report | {"migrations": "pending"}, status=503)
+    except (DatabaseError, InterfaceError):
+        return JsonResponse(
+            report | {"database": "unreachable", "migrations": "unknown"}, status=503
+        )
+    return JsonResponse(report | {"status": "ok"})
+
+
+@cache
+def _require_migrated() -> None:
+    """Finding out is slow, and only a success is cached."""
+    if not is_migrated():
+        raise NotMigrated
+
+
+def _check_redis() -> str:
+    if not settings.REDIS_URL:
+        return "unused"
+    return "ok" if broker.attempt(broker.get_redis().ping) else "unreachable"

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 import uvicorn
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 from config import roles
 
@@ -16,4 +16,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
         roles.require_redis("web")
+        if workers < 1:
+            raise CommandError("--workers must be 1 or more.")
         uvicorn.run(host=host, port=port, workers=workers, **roles.UVICORN_OPTIONS)

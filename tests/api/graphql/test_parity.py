@@ -38,6 +38,7 @@ FIELDS = {
     "export_record": "Query.record",
     "get_hint": "Query.hint",
     "get_review": "Query.review",
+    "draw_board": "Query.boardSvg",
     "stream_log": "Subscription.gameLog",
 }
 FOR_THE_APP = re.compile(
