@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml
 
-.PHONY: run test test-postgres lint check format schemas bench lock
+.PHONY: run test test-postgres lint check format schemas bench chaos lock
 
 run: .venv/runtime.stamp
 	$(BIN)/kingdom serve $(ARGS)
@@ -35,6 +35,9 @@ schemas: .venv/dev.stamp
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m tests.bench $(ARGS)
+
+chaos: .venv/dev.stamp
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 lock:
 	$(COMPILE) --output-file requirements.txt

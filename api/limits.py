@@ -2,14 +2,13 @@
 
 import ipaddress
 import math
+import threading
 import time
+from collections.abc import Sequence
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
-from limits import RateLimitItemPerSecond
-from limits.storage import MemoryStorage, RedisStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from games import broker
 from games.access import Caller
@@ -18,7 +17,16 @@ from games.models import App
 
 MINUTE, HOUR = 60, 3600
 
-_LOCAL = FixedWindowRateLimiter(MemoryStorage())
+# A window opens with its first request. One round trip counts in each budget until one is used
+# up, and gives that budget's place and the milliseconds left. The libraries take one trip each.
+_SCRIPT = """
+for place, key in ipairs(KEYS) do
+    local count = redis.call('INCR', key)
+    if count == 1 then redis.call('EXPIRE', key, ARGV[2 * place]) end
+    if count > tonumber(ARGV[2 * place - 1]) then return {place, redis.call('PTTL', key)} end
+end
+return {0, 0}
+"""
 
 
 class Budget(NamedTuple):
@@ -28,17 +36,41 @@ class Budget(NamedTuple):
     seconds: int = MINUTE
 
 
+class LocalWindows:
+    """The script above, for one process."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._windows: dict[tuple[str, str], tuple[int, float]] = {}
+        self._tidy_at = 0.0
+
+    def count(self, budgets: Sequence[Budget]) -> tuple[int, float]:
+        now = time.monotonic()
+        with self._lock:
+            if now > self._tidy_at:
+                self._windows = {key: w for key, w in self._windows.items() if w[1] > now}
+                self._tidy_at = now + MINUTE
+            for place, (name, owner, requests, seconds) in enumerate(budgets, start=1):
+                count, closes_at = self._windows.get((name, owner), (0, 0.0))
+                if closes_at <= now:
+                    count, closes_at = 0, now + seconds
+                self._windows[name, owner] = count + 1, closes_at
+                if count >= requests:
+                    return place, 1000 * (closes_at - now)
+        return 0, 0
+
+
+_LOCAL = LocalWindows()
+
+
 def charge_caller(caller: Caller) -> None:
     """A player's own limit comes first, so that a player who is over it costs the app nothing."""
     app = caller.app
-    if caller.player:
-        _charge(
-            Budget("player", f"{app.slug}:{caller.player.pk}", settings.KINGDOM_RATE_PER_PLAYER)
-        )
-    if caller.is_guest:
-        _charge(_get_guests_budget(app))
-    else:
-        _charge(Budget("app", app.slug, app.requests_per_minute or settings.KINGDOM_RATE_PER_APP))
+    shared = Budget("app", app.slug, app.requests_per_minute or settings.KINGDOM_RATE_PER_APP)
+    if caller.player is None:
+        return _charge(shared)
+    own = Budget("player", f"{app.slug}:{caller.player.pk}", settings.KINGDOM_RATE_PER_PLAYER)
+    return _charge(own, _get_guests_budget(app) if caller.is_guest else shared)
 
 
 def charge_stranger(address: str) -> None:
@@ -48,18 +80,23 @@ def charge_stranger(address: str) -> None:
 
 def charge_sign_up(app: App, address: str) -> None:
     owner = f"{app.slug}:{_find_network(address)}"
-    _charge(Budget("sign_ups", owner, settings.KINGDOM_SIGN_UPS_PER_HOUR, HOUR))
-    _charge(_get_guests_budget(app))
+    _charge(
+        Budget("sign_ups", owner, settings.KINGDOM_SIGN_UPS_PER_HOUR, HOUR), _get_guests_budget(app)
+    )
 
 
 def _get_guests_budget(app: App) -> Budget:
     return Budget("guests", app.slug, settings.KINGDOM_RATE_FOR_GUESTS)
 
 
-def _charge(budget: Budget) -> None:
-    wait = broker.attempt(partial(_count, budget, shared=True)) if settings.REDIS_URL else None
-    if wait := _count(budget, shared=False) if wait is None else wait:
-        name, _, requests, seconds = budget
+def _charge(*budgets: Budget) -> None:
+    counted = broker.attempt(partial(_count_in_redis, budgets)) if settings.REDIS_URL else None
+    place, milliseconds = counted or _LOCAL.count(budgets)
+    if place:
+        (name, _, requests, seconds), wait = (
+            budgets[place - 1],
+            max(1, math.ceil(milliseconds / 1000)),
+        )
         detail = f"The {name} limit of {requests} in {seconds} seconds is used up; wait {wait} s."
         raise Problem(
             Code.RATE_LIMITED,
@@ -71,21 +108,15 @@ def _charge(budget: Budget) -> None:
         )
 
 
-def _count(budget: Budget, *, shared: bool) -> int:
-    """Count one request. Gives 0 if it is allowed, or else the seconds until one is."""
-    limiter = _get_shared_limiter() if shared else _LOCAL
-    key = (RateLimitItemPerSecond(budget.requests, budget.seconds), budget.name, budget.owner)
-    if limiter.hit(*key):
-        return 0
-    # Redis rounds the time that is left to the nearest second, which can be too soon.
-    wait = limiter.get_window_stats(*key).reset_time - time.time() + (0.5 if shared else 0)
-    return min(max(1, math.ceil(wait)), budget.seconds)
+def _count_in_redis(budgets: Sequence[Budget]) -> tuple[int, float]:
+    keys = [f"{settings.KINGDOM_REDIS_PREFIX}rate:{b.name}:{b.owner}" for b in budgets]
+    place, milliseconds = _get_script()(keys, [n for b in budgets for n in (b.requests, b.seconds)])
+    return place, milliseconds
 
 
 @cache
-def _get_shared_limiter() -> FixedWindowRateLimiter:
-    pool, prefix = broker.get_redis().connection_pool, f"{settings.KINGDOM_REDIS_PREFIX}rate"
-    return FixedWindowRateLimiter(RedisStorage(settings.REDIS_URL, pool, key_prefix=prefix))
+def _get_script() -> Any:
+    return broker.get_redis().register_script(_SCRIPT)
 
 
 def _find_network(address: str) -> str:

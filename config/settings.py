@@ -74,6 +74,9 @@ REDIS_URL = read_redis_url()
 _TASK_THREADS = KINGDOM_WORKER_THREADS + KINGDOM_WEBHOOK_THREADS
 _THREADS = KINGDOM_WEB_THREADS + KINGDOM_STREAM_THREADS + _TASK_THREADS
 DATABASES = {"default": read_database(KINGDOM_DATA_DIR, pool_size=_THREADS + 3)}
+if "pool" in DATABASES["default"]["OPTIONS"] and read_flag("KINGDOM_PREPARE_STATEMENTS", True):
+    # This reaches games/statements.py alone, since the ORM's statements can't be prepared.
+    DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 0
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The play page. `kingdom serve` turns it on unless told otherwise.

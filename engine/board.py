@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from engine.hexes import EVERYWHERE, NOWHERE, ONLY, SECTORS, Hex, Hexes, around, locate
+from engine.hexes import EVERYWHERE, NOWHERE, ONLY, SECTORS, Hex, Hexes, around, locate, unpack
 from engine.names import LAND, Terrain, Tile
 from engine.sections import SECTIONS
 
@@ -34,6 +34,7 @@ class Board:
     # None stands for "no card is face up", and maps to no hex.
     hexes_of: Mapping[Terrain | None, Hexes] = field(repr=False)
     locations_of: Mapping[Tile, Hexes] = field(repr=False)
+    tile_of: Mapping[Hex, Tile] = field(repr=False)
     land: Hexes = field(repr=False)
     towns: Hexes = field(repr=False)
     locations: Hexes = field(repr=False)
@@ -43,7 +44,7 @@ class Board:
         return next(terrain for terrain in Terrain if self.hexes_of[terrain] & ONLY[hex_])
 
     def tile_at(self, location: Hex) -> Tile:
-        return next(tile for tile, homes in self.locations_of.items() if homes & ONLY[location])
+        return self.tile_of[location]
 
 
 def read_board(rows: Sequence[str], tiles: Sequence[Tile] = ()) -> Board:
@@ -53,11 +54,13 @@ def read_board(rows: Sequence[str], tiles: Sequence[Tile] = ()) -> Board:
         for column, letter in enumerate(letters):
             hexes_of[LETTERS[letter]] |= ONLY[locate(row, column)]
     locations = hexes_of[Terrain.LOCATION]
+    locations_of = {tile: locations & sector for tile, sector in zip(tiles, SECTORS, strict=False)}
     return Board(
         rows=tuple(rows),
         hexes_of=MappingProxyType(hexes_of),
-        locations_of=MappingProxyType(
-            {tile: locations & sector for tile, sector in zip(tiles, SECTORS, strict=False)}
+        locations_of=MappingProxyType(locations_of),
+        tile_of=MappingProxyType(
+            {h: t for t, homes in locations_of.items() for h in unpack(homes)}
         ),
         land=sum(hexes_of[terrain] for terrain in LAND),
         towns=locations | hexes_of[Terrain.CASTLE],

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from games import statements
 from games.errors import Code, Problem
 from games.models import ApiKey, App, Game, Player, Seat, Ticket, Token, Webhook
 from games.shapes.log import Actor
@@ -109,13 +110,12 @@ def find_seat(caller: Caller, seats: Sequence[Seat]) -> Seat | None:
     return next((seat for seat in seats if seat.player_id == caller.player.pk), None)
 
 
-def find_game(caller: Caller, game_id: str, games: QuerySet[Game] | None = None) -> Game:
+def find_game(caller: Caller, game_id: str, *, lock: bool = False) -> tuple[Game, list[Seat]]:
     """One of the app's games. Whether this caller may see it is for `require_sight` to say."""
-    games = Game.objects.all() if games is None else games
-    try:
-        return games.get(app=caller.app, public_id=read_id(game_id, "game"))
-    except Game.DoesNotExist:
-        raise hide("game") from None
+    found = statements.find_game(read_id(game_id, "game"), lock=lock)
+    if found is None or found[0].app_id != caller.app.pk:
+        raise hide("game")
+    return found
 
 
 def find_webhook(caller: Caller, webhook_id: str, *, lock: bool = False) -> Webhook:
@@ -175,24 +175,26 @@ def _identify(kind: type[ApiKey | Token], digest: str, player_id: str | None) ->
 
 
 def _identify_key(digest: str, player_id: str | None) -> Caller:
-    try:
-        key = ApiKey.objects.select_related("app").get(digest=digest, revoked_at=None)
-    except ApiKey.DoesNotExist:
-        raise _refuse_credential() from None
-    player = None if player_id is None else find_player(key.app, player_id)
-    return Caller(key.app, key, player)
+    found = statements.find_key(
+        digest, player_id if player_id and player_id.isprintable() else None
+    )
+    if found is None:
+        raise _refuse_credential()
+    key, app, player = found
+    # Looking a missing player up again is what says why they are missing.
+    return Caller(app, key, None if player_id is None else player or find_player(app, player_id))
 
 
 def _identify_token(digest: str, player_id: str | None) -> Caller:
-    try:
-        token = Token.objects.select_related("player__app").get(digest=digest)
-    except Token.DoesNotExist:
-        raise _refuse_credential() from None
+    found = statements.find_token(digest)
+    if found is None:
+        raise _refuse_credential()
+    token, player, app = found
     if token.expires_at <= timezone.now():
         raise Problem(Code.TOKEN_EXPIRED, "This token has expired; ask for a new one.")
-    if player_id not in (None, token.player.external_id):
+    if player_id not in (None, player.external_id):
         raise Problem(Code.FORBIDDEN, "A token acts as its own player alone; leave X-Player out.")
-    return Caller(token.player.app, token, token.player)
+    return Caller(app, token, player)
 
 
 def _refuse_credential() -> Problem:

@@ -8,8 +8,9 @@ from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from django.db import transaction
+from django.utils import timezone
 
-from games import access, present, replays
+from games import access, present, replays, statements
 from games.access import Caller
 from games.errors import Code, Problem
 from games.models import IdempotencyKey
@@ -45,7 +46,7 @@ def idempotent(
                 if is_first:
                     replayed = change(caller, *args, **kwargs)
                     record.game, record.version = replayed.game, replayed.state.version
-                    record.save(update_fields=["game", "version"])
+                    statements.update(record, ("game", "version"))
             if not is_first:
                 assert record.game is not None
                 replayed = replays.load(record.game, version=record.version)
@@ -66,14 +67,14 @@ def claim(caller: Caller, *request: object) -> tuple[IdempotencyKey, bool]:
         detail = "An idempotency key is 1 to 255 printable ASCII characters, such as a UUID."
         raise Problem(Code.INVALID_REQUEST, detail)
     request_digest = _hash(request)
-    record, is_first = IdempotencyKey.objects.get_or_create(
-        digest=_hash(caller.app.pk, caller.player and caller.player.pk, caller.idempotency_key),
-        defaults={"request_digest": request_digest},
-    )
+    digest = _hash(caller.app.pk, caller.player and caller.player.pk, caller.idempotency_key)
+    if claimed := statements.claim_key(digest, request_digest, timezone.now()):
+        return claimed, True
+    record = IdempotencyKey.objects.get(digest=digest)
     if record.request_digest != request_digest:
         detail = "This idempotency key was used for another request; use a new key for each."
         raise Problem(Code.IDEMPOTENCY_KEY_REUSED, detail)
-    return record, is_first
+    return record, False
 
 
 def _hash(*parts: object) -> str:

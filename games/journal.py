@@ -12,7 +12,7 @@ from engine.hexes import NAMES
 from engine.names import EntryType, SeatStatus, Status
 from engine.state import Entry, State
 from engine.tables import get_bot
-from games import access, clock, notices, replays, wake
+from games import access, clock, notices, replays, statements, wake
 from games.access import Caller
 from games.models import Game, LogEntry, Player, Seat, Work
 from games.notices import Notice
@@ -30,10 +30,6 @@ _STATUS_EVENTS = {
     Status.ABORTED: EventType.GAME_ABORTED,
 }
 _CLOCK_ENTRIES = (EntryType.CLOCK_EXTENDED, EntryType.CLOCK_PAUSED)
-_INDEX_FIELDS = (
-    "version", "status", "updated_at", "open_seats", "awaiting", "result", "deadline",
-    "clock_started_at", "extra_seconds", "warned_turn", "work", "due_at", "failures",
-)  # fmt: skip
 
 
 class Journal:
@@ -83,22 +79,24 @@ class Journal:
         self._must_reschedule = True
 
     def store(self) -> None:
+        # First in line after the commit, since watchers are waiting and workers are not.
+        topics = {Topic("news", pk) for notice in self._notices for pk in notice.player_pks}
+        wake.announce(*(topics | {Topic("game", self.game.pk)} if self._rows else topics))
         if self._rows:
-            # First in line after the commit, since watchers are waiting and workers are not.
-            wake.announce(Topic("game", self.game.pk))
-            LogEntry.objects.bulk_create(self._rows)
+            statements.insert_entries(self._rows)
             self._store_seats()
         if self._rows or self._must_reschedule:
             self._index()
             self._schedule()
-            self.game.save(update_fields=_INDEX_FIELDS)
+            statements.update(self.game, statements.GAME_INDEX)
+            replays.remember(self.game, self.state)
         notices.record(self.game, self._notices, self.now)
 
     def _add_row(self, entry: Entry, by: Actor, at: datetime, deadline: datetime | None) -> None:
         self.game.updated_at = at
         self._rows.append(
             LogEntry(
-                game=self.game,
+                game_id=self.game.pk,
                 version=self.state.version,
                 at=at,
                 deadline=deadline,
@@ -182,8 +180,7 @@ def create(game: Game, players: Sequence[Player | None]) -> Iterator[Journal]:
 def open_for(caller: Caller, game_id: str, *, unseen: bool = False) -> Iterator[Journal]:
     """Lock a game that the caller may see or, if `unseen`, any game of the caller's app."""
     with transaction.atomic():
-        game = access.find_game(caller, game_id, Game.objects.select_for_update(no_key=True))
-        seats = replays.load_seats(game)
+        game, seats = access.find_game(caller, game_id, lock=True)
         if not unseen:
             access.require_sight(caller, game, seats)
         journal = Journal(game, seats, replays.load(game, seats).state)
@@ -195,8 +192,10 @@ def open_for(caller: Caller, game_id: str, *, unseen: bool = False) -> Iterator[
 def open_by_pk(game_pk: int) -> Iterator[Journal]:
     """Lock a game for a worker or an operator."""
     with transaction.atomic():
-        loaded = replays.load(Game.objects.select_for_update(no_key=True).get(pk=game_pk))
-        journal = Journal(loaded.game, loaded.seats, loaded.state)
+        found = statements.find_game(game_pk, lock=True)
+        if found is None:
+            raise Game.DoesNotExist
+        journal = Journal(*found, replays.load(*found).state)
         yield journal
         journal.store()
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from games import wake
-from games.models import Delivery, Game, Webhook
+from games import statements, wake
+from games.models import Delivery, Game
 from games.shapes.webhooks import EventType
-from games.wake import Topic
 
 
 class Notice(NamedTuple):
@@ -20,10 +19,9 @@ class Notice(NamedTuple):
 def record(game: Game, notices: Sequence[Notice], now: datetime) -> None:
     if not notices:
         return
-    wake.announce(*{Topic("news", pk) for notice in notices for pk in notice.player_pks})
     deliveries = [
         Delivery.prepare(webhook, now, game=game, **notice._asdict())
-        for webhook in Webhook.objects.filter(app_id=game.app_id, deleted_at=None)
+        for webhook in statements.list_webhooks(game.app_id)
         for notice in notices
         if webhook.events is None or notice.type in webhook.events
     ]

@@ -22,10 +22,10 @@ def _compare(game: Game) -> list[str]:
     if versions != list(range(1, game.version + 1)):
         return [f"The log is not numbered 1 to {game.version}; it has {len(versions)} entries."]
     try:
-        loaded = replays.load(game)
+        state = replays.replay_log(game, game.version)
     except (BrokenLog, ValueError) as error:
         return [f"The log does not replay. {error}"]
-    state, seats = loaded.state, loaded.seats
+    seats = replays.load_seats(game)
     table, to_move = state.table, state.position.seat
     is_awaited = table.status is Status.ACTIVE and not get_bot(table.seats[to_move])
     is_scored = table.status is Status.FINISHED

@@ -75,8 +75,9 @@ def test_sign_ups_are_limited_for_each_address_over_both_apis(nobody, app_id, se
 
 
 def test_guests_share_a_budget_that_is_not_the_apps(nobody, backend, app_id, settings):
+    # Each sign-up counts too.
+    settings.KINGDOM_RATE_FOR_GUESTS = settings.KINGDOM_RATE_PER_APP = 5
     guests = [nobody.using(ok(sign_up(nobody, app_id), 201)["token"]) for _ in range(2)]
-    settings.KINGDOM_RATE_FOR_GUESTS = settings.KINGDOM_RATE_PER_APP = 3
 
     answers = [guest.get("/me") for guest in guests * 2]
 

@@ -112,7 +112,7 @@ def test_the_log_is_a_connection_of_fixed_cost(
         "query($id: ID!, $n: Int) { log(gameId: $id, first: $n) { edges { node { version } } } }"
     )
 
-    with django_assert_num_queries(5):  # The key, the game, its seats, its entries, their times.
+    with django_assert_num_queries(4):  # The key, the game, its entries, their times.
         edges = backend.query(query, id=get_id(game), n=first)["log"]["edges"]
 
     assert [edge["node"]["version"] for edge in edges] == list(range(1, first + 1))

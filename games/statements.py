@@ -1,0 +1,191 @@
+"""The hand-written SQL that every move runs.
+
+The ORM spends more CPU building one of these than the database does running it. Here the text is
+made once, with its column lists taken from the models, and PostgreSQL prepares it once for each
+connection. Rows come back as ordinary model instances, on either database.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import Any
+from uuid import UUID
+
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Field, Model
+
+from games.models import ApiKey, App, Game, IdempotencyKey, LogEntry, Player, Seat, Token, Webhook
+
+ENTRY_COLUMNS = ("type", "seat", "tile", "origin", "target", "bot", "reason")
+GAME_INDEX = (
+    "version", "status", "updated_at", "open_seats", "awaiting", "result", "deadline",
+    "clock_started_at", "extra_seconds", "warned_turn", "work", "due_at", "failures",
+)  # fmt: skip
+
+
+def _list_fields(model: type[Model], names: Sequence[str] = ()) -> list[Field[Any, Any]]:
+    return [field for field in model._meta.concrete_fields if not names or field.name in names]
+
+
+def _columns(*models: type[Model]) -> str:
+    return ", ".join(f'{m._meta.db_table}."{f.column}"' for m in models for f in _list_fields(m))
+
+
+_KEY = f"""
+    SELECT {_columns(ApiKey, App, Player)} FROM games_apikey
+    JOIN games_app ON games_app.id = games_apikey.app_id
+    LEFT JOIN games_player ON games_player.app_id = games_app.id AND external_id = %s
+    WHERE digest = %s AND revoked_at IS NULL"""
+_TOKEN = f"""
+    SELECT {_columns(Token, Player, App)} FROM games_token
+    JOIN games_player ON games_player.id = games_token.player_id
+    JOIN games_app ON games_app.id = games_player.app_id
+    WHERE digest = %s"""
+_GAME = f"""
+    SELECT {_columns(Seat, Player, Game)}, unlocked.version FROM games_game
+    JOIN games_game AS unlocked ON unlocked.id = games_game.id
+    JOIN games_seat ON games_seat.game_id = games_game.id
+    LEFT JOIN games_player ON games_player.id = games_seat.player_id
+    WHERE games_game.{{}} = %s"""
+_LOG = f"""
+    SELECT {", ".join(ENTRY_COLUMNS)} FROM games_logentry
+    WHERE game_id = %s AND version <= %s ORDER BY version"""
+_WEBHOOKS = (
+    f"SELECT {_columns(Webhook)} FROM games_webhook WHERE app_id = %s AND deleted_at IS NULL"
+)
+_CLAIM = """
+    INSERT INTO games_idempotencykey (digest, request_digest, created_at, version)
+    VALUES (%s, %s, %s, 0) ON CONFLICT (digest) DO NOTHING RETURNING id"""
+
+
+def find_key(digest: str, player_id: str | None) -> tuple[ApiKey, App, Player | None] | None:
+    rows = _run(_KEY, [player_id, digest])
+    return _read(rows[0], ApiKey, App, Player) if rows else None
+
+
+def find_token(digest: str) -> tuple[Token, Player, App] | None:
+    rows = _run(_TOKEN, [digest])
+    return _read(rows[0], Token, Player, App) if rows else None
+
+
+def find_game(key: UUID | int, *, lock: bool) -> tuple[Game, list[Seat]] | None:
+    """A game by its public id or primary key, with its seats and their players."""
+    name = "public_id" if isinstance(key, UUID) else "id"
+    sql, params = _write_game_query(name, lock), [_prepare(Game, name, key)]
+    rows = _run(sql, params)
+    if not rows:
+        return None
+    *_, game = _read(rows[0], Seat, Player, Game)
+    # After waiting for the lock, PostgreSQL reads the game afresh but not the seats joined to it.
+    if game.version != rows[0][-1]:
+        return find_game(key, lock=lock)
+    seats = []
+    for seat, player in (_read(row, Seat, Player) for row in rows):
+        seat.player = player
+        seats.append(seat)
+    return game, sorted(seats, key=lambda seat: seat.number)
+
+
+def read_log(game: Game, version: int) -> list[tuple[Any, ...]]:
+    return _run(_LOG, [game.pk, version])
+
+
+def list_webhooks(app_pk: int) -> list[Webhook]:
+    return [_read(row, Webhook)[0] for row in _run(_WEBHOOKS, [app_pk])]
+
+
+def insert_entries(entries: Sequence[LogEntry]) -> None:
+    fields = _list_fields(LogEntry)[1:]
+    columns, row = (
+        ", ".join(f'"{field.column}"' for field in fields),
+        ", ".join(["%s"] * len(fields)),
+    )
+    # Short batches keep the number of distinct statements, and of their parameters, small.
+    for start in range(0, len(entries), 8):
+        batch = entries[start : start + 8]
+        rows = ", ".join([f"({row})"] * len(batch))
+        values = [value for entry in batch for value in _get_values(entry, fields)]
+        _run(f"INSERT INTO games_logentry ({columns}) VALUES {rows}", values)
+
+
+def update(row: Model, names: tuple[str, ...]) -> None:
+    sql, fields = _write_update(type(row), names)
+    _run(sql, [*_get_values(row, fields), row.pk])
+
+
+def claim_key(digest: str, request_digest: str, now: datetime) -> IdempotencyKey | None:
+    """The new row, or None if the key is taken. It waits for a claim that is not yet committed."""
+    rows = _run(_CLAIM, [digest, request_digest, _prepare(IdempotencyKey, "created_at", now)])
+    return IdempotencyKey(pk=rows[0][0], request_digest=request_digest) if rows else None
+
+
+@cache
+def _write_game_query(column: str, lock: bool) -> str:
+    # SQLite has locked the whole database already.
+    locks = lock and connections[DEFAULT_DB_ALIAS].features.has_select_for_update
+    return _GAME.format(column) + (" FOR NO KEY UPDATE OF games_game" if locks else "")
+
+
+@lru_cache
+def _write_update(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Field[Any, Any]]]:
+    fields = _list_fields(model, names)
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", fields
+
+
+def _run(sql: str, params: Sequence[object]) -> list[tuple[Any, ...]]:
+    connection: Any = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor == "postgresql":
+        # Django's own cursor writes the parameters into the text, which can't then be prepared.
+        connection.ensure_connection()
+        with connection.wrap_database_errors:
+            cursor = connection._prepare_cursor(psycopg.Cursor(connection.connection))
+    else:
+        cursor = connection.cursor()
+    with cursor:
+        cursor.execute(sql, params)
+        return list(cursor.fetchall()) if "SELECT" in sql or "RETURNING" in sql else []
+
+
+def _prepare(model: type[Model], name: str, value: object) -> object:
+    [field] = _list_fields(model, [name])
+    return field.get_db_prep_value(value, connections[DEFAULT_DB_ALIAS])
+
+
+def _get_values(row: Model, fields: Sequence[Field[Any, Any]]) -> list[object]:
+    connection = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+
+
+def _read(row: Sequence[Any], *models: type[Model]) -> Any:
+    """An instance of each model from consecutive columns, or None for an empty outer join."""
+    connection, start = connections[DEFAULT_DB_ALIAS], 0
+    instances = []
+    for model in models:
+        names, converters = _describe(model)
+        values = list(row[start : start + len(names)])
+        start += len(names)
+        for index, convert, column in converters:
+            values[index] = convert(values[index], column, connection)
+        instances.append(
+            None if values[0] is None else model.from_db(DEFAULT_DB_ALIAS, names, values)
+        )
+    return tuple(instances)
+
+
+@cache
+def _describe(model: type[Model]) -> tuple[list[str], list[tuple[int, Callable[..., Any], Any]]]:
+    """A model's attribute names, and the conversions that the ORM would apply to its columns."""
+    connection, fields = connections[DEFAULT_DB_ALIAS], _list_fields(model)
+    converters = [
+        (index, convert, column)
+        for index, column in enumerate(field.get_col(model._meta.db_table) for field in fields)
+        for convert in (
+            *connection.ops.get_db_converters(column),
+            *column.get_db_converters(connection),
+        )
+    ]
+    return [field.attname for field in fields], converters

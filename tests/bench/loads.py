@@ -1,0 +1,147 @@
+"""Whole two-seat games, played over HTTP by as light a client as there is."""
+
+import http.client
+import json
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
+from typing import NamedTuple
+
+from engine.hexes import NAMES
+from engine.record import list_draws
+from tests.engine.helpers import play_at_random
+from tests.support.installation import Installation
+from tests.support.services import Postgres, Redis
+
+PLAY = """mutation($id: ID!, $actions: [ActionInput!]!) { play(gameId: $id, actions: $actions) {
+    id status endReason version updatedAt mySeat firstSeat board locations { hex tile left }
+    setup { sections { name rotated } goals }
+    turn { number seat terrain buildsLeft lastRound deadline }
+    seats { seat status player { id name } bot supply settlements tiles { tile hex state } card }
+    legal { type tile from to } deck { left discards commitment seed }
+    result { seats { gold } } } }"""
+# The limits stay on and are counted; they are only set above what a benchmark sends.
+SETTINGS = {
+    "KINGDOM_RATE_PER_PLAYER": 10**7,
+    "KINGDOM_RATE_PER_APP": 10**7,
+    "KINGDOM_MAX_GAMES_PER_PLAYER": 10**4,
+}
+
+_numbers = count()
+
+
+class Script(NamedTuple):
+    setup: dict
+    actions: list
+    turns: list
+
+
+class Client:
+    def __init__(self, port, key):
+        self.connection, self.key = http.client.HTTPConnection("127.0.0.1", port, timeout=60), key
+        self.seconds = []
+
+    def call(self, method, path, body=None, player=None, **headers):
+        headers |= {"Authorization": f"Bearer {self.key}"} | (
+            {"X-Player": player} if player else {}
+        )
+        began = time.perf_counter()
+        path = path if path == "/graphql" else f"/api/v1{path}"
+        self.connection.request(method, path, body and json.dumps(body).encode(), headers)
+        response = self.connection.getresponse()
+        response.body = response.read()
+        self.seconds.append(time.perf_counter() - began)
+        assert response.status < 400, response.body
+        assert b'"errors"' not in response.body, response.body
+        return response
+
+    def start_game(self, script, names=None):
+        names = names or [uuid.uuid4().hex for _ in range(2)]
+        for name in names:
+            self.call("PUT", f"/players/{name}", {"name": "Player"})
+        body = {"seats": [{"player": name} for name in names], "setup": script.setup}
+        return Table(self, json.loads(self.call("POST", "/games", body).body)["id"], names)
+
+
+class Table(NamedTuple):
+    client: Client
+    id: str
+    names: list
+
+    def play(self, batches, *, keys=False, graphql=False):
+        for seat, actions in batches:
+            headers = {"Idempotency-Key": uuid.uuid4().hex} if keys else {}
+            path, body = f"/games/{self.id}/actions", {"actions": actions}
+            if graphql:
+                upper = [
+                    {name: value and value.upper() for name, value in a.items()} for a in actions
+                ]
+                path, body = (
+                    "/graphql",
+                    {"query": PLAY, "variables": {"id": self.id, "actions": upper}},
+                )
+            self.client.call("POST", path, body, self.names[seat], **headers)
+
+
+@cache
+def write_script(number):
+    """A random game, as single actions and as whole turns."""
+    setup, log, states = play_at_random(number, seats=2, undo_limit=0)
+    actions, turns, is_open = [], [], False
+    for entry, before, after in zip(log[3:], states, states[1:], strict=False):
+        seat = (entry.seat - states[0].position.seat) % 2
+        action = {
+            "type": entry.type,
+            "tile": entry.tile,
+            "from": NAMES.get(entry.origin),
+            "to": NAMES.get(entry.target),
+        }
+        actions.append((seat, [action]))
+        if not is_open:
+            turns.append((seat, []))
+        turns[-1][1].append(action)
+        is_open = after.deck is before.deck
+    sections = [section._asdict() for section in setup.sections]
+    return Script(
+        {"sections": sections, "goals": setup.goals, "cards": list_draws(setup, log)},
+        actions,
+        turns,
+    )
+
+
+def take_scripts(games):
+    return [write_script(next(_numbers) % 64) for _ in range(games)]
+
+
+def at_once(work, items):
+    with ThreadPoolExecutor(len(items)) as pool:
+        return list(pool.map(work, items))
+
+
+class Stack(NamedTuple):
+    installation: Installation
+    web: object
+    key: str
+    processes: list
+
+    def connect(self, web=None):
+        return Client((web or self.web).port, self.key)
+
+
+@contextmanager
+def run_servers():
+    with Postgres() as postgres, Redis() as redis:
+        yield postgres, redis
+
+
+@contextmanager
+def run_stack(postgres, redis):
+    with Installation(postgres.url, redis.url, **SETTINGS) as installation:
+        installation.run("migrate")
+        roles = [installation.start("worker"), installation.start("scheduler")]
+        web = installation.listen("web")
+        key = installation.run("create_app", "Bench").stdout.strip()
+        yield Stack(installation, web, key, [web, *roles, postgres.process, redis.process])

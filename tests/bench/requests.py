@@ -1,0 +1,154 @@
+"""The CPU that a request costs in web, worker, scheduler, PostgreSQL and Redis together."""
+
+import json
+import os
+import subprocess
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median, quantiles
+
+from tests.bench.loads import at_once, run_servers, run_stack, take_scripts
+from tests.bench.measuring import Row, read_cpu
+from tests.support.installation import Installation
+from tests.support.reference import ROOT
+
+GAMES = 16
+ROUNDS = 3
+# A script that plays 16 games on boardgame.io: `run DATABASE_URL POSTMASTER_PID` prints `cpu_ms`.
+PEER = Path(os.environ.get("KINGDOM_PEER") or ROOT.parent / "shared" / "peer" / "run")
+WAYS = {
+    "REST, an action a request": ("actions", {}, 1),
+    "REST, a turn a request": ("turns", {}, 1 / 3),
+    "REST, an action a request, with idempotency keys": ("actions", {"keys": True}, None),
+    "GraphQL, an action a request": ("actions", {"graphql": True}, None),
+    "GraphQL, a turn a request": ("turns", {"graphql": True}, None),
+}
+
+
+def measure():
+    with run_servers() as (postgres, redis), run_stack(postgres, redis) as stack:
+        play_games(stack, "actions", {}, games=4)
+        peers, ours = [], defaultdict(list)
+        # In rounds, so that a slow minute of the machine hits both sides.
+        for number in range(ROUNDS):
+            peers += run_peer(postgres)
+            for name, (batching, options, target) in WAYS.items():
+                if target or not number:
+                    ours[name].append(play_games(stack, batching, options))
+        if peers:
+            yield Row(
+                "The peer's ms of CPU for a move",
+                f"median of {[round(ms, 1) for ms in peers]}",
+                median(peers),
+            )
+        for name, rounds in ours.items():
+            cpu, rate, p50, p99 = map(median, zip(*rounds, strict=True))
+            figures = f"{cpu:.2f} ms CPU, {rate:.0f} actions/s, p50 {p50:.0f} ms, p99 {p99:.0f} ms"
+            if peers:
+                yield Row(
+                    f"{name}, over the peer", figures, cpu / median(peers), most=WAYS[name][2]
+                )
+            else:
+                yield Row(f"{name} (set KINGDOM_PEER to compare)", figures, cpu)
+        yield from compare_late_with_early(stack)
+        yield compare_304(stack)
+
+
+def run_peer(postgres):
+    if not PEER.exists():
+        return []
+    with Installation(postgres.url, "") as scratch:
+        command = ["bash", PEER, scratch.database_url, str(postgres.process.pid)]
+        return [
+            json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["cpu_ms"]
+        ]
+
+
+def count_cpu(stack, work, items):
+    began = read_cpu(*stack.processes)
+    at_once(work, items)
+    return 1000 * (read_cpu(*stack.processes) - began)
+
+
+def play_games(stack, batching, options, games=GAMES):
+    """Creating and scoring the games is counted too, as the peer's creating is."""
+    scripts, clients = take_scripts(games), [stack.connect() for _ in range(games)]
+
+    def play(number):
+        clients[number].start_game(scripts[number]).play(
+            getattr(scripts[number], batching), **options
+        )
+
+    began = time.perf_counter()
+    cpu = count_cpu(stack, play, range(games))
+    actions = sum(len(script.actions) for script in scripts)
+    cuts = quantiles([1000 * s for client in clients for s in client.seconds[3:]], n=100)
+    return cpu / actions, actions / (time.perf_counter() - began), cuts[49], cuts[98]
+
+
+def compare_late_with_early(stack):
+    """The first 20 actions against the last 20. Cold, two processes take turns at each game."""
+    other = stack.installation.listen("web")
+    stack.processes.append(other)
+    for name, webs, most in (
+        ("", [stack.web], 1.2),
+        (", in a process that has not seen it", [stack.web, other], 1.5),
+    ):
+        early = late = 0
+        for _ in range(ROUNDS):
+            games = [
+                (stack.connect().start_game(script), script.actions)
+                for script in take_scripts(GAMES)
+            ]
+
+            def play(part, webs=webs):
+                def run(game):
+                    table, actions = game
+                    tables = [table._replace(client=stack.connect(web)) for web in webs]
+                    for number, batch in enumerate(actions[part]):
+                        tables[number % len(tables)].play([batch])
+
+                return run
+
+            early += count_cpu(stack, play(slice(20)), games)
+            at_once(play(slice(20, -21)), games)
+            late += count_cpu(stack, play(slice(-21, -1)), games)
+        each = 20 * GAMES * ROUNDS
+        yield Row(
+            f"A late action over an early one{name}",
+            f"{late / each:.2f} ms against {early / each:.2f} ms",
+            late / early,
+            most=most,
+        )
+    stack.processes.remove(other)
+    other.stop()
+
+
+def compare_304(stack):
+    tables = []
+    for script in take_scripts(GAMES):
+        tables.append(stack.connect().start_game(script))
+        tables[-1].play(script.turns[:-4])
+
+    def get(is_conditional):
+        def run(table):
+            client, path = stack.connect(), f"/games/{table.id}"
+            tag = client.call("GET", path, None, table.names[0]).headers["ETag"]
+            headers = {"If-None-Match": tag} if is_conditional else {}
+            for _ in range(50):
+                assert client.call("GET", path, None, table.names[0], **headers).status == (
+                    304 if headers else 200
+                )
+
+        return count_cpu(stack, run, tables) / (51 * GAMES)
+
+    unchanged, full = map(
+        median, zip(*[(get(True), get(False)) for _ in range(ROUNDS)], strict=True)
+    )
+    return Row(
+        "A 304 over a full GET",
+        f"{unchanged:.2f} ms against {full:.2f} ms",
+        unchanged / full,
+        most=0.5,
+    )
