@@ -1,0 +1,60 @@
+"""The examples in docs/, run as they are written."""
+
+import hmac
+import re
+
+from engine import chance
+from tests.support.client import Api, wait_for
+from tests.support.reference import ROOT
+from tests.support.streams import open_socket
+
+
+def read_examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+def test_the_backend_guide(shared_installation, server, receiver):
+    key = shared_installation.run("create_app", "Guide").stdout.strip()
+    names = {"URL": server.origin, "KEY": key, "HOOK_URL": receiver.url}
+
+    for example in read_examples("backend.md", "python"):
+        exec(example, names)
+
+    assert [entry["type"] for entry in names["entries"]][:4] == ["build"] * 3 + ["end_turn"]
+    assert [seat["rank"] for seat in names["result"]["seats"]] == [2, 1]
+    assert Api(server.origin).using(names["token"]).read("/me")["id"] == "ada"
+    wait_for(lambda: any(event["type"] == "game.finished" for event in receiver.events))
+    told = [names["read_delivery"](request.body, request.headers) for request in receiver.requests]
+    assert ("turn.started", ["ada"]) in told
+
+
+def test_the_graphql_guide(server):
+    sign_up, create, follow, play, my_games = read_examples("graphql.md", "graphql")
+    signed_up = Api(server.origin).query(sign_up)["signUp"]
+    guest = Api(server.origin).using(signed_up["token"])
+    game = guest.query(create, me=signed_up["player"]["id"])["createGame"]["id"]
+
+    with open_socket(guest) as socket:
+        socket.subscribe(follow, game=game)
+        view = socket.next()
+        action = view["legal"][0] | {"to": view["legal"][0]["to"][0]}
+        guest.query(play, game=game, version=view["version"], action=action, key="1")
+
+        assert socket.next()["seats"][0]["settlements"] == [action["to"]]
+    assert guest.query(my_games)["me"]["games"]["edges"][0]["node"]["id"] == game
+
+
+def test_the_documented_shuffle_is_the_engines():
+    names = {"hmac": hmac}
+    exec(*read_examples("rules.md", "python"), names)
+
+    assert tuple(names["shuffle"](b"seed", "deck:0", range(25))) == chance.shuffle(
+        b"seed", "deck:0", range(25)
+    )
+
+
+def test_every_setting_is_documented():
+    source = "".join(path.read_text() for path in (ROOT / "config").glob("*.py"))
+    docs = "".join((ROOT / "docs" / page).read_text() for page in ("operations.md", "errors.md"))
+
+    assert [name for name in re.findall(r'"KINGDOM_(\w+)"', source) if f"{name}`" not in docs] == []
