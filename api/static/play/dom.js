@@ -1,0 +1,51 @@
+/** Making elements. A string child is always text, so a player's name can't become markup. */
+
+const SVG = "http://www.w3.org/2000/svg";
+
+export function html(tag, attributes, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes, ...children) {
+  return furnish(document.createElementNS(SVG, tag), attributes, children);
+}
+
+/** `key` names the button across redraws, so that `fill` can give it the focus back. */
+export function button(key, onclick, attributes, ...children) {
+  return html("button", { type: "button", "data-key": key, onclick, ...attributes }, ...children);
+}
+
+export function panel(name, title, ...children) {
+  return html("section", { class: `panel ${name}` }, title && html("h2", {}, title), ...children);
+}
+
+/** Replace an element's children. Those that look the same stay, along with a click under way. */
+export function fill(parent, ...children) {
+  const fresh = flatten(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  const old = [...parent.childNodes];
+  const focused = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  fresh.forEach((child, index) => {
+    if (!old[index]) parent.append(child);
+    else if (!old[index].isEqualNode(child)) old[index].replaceWith(child);
+  });
+  old.slice(fresh.length).forEach((child) => child.remove());
+  if (focused) parent.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
+}
+
+function furnish(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("aria-")) element.setAttribute(name, value);
+    else if (isPresent(value)) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...flatten(children));
+  return element;
+}
+
+function flatten(children) {
+  return children.flat(Infinity).filter(isPresent);
+}
+
+function isPresent(value) {
+  return value !== false && value !== null && value !== undefined;
+}

@@ -1,0 +1,209 @@
+/** The board: terrain, pieces, and the lit hexes that a mouse, a finger or a key can pick. */
+
+import { fill, svg } from "../dom.js";
+import { words } from "../words.js";
+import { drawGround, drawPiece } from "./art.js";
+import {
+  COLUMNS,
+  SECTOR_BORDERS,
+  findCentre,
+  findNearest,
+  findNext,
+  moveTo,
+  nameHex,
+  outline,
+} from "./hexes.js";
+import { Lens } from "./lens.js";
+
+const VIEW_BOX = "-44 -42 868 749";
+const TOWNS = ["castle", "location"];
+const ARRIVAL_MS = 220;
+
+export class Board {
+  #rules;
+  #onPick;
+  #terrains = new Map();
+  #towns;
+  #standing = null;
+  #targets = [];
+  #cursor = "A1";
+  #drawing;
+  #lens;
+  #layers = Object.fromEntries(
+    ["veil", "towns", "glow", "pieces", "marks", "targets"].map((name) => [
+      name,
+      svg("g", { class: name }),
+    ]),
+  );
+
+  constructor(game, rules, onPick) {
+    this.#rules = rules;
+    this.#onPick = onPick;
+    game.board.forEach((letters, row) => {
+      [...letters].forEach((letter, column) => {
+        this.#terrains.set(nameHex(row, column), rules.readLetter(letter));
+      });
+    });
+    this.#towns = [...this.#terrains.keys()].filter((hex) =>
+      TOWNS.includes(this.#terrains.get(hex)),
+    );
+    this.#drawing = svg(
+      "svg",
+      { viewBox: VIEW_BOX, role: "group", "aria-label": words.board, tabindex: -1 },
+      svg(
+        "g",
+        { "aria-hidden": true },
+        drawMargins(),
+        [...this.#terrains].map(([hex, terrain]) =>
+          drawGround(terrain, { transform: moveTo(hex) }),
+        ),
+        svg("path", { class: "sectors", d: SECTOR_BORDERS }),
+      ),
+      Object.values(this.#layers),
+    );
+    this.#layers.targets.addEventListener("click", (event) => this.#pick(event.target));
+    this.#layers.targets.addEventListener("keydown", (event) => this.#readKey(event));
+    this.#lens = new Lens(this.#drawing);
+    this.element = this.#lens.element;
+  }
+
+  /**
+   * `targets` can be picked, `lifted` is about to move, `recent` and `advised` are builds and
+   * moves to mark, and `scored` earned the gold of a line of the score sheet.
+   */
+  draw(game, { targets, lifted, recent, advised, scored }) {
+    // Towns stay bright during a turn, since they are what a player builds towards.
+    const lit = scored ?? (targets.length > 0 && [...targets, ...this.#towns]);
+    const unlit = lit ? [...this.#terrains.keys()].filter((hex) => !lit.includes(hex)) : [];
+    fill(
+      this.#layers.towns,
+      game.locations.map((location) => this.#drawLocation(location)),
+    );
+    fill(this.#layers.veil, svg("path", { d: outline(unlit) }));
+    this.#drawPieces(game, scored);
+    fill(
+      this.#layers.marks,
+      recent.map((move) => drawMove(move, "recent")),
+      advised.map((step) => drawMove(step, "advised")),
+    );
+    fill(
+      this.#layers.glow,
+      lifted && svg("path", { class: "lifted", d: outline([lifted]) }),
+      scored?.map((hex) => svg("path", { class: "scored", d: outline([hex]), "data-hex": hex })),
+    );
+    if (targets.join() !== this.#targets.join()) this.#drawTargets(targets);
+  }
+
+  zoomOut() {
+    this.#lens.zoomOut();
+  }
+
+  reveal() {
+    this.zoomOut();
+    this.element.scrollIntoView({ block: "nearest" });
+  }
+
+  #drawLocation({ hex, tile, left }) {
+    const title = this.#rules.title(tile);
+    return svg(
+      "g",
+      { transform: moveTo(hex) },
+      svg("title", {}, `${title}: ${this.#rules.text(tile)} ${words.tilesLeft(left)}`),
+      svg("text", { class: "kind", y: -1 }, title),
+      svg("text", { class: "left", y: 13 }, left),
+    );
+  }
+
+  /** Pieces that stand stay put, and new ones arrive one after another. */
+  #drawPieces(game, scored) {
+    const before = this.#standing;
+    const isAnimated = before && !matchMedia("(prefers-reduced-motion)").matches;
+    let arrivals = 0;
+    this.#standing = new Map();
+    for (const { seat, settlements } of game.seats) {
+      for (const hex of settlements) {
+        let piece = before?.get(`${seat} ${hex}`);
+        if (!piece) {
+          piece = svg("g", { transform: moveTo(hex), "data-settlement": hex }, drawPiece(seat));
+          this.#layers.pieces.append(piece);
+          if (isAnimated) animateArrival(piece.firstChild, arrivals++);
+        }
+        piece.classList.toggle("faded", Boolean(scored) && !scored.includes(hex));
+        this.#standing.set(`${seat} ${hex}`, piece);
+      }
+    }
+    before?.forEach((piece, key) => this.#standing.has(key) || piece.remove());
+  }
+
+  #drawTargets(targets) {
+    const layer = this.#layers.targets;
+    const hadFocus = this.#drawing.contains(document.activeElement);
+    this.#targets = targets;
+    const drawTarget = (hex) =>
+      svg("path", {
+        d: outline([hex]),
+        role: "button",
+        tabindex: -1,
+        "aria-label": `${hex}, ${this.#rules.title(this.#terrains.get(hex))}`,
+        "data-hex": hex,
+      });
+    layer.replaceChildren(...targets.map(drawTarget));
+    if (![...layer.children].some((target) => this.#lens.shows(target))) this.zoomOut();
+    const nearest = targets.length > 0 && this.#moveCursor(findNearest(targets, this.#cursor));
+    if (hadFocus) (nearest || this.#drawing).focus({ preventScroll: true });
+  }
+
+  /** Only one lit hex is a tab stop; the arrow keys lead to the others. */
+  #moveCursor(hex) {
+    const targets = [...this.#layers.targets.children];
+    this.#cursor = hex;
+    for (const target of targets) target.tabIndex = target.dataset.hex === hex ? 0 : -1;
+    return targets[this.#targets.indexOf(hex)];
+  }
+
+  #readKey(event) {
+    const { key, target } = event;
+    if (key === "Enter" || key === " ") this.#pick(target);
+    else if (!key.startsWith("Arrow")) return;
+    else this.#moveCursor(findNext(this.#targets, target.dataset.hex, key)).focus();
+    event.preventDefault();
+  }
+
+  #pick(target) {
+    this.#moveCursor(target.dataset.hex);
+    this.#onPick(target.dataset.hex);
+  }
+}
+
+function drawMargins() {
+  const write = (text, hex, right, down) => {
+    const { x, y } = findCentre(hex);
+    return svg("text", { class: "margin", x: x + right, y: y + down }, text);
+  };
+  return COLUMNS.map((letter, index) => [
+    write(letter, `${letter}1`, 0, -28),
+    write(letter, `${letter}20`, 0, 38),
+    write(index + 1, `A${index + 1}`, -32, 5),
+    write(index + 1, `T${index + 1}`, 32, 5),
+  ]);
+}
+
+function drawMove({ from, to, number }, kind) {
+  const end = findCentre(to);
+  const start = from && findCentre(from);
+  return svg(
+    "g",
+    { class: kind, "data-hex": to },
+    start && svg("path", { d: `M${start.x} ${start.y}L${end.x} ${end.y}` }),
+    start && svg("circle", { class: "start", cx: start.x, cy: start.y, r: 4 }),
+    svg("circle", { cx: end.x, cy: end.y, r: number ? 13 : 18 }),
+    number && svg("text", { x: end.x, y: end.y + 6 }, number),
+  );
+}
+
+function animateArrival(piece, place) {
+  piece.animate(
+    { opacity: [0, 1], transform: ["scale(2)", "none"] },
+    { duration: ARRIVAL_MS, delay: (place * ARRIVAL_MS) / 2, fill: "backwards" },
+  );
+}

@@ -1,0 +1,97 @@
+/** What to do now, and the buttons to do it with. */
+
+import { button, html } from "../dom.js";
+import { words } from "../words.js";
+import { drawGroundIcon, drawPieceIcon } from "./art.js";
+
+export function drawPrompt(table) {
+  const { game } = table;
+  const [headline, advice] = game.turn ? describeTurn(table) : describeStatus(table);
+  return [
+    html(
+      "div",
+      { class: "headline" },
+      game.turn && drawGroundIcon(game.turn.terrain),
+      html("div", {}, html("h1", {}, headline), advice && html("p", {}, advice)),
+      (game.turn ? [game.turn.seat] : listWinners(game)).map(drawPieceIcon),
+    ),
+    game.turn?.last_round && html("p", { class: "flag" }, words.lastRound),
+    !table.isConnected && html("p", { class: "flag offline" }, words.reconnecting),
+  ];
+}
+
+export function drawControls(table) {
+  const { game, choice, hint } = table;
+  const mine = game.seats[game.my_seat];
+  if (mine?.status !== "seated") return null;
+  const offer = (type, label, style) =>
+    button(
+      type,
+      () => table.play({ type }),
+      { class: style, disabled: !choice.allows(type) },
+      label,
+    );
+  const mayAsk = game.legal.length > 0 && !hint;
+  const hintLabel = hint && !hint.actions ? words.thinking : words.hint;
+  return [
+    html(
+      "div",
+      { class: "buttons" },
+      offer("undo", words.undo),
+      button("hint", () => table.askForHint(), { disabled: !mayAsk }, hintLabel),
+      offer("end_turn", words.endTurn, "primary"),
+    ),
+    html(
+      "div",
+      { class: "tiles", role: "group", "aria-label": words.yourTiles },
+      mine.tiles.map((held) => drawTile(table, held, mine.tiles)),
+    ),
+  ];
+}
+
+function drawTile(table, held, all) {
+  const { choice, rules } = table;
+  const { tile, hex, state } = held;
+  // An action names a kind of tile, so the first ready one stands for its twin.
+  const isNext = held === all.find((other) => other.tile === tile && other.state === "ready");
+  const attributes = {
+    title: rules.text(tile),
+    disabled: state !== "ready" || !choice.allowsTile(tile),
+    "aria-pressed": isNext && choice.tile === tile,
+  };
+  const note = words.tileStates[state] && html("small", {}, words.tileStates[state]);
+  return button(`tile-${hex}`, () => table.pickTile(tile), attributes, rules.title(tile), note);
+}
+
+function describeTurn({ game, choice, rules }) {
+  const { seat, terrain, builds_left: owed } = game.turn;
+  if (game.legal.length === 0) {
+    const card = game.seats[game.my_seat]?.card;
+    const isWaiting = card && game.seats[game.my_seat].status === "seated";
+    return [
+      words.turnOf(rules.nameSitter(game.seats[seat])),
+      isWaiting && words.yourNextCard(rules.title(card)),
+    ];
+  }
+  if (choice.tile) {
+    const step = choice.isMove && !choice.origin ? words.pickSettlement : words.pickHex;
+    return [`${rules.title(choice.tile)}: ${step}`, rules.text(choice.tile)];
+  }
+  if (!choice.allows("end_turn")) {
+    return [words.yourTurn, words.build(owed, rules.title(terrain))];
+  }
+  const hasTile = game.legal.some((option) => option.tile);
+  return [words.yourTurn, hasTile ? words.useTileOrEnd : words.endYourTurn];
+}
+
+function listWinners({ result }) {
+  return (result?.seats ?? []).filter(({ rank }) => rank === 1).map(({ seat }) => seat);
+}
+
+function describeStatus({ game, rules }) {
+  if (!game.result) return [words.statuses[game.status]];
+  const winners = listWinners(game);
+  const names = winners.map((seat) => rules.nameSitter(game.seats[seat]));
+  const isMine = winners.length === 1 && winners[0] === game.my_seat;
+  return [isMine ? words.youWin : words.win(names), words.endReasons[game.end_reason]];
+}

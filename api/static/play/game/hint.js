@@ -1,0 +1,55 @@
+/** A hint: the actions that a bot would take from here, and its reasons. */
+
+import { button, html } from "../dom.js";
+import { words } from "../words.js";
+import { describeAction } from "./history.js";
+
+export class Hint {
+  /** Without `actions`, it has been asked for and has not come yet. */
+  constructor({ version, actions = null, reasons = [], done = 0 }) {
+    Object.assign(this, { version, actions, reasons, done });
+  }
+
+  /** The builds and moves that are still to do, numbered for the board. */
+  listSteps() {
+    const numbered = (this.actions ?? []).map((action, index) => ({
+      ...action,
+      number: index + 1,
+    }));
+    return numbered.slice(this.done).filter((step) => step.to);
+  }
+
+  /** What is left of the hint once these actions are played, if they follow it. */
+  skip(played) {
+    const done = this.done + played.length;
+    if (!this.actions || done >= this.actions.length) return null;
+    if (!played.every((action, i) => isSame(action, this.actions[this.done + i]))) return null;
+    return new Hint({ ...this, done, version: this.version + played.length });
+  }
+}
+
+export function drawHint(table) {
+  const { actions, reasons, done } = table.hint;
+  const explain = (index) =>
+    reasons.filter(({ action }) => action === index).map(({ text }) => html("p", {}, text));
+  const steps = actions.map((action, index) =>
+    html(
+      "li",
+      { class: index < done && "done" },
+      describeAction(action, table.rules),
+      explain(index),
+    ),
+  );
+  const follow = () => table.play(...table.hint.actions.slice(table.hint.done));
+  return html(
+    "div",
+    { class: "hint" },
+    html("ol", { "aria-label": words.hint }, steps),
+    explain(null),
+    button("follow", follow, {}, words.playHint),
+  );
+}
+
+function isSame(one, other) {
+  return ["type", "tile", "from", "to"].every((key) => (one[key] ?? null) === (other[key] ?? null));
+}

@@ -1,0 +1,40 @@
+/** Who is at the table, and what each has left. */
+
+import { html, panel } from "../dom.js";
+import { words } from "../words.js";
+import { drawPieceIcon } from "./art.js";
+
+export function drawSeats(game, rules) {
+  return panel(
+    "seats",
+    words.players,
+    html(
+      "ul",
+      {},
+      game.seats.map((s) => drawSeat(game, s, rules)),
+    ),
+  );
+}
+
+function drawSeat(game, seat, rules) {
+  const hasStarted = game.first_seat !== null;
+  const facts = [
+    words.seatStatuses[seat.status],
+    hasStarted && words.supply(seat.supply),
+    seat.tiles.map(({ tile }) => rules.title(tile)).join(", "),
+  ];
+  const gold = game.running_result?.seats[seat.seat].gold;
+  return html(
+    "li",
+    { "aria-current": game.turn?.seat === seat.seat },
+    drawPieceIcon(seat.seat),
+    html(
+      "div",
+      {},
+      html("strong", {}, html("bdi", {}, rules.nameSitter(seat))),
+      seat.seat === game.my_seat && ` (${words.you})`,
+      html("p", {}, facts.filter(Boolean).join(" · ")),
+    ),
+    gold !== undefined && html("span", { class: "gold" }, words.gold(gold)),
+  );
+}

@@ -1,0 +1,32 @@
+/** The answer of `/rules`, for looking things up by their names in the API. */
+
+import { words } from "./words.js";
+
+export class Rulebook {
+  #entries;
+
+  constructor({ terrains, tiles, goals, castles, bots }) {
+    this.terrains = terrains;
+    this.tiles = tiles;
+    this.bots = bots;
+    const all = [...terrains, ...tiles, ...goals, castles, ...bots];
+    this.#entries = new Map(all.map((entry) => [entry.name, entry]));
+  }
+
+  title(name) {
+    return this.#entries.get(name)?.title ?? name;
+  }
+
+  text(name) {
+    return this.#entries.get(name)?.text ?? "";
+  }
+
+  readLetter(letter) {
+    return this.terrains.find((terrain) => terrain.letter === letter).name;
+  }
+
+  nameSitter(seat) {
+    if (seat.player) return seat.player.name ?? words.erasedPlayer;
+    return seat.bot ? words.bot(this.title(seat.bot)) : words.openSeat;
+  }
+}
