@@ -14,6 +14,11 @@ HEX_WIDTH = 40
 ROW_HEIGHT = 35
 RING_RADIUS = 18
 HEXAGON = "M0-23.3 20-11.7V11.7L0 23.3-20 11.7V-11.7Z"
+# From the centre of A1: down between columns J and K, and across between rows 10 and 11.
+SECTOR_BORDERS = (
+    f"M380-11.7{'v23.4l20 11.6v23.4l-20 11.6' * 9}v23.4l20 11.6v23.4"
+    f"M0 326.7{'l20 11.6 20-11.6' * 19}l20 11.6"
+)
 
 
 class Ground(NamedTuple):

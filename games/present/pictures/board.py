@@ -25,6 +25,15 @@ def draw(picture: Element, game: Game, recent: Sequence[LogEntry]) -> None:
         for column, letter in enumerate(letters):
             x, y = _find_centre(row, column)
             art.stamp(picture, LETTERS[letter], x=x, y=y)
+    add(
+        picture,
+        "path",
+        d=art.SECTOR_BORDERS,
+        transform=f"translate({MARGIN} {MARGIN})",
+        fill="none",
+        stroke=art.FAINT_INK,
+        stroke_width=1.5,
+    )
     for location in game.locations:
         _draw_location(picture, location)
     for entry in _list_last_moves(recent):
