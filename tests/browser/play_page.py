@@ -1,0 +1,79 @@
+"""What a player does on the play page, with a mouse or a finger."""
+
+import json
+
+from playwright.sync_api import expect
+
+
+class PlayPage:
+    def __init__(self, page, *, touch=False):
+        self.page, self.touch = page, touch
+        self.table = page.locator(".table")
+        self.headline = page.locator(".headline")
+        self.notice = page.locator(".notice")
+        self.lit = page.locator(".targets [data-hex]")
+        self.settlements = page.locator("[data-settlement]")
+
+    @property
+    def guest(self):
+        return json.loads(self.page.evaluate("localStorage['kingdom.guest.demo']"))
+
+    @property
+    def game(self):
+        """The path in the API of the game on the screen."""
+        expect(self.table).to_be_visible()
+        return self.page.url.partition("#")[2]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def press(self, target):
+        """Takes a locator or a button's name, and waits until what it set off is done."""
+        locator = self.button(target) if isinstance(target, str) else target
+        locator.tap() if self.touch else locator.click()
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_selector("main[aria-busy=false]")
+
+    def sign_up(self, url, name):
+        self.page.goto(url)
+        self.page.locator(".welcome input").fill(name)
+        self.press(self.page.locator(".welcome button"))
+
+    def start_game(self, *opponents):
+        for number, opponent in enumerate(opponents):
+            self.page.locator(".opponents select").nth(number).select_option(opponent)
+        self.press(self.page.locator(".new-game button"))
+        return self.game
+
+    def open_game(self, game):
+        self.page.goto(f"{self.page.url.partition('#')[0]}#{game}")
+        expect(self.table).to_be_visible()
+
+    def pick(self, hex_=None):
+        """Pick a lit hex, the first by default. A finger's first tap only zooms in."""
+        target = self.page.locator(f".targets [data-hex={hex_}]") if hex_ else self.lit.first
+        if self.touch and not self.page.locator(".zoomed").count():
+            self.press(target)
+        self.press(target)
+
+    def finish_turn(self):
+        self.page.wait_for_selector("[data-due=true]")
+        while self.lit.count():
+            self.pick()
+        self.press(self.page.locator("[data-key=end_turn]"))
+
+    def play_to_the_end(self):
+        ready = "[data-due=true], [data-status=finished]"
+        while self.page.wait_for_selector(ready).get_attribute("data-status") != "finished":
+            self.finish_turn()
+
+    def list_hexes(self, locator):
+        return locator.evaluate_all(
+            "all => all.map(each => each.dataset.hex ?? each.dataset.settlement).sort()"
+        )
+
+    def fits_the_screen(self):
+        width = self.page.evaluate("document.documentElement.scrollWidth")
+        return width <= self.page.viewport_size["width"]
