@@ -278,7 +278,7 @@ def test_bots_take_the_seats_of_friends_who_do_not_come(arrive):
     ada.press("Add bots")
 
     expect(ada.headline).to_contain_text("Your turn")
-    names = ["W" * 80, "Easy bot", "Easy bot", "Random bot", "Easy bot"]
+    names = ["W" * 29 + "…", "Easy bot", "Easy bot", "Random bot", "Easy bot"]
     expect(ada.page.locator(".seats strong")).to_have_text(names)
     assert ada.fits_the_screen()
 
@@ -301,11 +301,12 @@ def test_a_guest_with_too_many_games_is_told_so_and_can_give_some_up(arrive, dem
 
 
 def test_it_speaks_german_until_told_otherwise(face_bob, server):
-    ada = face_bob(locale="de-AT", tolerate="status of 404")
+    ada = face_bob(locale="de-AT", width=320, tolerate="status of 404")
     game = ada.game
     expect(ada.headline).to_contain_text("Gras: Baue 3 Siedlungen")
     expect(ada.page.locator(".goals")).to_contain_text("Ritter")
     expect(ada.page.locator("html")).to_have_attribute("lang", "de")
+    assert ada.fits_the_screen()
 
     ada.page.goto(f"{server.origin}/#/invites/00000000")
     expect(ada.page.locator("main")).to_contain_text("Diese Partie gibt es nicht")

@@ -2,6 +2,8 @@
 
 import { words } from "./words.js";
 
+const NAME_LETTERS = 30;
+
 export class Rulebook {
   #entries;
 
@@ -26,7 +28,12 @@ export class Rulebook {
   }
 
   nameSitter(seat) {
-    if (seat.player) return seat.player.name ?? words.erasedPlayer;
+    if (seat.player) return shorten(seat.player.name ?? words.erasedPlayer);
     return seat.bot ? words.bot(this.title(seat.bot)) : words.openSeat;
   }
+}
+
+function shorten(name) {
+  const letters = [...name];
+  return letters.length > NAME_LETTERS ? `${letters.slice(0, NAME_LETTERS - 1).join("")}…` : name;
 }

@@ -100,15 +100,13 @@ export class Api {
     for (let failures = 0; ; failures += 1) {
       let problem = null;
       try {
-        const response = await this.#fetch("GET", `${locate(id)}/stream?after=${after}`, {
-          signal,
-        });
+        const response = await this.#openStream(`${locate(id)}/stream?after=${after}`, signal);
         onConnection?.(true);
         if (response.status === 204) return;
-        failures = 0;
         for await (const data of readEvents(response.body)) {
           const entry = JSON.parse(data);
           after = entry.version;
+          failures = 0;
           yield entry;
         }
       } catch (error) {
@@ -118,6 +116,17 @@ export class Api {
         onConnection?.(false);
       }
       await backOff(failures, problem, signal);
+    }
+  }
+
+  /** Only the start of a stream has a time limit. */
+  async #openStream(path, signal) {
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), ANSWER_SECONDS * 1000);
+    try {
+      return await this.#fetch("GET", path, { signal: combine(signal, limit.signal) });
+    } finally {
+      clearTimeout(timer);
     }
   }
 
@@ -131,9 +140,8 @@ export class Api {
 
   async #send(method, path, { retries = RETRIES, signal, ...request } = {}) {
     for (let failures = 0; ; failures += 1) {
-      const timeout = AbortSignal.timeout(ANSWER_SECONDS * 1000);
+      const either = combine(signal, AbortSignal.timeout(ANSWER_SECONDS * 1000));
       try {
-        const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
         const response = await this.#fetch(method, path, { ...request, signal: either });
         const text = await response.text().catch(failToReach);
         return { response, body: text ? JSON.parse(text) : null };
@@ -160,6 +168,10 @@ export class Api {
 
 function locate(id) {
   return `/games/${encodeURIComponent(id)}`;
+}
+
+function combine(...signals) {
+  return AbortSignal.any(signals.filter(Boolean));
 }
 
 function failToReach() {

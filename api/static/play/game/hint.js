@@ -40,12 +40,13 @@ export function drawHint(table) {
       explain(index),
     ),
   );
+  const overall = explain(null);
   const follow = () => table.play(...table.hint.actions.slice(table.hint.done));
   return html(
     "div",
     { class: "hint" },
     html("ol", { "aria-label": words.hint }, steps),
-    explain(null),
+    overall.length > 0 && html("div", {}, words.wholeTurn, overall),
     button("follow", follow, {}, words.playHint),
   );
 }

@@ -57,6 +57,7 @@ export default {
   endTurn: "Zug beenden",
   hint: "Tipp",
   thinking: "Moment …",
+  wholeTurn: "Insgesamt:",
   playHint: "So spielen",
   buildAction: "Bauen",
 

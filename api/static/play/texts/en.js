@@ -57,6 +57,7 @@ export default {
   endTurn: "End turn",
   hint: "Hint",
   thinking: "Thinking…",
+  wholeTurn: "Taken together:",
   playHint: "Play this",
   buildAction: "Build",
 
