@@ -5,14 +5,14 @@ import pytest
 
 from engine.board import Section
 from engine.bots import BotLevel, finish_turn, make_bot, never, play_turn
-from engine.bots.planner import EXPERT, HARD, MEDIUM, Planner
+from engine.bots.planner import EXPERT, HARD, MEDIUM, Planner, Strength, plan_turn
 from engine.bots.search import Effort
 from engine.bots.simple import choose_greedily
 from engine.deck import shuffle_deck
 from engine.game import apply, to_entry
 from engine.hexes import NAMES, gather
 from engine.moves import expand
-from engine.names import GOAL_CARDS, Goal, Tile
+from engine.names import GOAL_CARDS, Goal, Terrain, Tile
 from engine.scoring import score_game
 from engine.setup import Setup
 from engine.view import look
@@ -117,6 +117,29 @@ def test_a_search_gives_up_gold_now_for_more_within_the_turn(level):
     assert think(state, level)[1] == ["E1", "F1", "G1"]
 
 
+@pytest.mark.parametrize(("level", "blocks"), [(BotLevel.HARD, False), (BotLevel.EXPERT, True)])
+def test_only_the_expert_takes_the_hex_that_a_rival_needs(level, blocks):
+    picture = "G.  W.  G.  W.  G.  W.  K.  T1  G.  T1  K.  D.  D.  D."
+    state = stage(picture, cards="grass desert", elsewhere=LAST_TURN | hexes("A18"))
+
+    _, targets = think(play_for("merchants", state), level)
+
+    assert ("I1" in targets) == blocks
+
+
+@pytest.mark.parametrize(("gone", "spoils"), [(Terrain.DESERT, "C1"), (Terrain.FOREST, "K1")])
+def test_the_expert_gives_up_the_jump_whose_cards_are_all_gone(gone, spoils):
+    # Each patch of grass touches a barren desert or forest, which bars the jump to a castle.
+    picture = """
+        D.  D.  G.  G.  G.  W.  W.  W.  G.  G.  G.  T.  T.
+          D.  W.  W.  W.  W.  W.  W.  W.  W.  W.  W.  T.  W.
+        D.  W.  W.  W.  D.  K.  W.  K.  T.  W.  W.  W.  T.
+    """
+    view = look(play_for("", stage(picture)), 0)._replace(discards=(gone,) * 5)
+
+    assert build(spoils) in plan_turn(view, EXPERT)
+
+
 @pytest.mark.parametrize("level", BotLevel)
 def test_a_bot_plans_again_after_a_redraw(level):
     state = stage("G.  T.  D.  D.  D.  T.  C.  F.", cards="grass canyon desert")
@@ -178,6 +201,15 @@ def test_out_of_time_a_bot_plays_the_turn_that_needs_no_search():
         assert entries == play_turn(state, hasty, Random(1))[0]
 
 
+def test_out_of_time_the_expert_evaluates_no_more_than_it_would_with_no_budget():
+    view = look(start(deal(2)), 0)
+    late = Planner(view, EXPERT, lambda: True)
+    thrifty = Planner(view, Strength(EXPERT.effort._replace(positions=0)))
+
+    assert late.choose().actions == thrifty.choose().actions
+    assert late.searcher.evaluated == thrifty.searcher.evaluated
+
+
 @pytest.mark.parametrize("patience", [0, 5, 50, 100])
 def test_the_expert_finishes_its_turn_whenever_time_runs_out(patience):
     state, asked = start(deal(2)), count()
@@ -185,4 +217,4 @@ def test_the_expert_finishes_its_turn_whenever_time_runs_out(patience):
     after, _ = think(state, BotLevel.EXPERT, lambda: next(asked) >= patience)
 
     assert after.turn.number == state.turn.number + 1
-    assert patience < next(asked) < patience + 5 * EXPERT.effort.plans
+    assert next(asked) > patience

@@ -17,6 +17,8 @@ from engine.view import View, look
 
 COSTLIEST_TURNS = 3
 
+# The share of an early loss that later turns make good: a missed tile can often still be had.
+_RECOVERED = 0.4
 _ACTIONS = frozenset({EntryType.BUILD, EntryType.MOVE, EntryType.END_TURN})
 
 
@@ -107,7 +109,7 @@ def _judge_leg(view: View, leg: _Leg, out_of_time: OutOfTime) -> tuple[tuple[Act
     plans = planner.searcher.search(view.position)
     played, *others = planner.weigh(plans, also=_complete(view, leg, planner))
     best = max(others, key=itemgetter(0))
-    loss = round(best.worth - played.worth, 1)
+    loss = round((best.worth - played.worth) * (1 - _RECOVERED * planner.outlook.hope), 1)
     return (best.actions, loss) if loss > 0 else (played.actions, 0.0)
 
 
