@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.bots.outlook import Outlook
 from engine.bots.search import make_action
-from engine.hexes import NAMES, NOWHERE, SECTORS, Hexes, around, split_areas, unpack
+from engine.hexes import NAMES, NOWHERE, ONLY, SECTORS, Hexes, around, split_areas, unpack
 from engine.names import LAND, ActionType, Goal
 from engine.scoring import score_lines
 from engine.state import Action, Position
@@ -70,11 +70,11 @@ def _tell_tiles(before: Position, after: Position) -> Iterator[Reason]:
     had, has = before.tiles[before.seat].held, after.tiles[after.seat].held
     for home in unpack(had ^ has):
         params = {"tile": str(after.board.tile_at(home)), "location": NAMES[home]}
-        if home in unpack(had):
+        if had & ONLY[home]:
             yield Reason(ReasonCode.LOSES_TILE, params)
             continue
         yield Reason(ReasonCode.TAKES_TILE, params)
-        gone_without = any(home not in unpack(tiles.ever_taken) for tiles in after.tiles)
+        gone_without = any(not tiles.ever_taken & ONLY[home] for tiles in after.tiles)
         if gone_without and not count_left(after, home):
             yield Reason(ReasonCode.DENIES_TILE, dict(params))
 
