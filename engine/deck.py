@@ -49,7 +49,9 @@ def draw(deck: Deck, seat: int, *, no_room: bool = False) -> Deck:
         shuffles, discards, removed = shuffles + 1, (), removed if discards else ()
     drawn = list(hands)
     drawn[seat] = pile[0]
-    return Deck(seed, shuffles, pile[1:], discards, removed, tuple(drawn), passed_over)
+    # At half the cost of `Deck(...)`, since every turn of a replay comes through here.
+    fields = (seed, shuffles, pile[1:], discards, removed, tuple(drawn), passed_over)
+    return tuple.__new__(Deck, fields)
 
 
 def get_card(deck: Deck, seat: int) -> Terrain | None:

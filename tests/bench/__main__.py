@@ -9,7 +9,7 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-PARTS = ("engine", "streams", "matchmaking", "requests", "scale", "soak")
+PARTS = ("engine", "streams", "bots", "matchmaking", "requests", "scale", "soak")
 
 parser = argparse.ArgumentParser()
 parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")

@@ -7,6 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.client import Api
+from tests.support.installation import Installation
+
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 # The limit only stops a hang; it measures nothing.
 PATIENCE_MS = 60_000
@@ -75,3 +78,18 @@ def _watch(page, faults, tolerate):
     page.on("request", check_request)
     page.on("dialog", answer)
     page.on("pageerror", lambda error: faults.append(f"uncaught: {error.stack}"))
+
+
+@pytest.fixture(scope="module")
+def server(browser):
+    """It asks for `browser` so that it does not start for tests that are skipped."""
+    with Installation() as installation:
+        yield installation.listen()
+
+
+@pytest.fixture
+def demo(server):
+    """The demo app's backend, which can script a deal and see what really happened."""
+    with Api(server.origin).using(re.search(r"Demo app key +(\S+)", server.output)[1]) as client:
+        assert client.put("/players/bob", json={"name": "Bob"}).is_success
+        yield client

@@ -1,34 +1,16 @@
 """The play page, played as a guest would."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.play_page import PlayPage
 from tests.browser.relay import Relay
-from tests.support.client import Api, ok, pick_action, wait_for
-from tests.support.installation import Installation
+from tests.support.client import ok, pick_action, wait_for
 
 PHONE = {"width": 360, "height": 740, "touch": True}
 SCRIPT = "<script>alert(1)</script>"
 # K8 is grass beside the Paddock, and L15 is grass beside the Farm.
 DEAL = {"preset": "first_game", "cards": ["grass", "desert", "grass", "desert"]}
-
-
-@pytest.fixture(scope="module")
-def server(browser):
-    """It asks for `browser` so that it does not start for tests that are skipped."""
-    with Installation() as installation:
-        yield installation.listen()
-
-
-@pytest.fixture
-def demo(server):
-    """The demo app's backend, which can script a deal and see what really happened."""
-    with Api(server.origin).using(re.search(r"Demo app key +(\S+)", server.output)[1]) as client:
-        assert client.put("/players/bob", json={"name": "Bob"}).is_success
-        yield client
 
 
 @pytest.fixture
