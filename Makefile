@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+OPENAPI := $(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi-json
+GRAPHQL := $(BIN)/kingdom shell --no-imports --command 'from api.graphql.schema import schema; print(schema)'
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml
 
 .PHONY: run test test-postgres lint check format schemas bench chaos lock
@@ -20,8 +22,8 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/kingdom makemigrations --check --dry-run
-	$(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi-json | diff -u docs/openapi.json -
-	$(BIN)/kingdom export_schema api.graphql.schema | diff -u docs/schema.graphql -
+	$(OPENAPI) | diff -u docs/openapi.json -
+	$(GRAPHQL) | diff -u docs/schema.graphql -
 
 check: lint test
 
@@ -30,8 +32,8 @@ format: .venv/dev.stamp
 	$(BIN)/ruff format .
 
 schemas: .venv/dev.stamp
-	$(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi-json > docs/openapi.json
-	$(BIN)/kingdom export_schema api.graphql.schema > docs/schema.graphql
+	$(OPENAPI) > docs/openapi.json
+	$(GRAPHQL) > docs/schema.graphql
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m tests.bench $(ARGS)

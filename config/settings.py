@@ -109,7 +109,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    "strawberry_django",
 ]
 MIDDLEWARE = [
     "api.middleware.observe_request",

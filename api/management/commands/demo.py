@@ -22,6 +22,7 @@ PATIENCE_SECONDS = 60
 
 class Command(BaseCommand):
     help = "Play a whole game against a bot on a running server, through its public API."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--url", default="http://127.0.0.1:8000", help="the server's address")

@@ -8,6 +8,7 @@ from django.db import connection
 
 class Command(BaseCommand):
     help = "Copy the embedded database to a new file. It is safe while the server runs."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

@@ -10,6 +10,7 @@ from games.usecases.apps import create_app
 
 class Command(BaseCommand):
     help = "Create an app. Its key is the last line of standard output."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")

@@ -10,6 +10,7 @@ from games.usecases.apps import issue_key
 
 class Command(BaseCommand):
     help = "Give an app another key, which is the last line of standard output."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("app", help="the app's public id, such as demo")
