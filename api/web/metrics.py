@@ -21,7 +21,7 @@ from games.queries.operations import read_pulses, take_overview
 _COUNTERS = {
     "requests": ("HTTP requests answered.", ["method", "route", "status"]),
     "bot_failures": ("Turns in which a bot failed or ran out of time.", ["level", "cause"]),
-    "coach_failures": ("Hints and reviews that failed.", ["kind"]),
+    "coach_failures": ("Hints and reviews that failed or ran out of time.", ["kind"]),
 }
 
 

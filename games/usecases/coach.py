@@ -117,9 +117,14 @@ def _compute(advice: Advice) -> None:
     game = advice.game.load_setup(), replays.load_log(advice.game, advice.version)
     release_connection()
     if kind is HINT:
-        hint = _POOLS[kind].think(partial(thinking.suggest, *game), CPU_SECONDS[kind]).value
+        hint, overran = _POOLS[kind].think(partial(thinking.suggest, *game), CPU_SECONDS[kind])
         content = present.store_hint(hint)
     else:
-        review = _POOLS[kind].think(partial(coach.review, *game), CPU_SECONDS[kind]).value
+        review, overran = _POOLS[kind].think(partial(coach.review, *game), CPU_SECONDS[kind])
         content = present.review(review).model_dump(mode="json")
+    if overran:
+        logger.warning(
+            "The %s for game %s ran out of time, and is a shallow one", kind, advice.game
+        )
+        counters.count("coach_failures", kind)
     Advice.objects.filter(pk=advice.pk).update(content=content, due_at=None)
