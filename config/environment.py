@@ -11,7 +11,14 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 SQLITE = "django.db.backends.sqlite3"
-POSTGRESQL = "django.db.backends.postgresql"
+POSTGRESQL = "config.postgresql"
+# Left to the system, a connection to a host that has vanished holds its thread for many minutes.
+_TIMEOUTS = {
+    "connect_timeout": 3,
+    "keepalives_idle": 5,
+    "keepalives_interval": 1,
+    "tcp_user_timeout": 10_000,
+}
 
 
 def read_text(name: str, default: str = "") -> str:
@@ -112,8 +119,7 @@ def read_database(data_dir: Path, pool_size: int) -> dict[str, Any]:
         database: dict[str, Any] = environ.Env.db_url_config(url, engine=POSTGRESQL)
     except ValueError:
         raise ImproperlyConfigured("DATABASE_URL is not a valid URL.") from None
-    pool = {"min_size": 1, "max_size": pool_size, "timeout": 3}
-    database["OPTIONS"] = {"connect_timeout": 3, **database.get("OPTIONS", {}), "pool": pool}
+    database["OPTIONS"] = {**_TIMEOUTS, **database.get("OPTIONS", {}), "pool": {"size": pool_size}}
     return database
 
 

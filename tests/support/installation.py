@@ -12,13 +12,19 @@ from urllib.parse import urlsplit
 
 import httpx
 import psycopg
+import pytest
 
 from tests.support.client import Api, wait_for
 from tests.support.reference import ROOT
-from tests.support.services import find_port
+from tests.support.services import are_installed, find_port
 
 DATABASE_URL = os.environ.get("DATABASE_URL", "")
 REDIS_URL = os.environ.get("REDIS_URL", "")
+
+needs_servers = pytest.mark.skipif(
+    not (DATABASE_URL and are_installed()),
+    reason="it needs DATABASE_URL, and PostgreSQL and Redis installed; run `make test-postgres`",
+)
 
 
 class Process(subprocess.Popen):
@@ -104,10 +110,14 @@ class Installation:
         self.processes.append(process)
         return process
 
-    def listen(self, role="serve", port=None):
+    def start_server(self, role, port=None):
         port = port or find_port()
         process = self.start(role, "--port", str(port))
         process.port, process.origin = port, f"http://127.0.0.1:{port}"
+        return process
+
+    def listen(self, role="serve", port=None):
+        process = self.start_server(role, port)
         wait_for(process.answers)
         return process
 

@@ -52,9 +52,9 @@ class Service:
         )
         wait_for(self.answers)
 
-    def stop(self):
+    def stop(self, how=None):
         self.process.send_signal(signal.SIGCONT)
-        self.process.send_signal(self.stop_signal)
+        self.process.send_signal(how or self.stop_signal)
         self.process.wait(60)
 
 

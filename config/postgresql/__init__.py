@@ -1,0 +1,1 @@
+"""The PostgreSQL backend. Django looks for it in a module named `base`."""
