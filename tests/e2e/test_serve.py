@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from tests.support.client import Api, play_to_the_end, refusal, wait_for
@@ -80,19 +81,31 @@ def test_a_taken_port_is_a_plain_message(shared_installation, server):
     assert "Traceback" not in done.stderr
 
 
-def test_games_cut_off_by_a_kill_are_finished_after_the_next_start(installation):
-    server = installation.listen()
-    backend = Api(server.origin).using(find_secrets(server.output)[0])
-    for _ in range(3):
-        backend.start_game(*["bot:easy"] * 5)
-    assert backend.read("/games", status="active")["results"]
-    server.stop(signal.SIGKILL)
-    # With another prefix, what Redis still holds is as good as wiped.
-    installation.env["KINGDOM_REDIS_PREFIX"] += "again:"
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
-    backend = backend.at(installation.listen().origin)
 
-    wait_for(lambda: len(backend.read("/games", status="finished")["results"]) == 3)
+def test_a_kill_in_a_bots_turn_leaves_no_process_and_the_next_start_finishes_the_game():
+    with Installation("", "") as embedded:
+        server = embedded.listen()
+        backend = Api(server.origin).using(find_secrets(server.output)[0])
+        game = backend.start_game("bot:expert", "bot:random")
+        # By its second turn the expert's process has started, so all that it runs is a search.
+        wait_for(lambda: backend.read(game)["turn"]["number"] >= 3)
+        log = backend.read_all(f"{game}/log")
+        children = psutil.Process(server.pid).children(recursive=True)
+        wait_for(lambda: any(child.status() == psutil.STATUS_RUNNING for child in children))
+
+        server.stop(signal.SIGKILL)
+
+        wait_for(lambda: all(map(is_gone, children)))
+        backend = backend.at(embedded.listen().origin)
+        assert backend.read(game)["status"] == "active"
+        wait_for(lambda: backend.read(game)["status"] == "finished", 180)
+        assert backend.read_all(f"{game}/log")[: len(log)] == log
 
 
 @needs_redis
