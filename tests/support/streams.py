@@ -28,8 +28,8 @@ class Socket:
     def send(self, kind, **fields):
         self.connection.send(json.dumps({"type": kind, **fields}))
 
-    def receive(self):
-        return json.loads(self.connection.recv(60))
+    def receive(self, seconds=60):
+        return json.loads(self.connection.recv(seconds))
 
     def subscribe(self, query, label="1", **variables):
         self.send("subscribe", id=label, payload={"query": query, "variables": variables})

@@ -1,0 +1,193 @@
+"""The promises that a history must keep. Each check yields a sentence for each breach."""
+
+from collections import Counter
+
+from engine.board import Section
+from engine.errors import BrokenLog
+from engine.game import replay
+from engine.hexes import BY_NAME
+from engine.names import EntryType, Goal, Tile
+from engine.scoring import score_game
+from engine.setup import Setup
+from engine.state import Entry
+
+# A clock may run out between a client's look at the game and its move.
+LOST_RACES = ("stale_version", "not_your_turn", "game_not_active")
+
+
+def check_acknowledged_actions(history):
+    """Every acknowledged action is in the log, at the version that its answer gave."""
+    for game in history.created:
+        logged = {e["version"]: (e["by"], e["seat"], _describe(e)) for e in game.log}
+        for request in game.requests:
+            for version, action in _place(request):
+                if logged.get(version) != ("player", request.seat, _describe(action)):
+                    yield f"Game {game.number} lost {action}, acknowledged as version {version}."
+
+
+def check_logged_actions(history):
+    """Every player's action in the log comes from exactly one request."""
+    for game in history.created:
+        claims = Counter(version for request in game.requests for version, _ in _place(request))
+        for entry in game.log:
+            if entry["by"] == "player" and (count := claims[entry["version"]]) != 1:
+                yield f"Version {entry['version']} of game {game.number} has {count} requests."
+
+
+def check_answers(history):
+    """An accepted request gets the same answer each time, and no legal one is refused."""
+    for game in history.games:
+        for request in game.requests:
+            outcomes = {"lost" if answer in LOST_RACES else answer for answer in request.answers}
+            if len(outcomes) != 1 or not (outcomes == {"lost"} or _place(request)):
+                yield f"A request in game {game.number} was answered {request.answers}."
+
+
+def check_replays(history):
+    """Every log replays to the stored result."""
+    yield from history.audit
+    for game in history.created:
+        if [entry["version"] for entry in game.log] != list(range(1, game.view["version"] + 1)):
+            yield f"The log of game {game.number} is not numbered 1 to {game.view['version']}."
+        if game.view["status"] != "finished":
+            continue
+        try:
+            state = replay(_read_setup(game.view), map(_read_entry, game.log))
+        except BrokenLog as error:
+            yield f"The log of game {game.number} does not replay. {error}"
+            continue
+        true = [(score.rank, score.gold) for score in score_game(state)]
+        stored = [(seat["rank"], seat["gold"]) for seat in game.view["result"]["seats"]]
+        if stored != true:
+            yield f"Game {game.number} has the ranks and gold {stored}; its log gives {true}."
+
+
+def check_games(history):
+    """Every game was created once, and finished."""
+    for game in history.games:
+        status = game.view["status"] if game.view else "missing"
+        if status != "finished":
+            yield f"Game {game.number} is {status}."
+    for stray in set(history.stored_games) - {game.id for game in history.games}:
+        yield f"No client was told of the game {stray}."
+
+
+def check_ratings(history):
+    """Every finished game was counted once, and every rated one was rated once."""
+    played, rated = Counter(), Counter()
+    for view in (game.view for game in history.created if game.view["status"] == "finished"):
+        players = [seat["player"]["id"] for seat in view["seats"] if seat["player"]]
+        played.update(players)
+        rated.update(players if view["rated"] else ())
+    for player, stats in history.stats.items():
+        stored = stats["games"], stats["rating"]["games"] if stats["rating"] else 0
+        if stored != (true := (played[player], rated[player])):
+            yield f"The games and rated games of {player} are counted as {stored}, not {true}."
+
+
+def check_streams(history):
+    """Every stream saw every version: once, in order, and as the log has it."""
+
+    def outline(entries):
+        return [(entry["version"], entry["type"].lower(), entry["to"]) for entry in entries]
+
+    for game in history.created:
+        if outline(game.streamed) != outline(game.log):
+            seen = f"{len(game.streamed)} entries that are not the log's {len(game.log)}"
+            yield f"The stream of game {game.number} gave {seen}."
+
+
+def check_webhooks(history):
+    """Every event that a log calls for arrived, and so did every delivery that was stored."""
+    arrived = {(e["data"]["game"], e["type"], e["data"]["version"]) for _, e in history.webhooks}
+    for game in history.created:
+        for kind, version in _list_events(game):
+            if (game.id, kind, version) not in arrived:
+                yield f"No {kind} arrived for version {version} of game {game.number}."
+    for missing in set(history.stored_deliveries) - {name for name, _ in history.webhooks}:
+        yield f"The delivery {missing} never arrived."
+
+
+def check_outages(history):
+    """While the database is away, every request gets a 503."""
+    for outage in history.outages:
+        for answer in set(outage.answers) - {(503, "unavailable")}:
+            yield f"Without a database, a request was answered {answer}."
+
+
+def check_surprises(history):
+    """Nothing answered 500, ended by itself or failed to come back."""
+    yield from history.surprises
+
+
+CHECKS = (
+    check_acknowledged_actions,
+    check_logged_actions,
+    check_answers,
+    check_replays,
+    check_games,
+    check_ratings,
+    check_streams,
+    check_webhooks,
+    check_outages,
+    check_surprises,
+)
+
+
+def find_violations(history):
+    return {check: breaches for check in CHECKS if (breaches := list(check(history)))}
+
+
+def _place(request):
+    """Each action of an accepted request with its version. The answer has that of the last."""
+    last = next((answer for answer in request.answers if isinstance(answer, int)), None)
+    return [] if last is None else list(enumerate(request.actions, last - len(request.actions) + 1))
+
+
+def _describe(action):
+    # The log adds the way back to an undo.
+    fields = ("type",) if action["type"] == "undo" else ("type", "tile", "from", "to")
+    return [action.get(name) for name in fields]
+
+
+def _list_events(game):
+    seats = game.view["seats"]
+    humans = {seat["seat"] for seat in seats if seat["player"]}
+    for entry, following in zip(game.log, [*game.log[1:], None], strict=False):
+        kind, to_move = entry["type"], None
+        if kind in ("started", "finished"):
+            yield f"game.{kind}", entry["version"]
+        if kind == "started":
+            to_move = entry["seat"]
+        elif kind == "end_turn" and following and following["type"] != "finished":
+            to_move = (entry["seat"] + 1) % len(seats)
+        elif kind == "replaced":
+            humans.discard(entry["seat"])
+        if to_move in humans:
+            yield "turn.started", entry["version"]
+
+
+def read_sections(view):
+    return tuple(Section(Tile(s["name"]), s["rotated"]) for s in view["setup"]["sections"])
+
+
+def _read_setup(view):
+    rules = {"timeouts_to_forfeit": 1} if view["on_timeout"] == "forfeit" else {}
+    return Setup(
+        seats=len(view["seats"]),
+        sections=read_sections(view),
+        goals=tuple(map(Goal, view["setup"]["goals"])),
+        seed=bytes.fromhex(view["deck"]["seed"]),
+        **rules,
+    )
+
+
+def _read_entry(entry):
+    return Entry(
+        EntryType(entry["type"]),
+        entry["seat"],
+        entry["tile"] and Tile(entry["tile"]),
+        BY_NAME.get(entry["from"]),
+        BY_NAME.get(entry["to"]),
+        entry["bot"],
+    )

@@ -1,0 +1,56 @@
+"""What a run recorded: what its clients saw, and what the service held afterwards."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Request:
+    """One batch of actions under one idempotency key, however many times it was sent."""
+
+    seat: int
+    actions: list[dict]
+    # For each time that it was answered: the game's version if accepted, or else the error code.
+    answers: list[int | str] = field(default_factory=list)
+
+
+@dataclass
+class Game:
+    number: int
+    id: str | None = None
+    requests: list[Request] = field(default_factory=list)
+    streamed: list[dict] = field(default_factory=list)
+    # Read when the faults are over.
+    view: dict | None = None
+    log: list[dict] = field(default_factory=list)
+
+
+@dataclass
+class Outage:
+    """Requests that were sent while PostgreSQL was stopped."""
+
+    answers: list[tuple[int, str]]
+    seconds_alone: list[float]
+    seconds_in_a_crowd: list[float]
+    seconds_to_recover: float
+
+
+@dataclass
+class History:
+    games: list[Game] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    outages: list[Outage] = field(default_factory=list)
+    # Why each request had to be sent again.
+    retries: list[str] = field(default_factory=list)
+    # What no fault excuses, such as a 500 or a process that ended by itself.
+    surprises: list[str] = field(default_factory=list)
+    # The webhooks that arrived, as (webhook-id, body).
+    webhooks: list[tuple[str, dict]] = field(default_factory=list)
+    # Read when the faults are over.
+    stored_games: list[str] = field(default_factory=list)
+    stored_deliveries: list[str] = field(default_factory=list)
+    stats: dict[str, dict] = field(default_factory=dict)
+    audit: list[str] = field(default_factory=list)
+
+    @property
+    def created(self):
+        return [game for game in self.games if game.view]

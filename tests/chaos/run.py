@@ -1,0 +1,106 @@
+"""Playing games through faults, and recording what came of it."""
+
+import time
+import traceback
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from itertools import cycle, islice
+from random import Random
+
+import psycopg
+
+from tests.chaos.clients import PLAYERS, Clients
+from tests.chaos.cluster import FAULTS, start_cluster
+from tests.chaos.history import Game, History
+from tests.support.client import ok, wait_for
+from tests.support.receiver import Receiver
+
+GAMES_AT_ONCE = 24
+# These only stop a hang. What is unfinished by then is for the checks to report.
+SECONDS_TO_FINISH = 180
+SECONDS_TO_DELIVER = 90
+
+AUDIT = """
+from games.models import Game
+from games.queries.audits import find_differences
+for game in Game.objects.all():
+    for difference in find_differences(game.pk):
+        print(f"Game {game}: {difference}")
+"""
+
+
+def run(games, faults, seed):
+    """The seed fixes the faults and the tables. Deals and timing differ from run to run."""
+    history, chance = History(games=[Game(number) for number in range(games)]), Random(seed)
+    plan = list(islice(cycle(FAULTS), faults))
+    chance.shuffle(plan)
+    with Receiver() as receiver, start_cluster(history, chance) as cluster:
+        backend = cluster.backends[0]
+        for player in PLAYERS:
+            backend.add_player(player)
+        ok(backend.post("/webhooks", json={"url": receiver.url}), 201)
+        _play_through(plan, cluster, history, seed)
+        _read_deliveries(cluster, receiver, history)
+        _read_games(cluster, history)
+    return history
+
+
+def _play_through(plan, cluster, history, seed):
+    clients, playing = Clients(cluster.backends, history), []
+
+    def play(game):
+        with _note_surprise(history):
+            clients.play(game, Random(f"{seed}:{game.number}"))
+
+    def start_games(until):
+        games = history.games[len(playing) : until]
+        playing.extend(pool.submit(play, game) for game in games)
+        return games
+
+    with ThreadPoolExecutor(GAMES_AT_ONCE) as pool:
+        try:
+            with _note_surprise(history):
+                for number, fault in enumerate(plan, 1):
+                    # Each fault waits for its share of the games, so none strikes an idle service.
+                    games = start_games(len(history.games) * number // len(plan))
+                    wait_for(lambda games=games: all(g.id for g in games), SECONDS_TO_FINISH)
+                    time.sleep(cluster.chance.uniform(0.1, 0.6))
+                    fault(cluster)
+                    history.faults.append(fault.__name__)
+                start_games(len(history.games))
+                cluster.wait_until_whole()
+                wait(playing, SECONDS_TO_FINISH)
+        finally:
+            clients.must_stop.set()
+
+
+@contextmanager
+def _note_surprise(history):
+    try:
+        yield
+    except Exception:
+        history.surprises.append(traceback.format_exc(limit=-3))
+
+
+def _read_deliveries(cluster, receiver, history):
+    with psycopg.connect(cluster.installation.database_url, autocommit=True) as database:
+        due = "SELECT 1 FROM games_delivery WHERE due_at IS NOT NULL LIMIT 1"
+        with suppress(AssertionError):
+            wait_for(lambda: not database.execute(due).fetchone(), SECONDS_TO_DELIVER)
+        rows = database.execute("SELECT public_id::text FROM games_delivery")
+        history.stored_deliveries = [name for (name,) in rows]
+    # A worker that is killed can leave half a request behind.
+    whole = [r for r in receiver.requests if len(r.body) == int(r.headers["Content-Length"])]
+    history.webhooks = [(request.headers["webhook-id"], request.event) for request in whole]
+
+
+def _read_games(cluster, history):
+    backend = cluster.backends[0]
+    history.stored_games = [game["id"] for game in backend.read_all("/games", limit=100)]
+    for game in history.games:
+        if game.id in history.stored_games:
+            game.view = backend.read(f"/games/{game.id}")
+            game.log = backend.read_all(f"/games/{game.id}/log", limit=100)
+    history.stats = {player: backend.read(f"/players/{player}/stats") for player in PLAYERS}
+    audit = cluster.installation.run("shell", "--verbosity", "0", "--command", AUDIT)
+    history.audit = audit.stdout.splitlines()

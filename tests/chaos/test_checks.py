@@ -1,0 +1,121 @@
+"""A sound history passes, and each kind of damage to it fails the check that is meant to see it."""
+
+from copy import deepcopy
+from random import Random
+
+import pytest
+
+from games import models, tasks
+from tests.chaos import checks
+from tests.chaos.history import Game, History, Outage, Request
+from tests.chaos.report import write_report
+from tests.chaos.turns import choose_actions
+from tests.support.client import get_id, ok
+
+
+@pytest.fixture
+def history(backend, ada, bob, receiver, settings):
+    """A rated game, played on the real API."""
+    settings.KINGDOM_WEBHOOKS_ALLOW_PRIVATE = True
+    ok(backend.post("/webhooks", json={"url": receiver.url}), 201)
+    path = backend.start_game("ada", "bob", rated=True, turn_seconds=600)
+    game, view, chance = Game(0, get_id(path)), backend.read(path), Random(1)
+    while view["turn"]:
+        seat, actions = view["turn"]["seat"], choose_actions(view, chance)
+        view = ok((ada, bob)[seat].play(path, *actions))
+        game.requests.append(Request(seat, actions, [view["version"]]))
+    tasks.score_game(models.Game.objects.get().pk)
+    while models.Delivery.objects.exclude(due_at=None).exists():
+        tasks.deliver(models.Webhook.objects.get().pk)
+    game.view, game.log = backend.read(path), backend.read_all(f"{path}/log")
+    game.streamed = list(game.log)
+    return History(
+        games=[game],
+        outages=[Outage([(503, "unavailable")], [0.01], [0.1], 0.02)],
+        webhooks=[(request.headers["webhook-id"], request.event) for request in receiver.requests],
+        stored_games=[game.id],
+        stored_deliveries=[str(row.public_id) for row in models.Delivery.objects.all()],
+        stats={player: backend.read(f"/players/{player}/stats") for player in ("ada", "bob")},
+    )
+
+
+def find_build(game):
+    return next(entry for entry in game.log if entry["type"] == "build")
+
+
+def forget_event(history, kind):
+    """As if its delivery had never been stored, so that only the log can tell."""
+    name, event = next(pair for pair in reversed(history.webhooks) if pair[1]["type"] == kind)
+    history.webhooks.remove((name, event))
+    history.stored_deliveries.remove(name)
+
+
+DAMAGE = {
+    checks.check_acknowledged_actions: {
+        "action lost": lambda h, game: game.log.remove(find_build(game)),
+        "action changed": lambda h, game: find_build(game).update(to="Z0"),
+        "action given to a bot": lambda h, game: find_build(game).update(by="bot"),
+    },
+    checks.check_logged_actions: {
+        "action from nobody": lambda h, game: game.requests.pop(),
+        "action from two requests": lambda h, game: game.requests.append(game.requests[0]),
+        "action logged twice": lambda h, game: game.log.append(find_build(game) | {"version": 999}),
+        "refused yet logged": lambda h, game: vars(game.requests[0]).update(
+            answers=["stale_version"]
+        ),
+    },
+    checks.check_answers: {
+        "repeat played again": lambda h, game: game.requests[0].answers.append(999),
+        "repeat refused": lambda h, game: game.requests[0].answers.append("stale_version"),
+        "legal move refused": lambda h, game: game.requests.append(Request(0, [], ["occupied"])),
+        "never answered": lambda h, game: game.requests.append(Request(0, [])),
+    },
+    checks.check_replays: {
+        "wrong gold": lambda h, game: game.view["result"]["seats"][0].update(gold=999),
+        "illegal entry": lambda h, game: find_build(game).update(seat=1),
+        "log cut short": lambda h, game: game.log.pop(),
+        "index differs": lambda h, game: h.audit.append("The stored status is active."),
+    },
+    checks.check_games: {
+        "stuck": lambda h, game: game.view.update(status="scoring"),
+        "lost": lambda h, game: h.games.append(Game(1, "gone")),
+        "created twice": lambda h, game: h.stored_games.append("twin"),
+    },
+    checks.check_ratings: {
+        "rated twice": lambda h, game: h.stats["ada"]["rating"].update(games=2),
+        "not rated": lambda h, game: h.stats["ada"].update(rating=None),
+        "counted twice": lambda h, game: h.stats["bob"].update(games=2),
+    },
+    checks.check_streams: {
+        "gap": lambda h, game: game.streamed.pop(5),
+        "repeat": lambda h, game: game.streamed.insert(5, game.streamed[5]),
+        "stalled": lambda h, game: game.streamed.pop(),
+        "out of order": lambda h, game: game.streamed.reverse(),
+    },
+    checks.check_webhooks: {
+        "no start": lambda h, game: forget_event(h, "game.started"),
+        "no turn": lambda h, game: forget_event(h, "turn.started"),
+        "no finish": lambda h, game: forget_event(h, "game.finished"),
+        "stored and not sent": lambda h, game: h.stored_deliveries.append("unsent"),
+    },
+    checks.check_outages: {
+        "500": lambda h, game: h.outages[0].answers.append((500, "internal_error")),
+    },
+    checks.check_surprises: {"crash": lambda h, game: h.surprises.append("A worker ended.")},
+}
+
+
+def test_a_sound_history_passes(history):
+    assert checks.find_violations(history) == {}
+
+
+@pytest.mark.parametrize("check", checks.CHECKS)
+def test_each_check_fails_on_a_damaged_history(history, check):
+    for name, damage in DAMAGE[check].items():
+        damaged = deepcopy(history)
+        damage(damaged, damaged.games[0])
+
+        violations = checks.find_violations(damaged)
+
+        assert check in violations, name
+        assert violations[check][0] in "\n".join(write_report(damaged, violations))
