@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from django.db import OperationalError, transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -56,7 +56,7 @@ def count_failure(game_pk: int) -> Iterator[None]:
     """Count work that raises. A database that is away is not the game's fault."""
     try:
         yield
-    except OperationalError:
+    except (OperationalError, InterfaceError):
         raise
     except Exception:
         unstuck = Game.objects.filter(pk=game_pk, failures__lt=FAILURES_UNTIL_STUCK)

@@ -3,6 +3,7 @@
 from unittest import mock
 
 import pytest
+from django.db import InterfaceError, OperationalError
 
 from games import tasks
 from games.models import Game, LogEntry
@@ -112,6 +113,16 @@ def test_work_that_keeps_failing_is_marked_and_tried_less_often(backend, ada, se
         with later(minutes=minutes):
             assert sent(sweep) == expected
     run_due_work()
+    assert Game.objects.get().failures == 0
+
+
+@pytest.mark.parametrize("error", [OperationalError, InterfaceError])
+def test_an_outage_of_the_database_is_not_counted_against_a_game(backend, ada, error):
+    backend.start_game("bot:easy", "ada")
+
+    with mock.patch("games.journal.open_by_pk", side_effect=error), pytest.raises(error):
+        tasks.play_bot_turn(Game.objects.get().pk)
+
     assert Game.objects.get().failures == 0
 
 
