@@ -1,0 +1,59 @@
+from contextlib import contextmanager
+from types import SimpleNamespace
+from unittest import mock
+
+import pytest
+from django.db import transaction
+
+from tests.support.client import get_id, ok
+from tests.support.work import run_due_work
+
+
+@pytest.fixture(autouse=True)
+def no_calls_out():
+    """These tests make up webhook URLs. No worker runs here, and nothing else may call them."""
+    with mock.patch("games.outbound.resolve", side_effect=OSError) as resolve:
+        yield
+    resolve.assert_not_called()
+
+
+@pytest.fixture(autouse=True)
+def no_rate_limits(settings):
+    settings.KINGDOM_RATE_PER_PLAYER = settings.KINGDOM_RATE_PER_ADDRESS = 10**6
+    settings.KINGDOM_SIGN_UPS_PER_HOUR = 10**6
+
+
+@pytest.fixture
+def undone(db):
+    """A block whose changes are taken back, so that each request meets the same world."""
+
+    @contextmanager
+    def block():
+        with transaction.atomic():
+            yield
+            transaction.set_rollback(True)
+
+    return block
+
+
+@pytest.fixture
+def world(backend, ada, bob, cy, game):
+    """The ids of one of everything. All of it is private and Ada's, and none of it is Cy's."""
+    ok(backend.patch("/app", json={"allow_guests": True}))
+    webhook = ok(backend.post("/webhooks", json={"url": "https://hooks.invalid/"}), 201)["id"]
+    waiting = ok(ada.create_game("ada", None), 201)
+    ended = backend.start_game("ada", "bob")
+    ada.finish_turn(ended)
+    ok(bob.post(f"{ended}/resign"))
+    run_due_work()
+    return SimpleNamespace(
+        app=backend.read("/me")["app"]["id"],
+        active=get_id(game),
+        waiting=waiting["id"],
+        code=waiting["invite_code"],
+        ended=get_id(ended),
+        record=backend.read(f"{ended}/record"),
+        ticket=ok(ada.post("/tickets"), 201)["id"],
+        webhook=webhook,
+        delivery=ok(backend.post(f"/webhooks/{webhook}/test"), 202)["id"],
+    )

@@ -1,0 +1,303 @@
+"""Who may do what: every REST route and root GraphQL field, tried by every kind of outsider."""
+
+import json
+import re
+from typing import NamedTuple
+from unittest import mock
+
+import pytest
+from asgiref.sync import async_to_sync, sync_to_async
+
+from api import errors
+from api.callers import Visit
+from api.graphql.context import Context
+from api.graphql.schema import schema
+from api.rest.urls import urlpatterns
+from config import urls
+from games.models import App
+from games.usecases.apps import issue_key, revoke_key
+from tests.support.client import graphql_code, ok
+
+# Each row is a request that its owner gets through, and what the others get for the same request:
+# nobody; another app, which has an Ada too; Cy, another player of this app; a read-only token of
+# Ada's; and a revoked key. `own` is a success that shows nothing of Ada's or of her app's.
+REST = """
+request                                                owner  nobody app  player reader revoked
+GET /app                                               app    401    own  403    403    401
+PATCH /app                                             app    401    own  403    403    401
+POST /guests                                           app    ok     ok   ok     ok     ok
+GET /players                                           app    401    own  403    403    401
+GET /players/{bob}                                     app    401    404  ok     ok     401
+PUT /players/{bob}                                     app    401    own  403    403    401
+DELETE /players/{bob}                                  app    401    own  403    403    401
+POST /players/{bob}/tokens                             app    401    404  403    403    401
+DELETE /players/{bob}/tokens                           app    401    404  403    403    401
+GET /players/{bob}/export                              app    401    404  403    403    401
+GET /players/{bob}/stats                               app    401    404  ok     ok     401
+GET /leaderboard                                       ada    401    own  ok     ok     401
+GET /me                                                ada    401    own  own    ok     401
+POST /me/token                                         guest  401    403  403    403    401
+DELETE /me/token                                       guest  401    403  own    ok     401
+GET /games                                             ada    401    own  own    ok     401
+POST /games                                            ada    401    404  403    403    401
+GET /games/{active}                                    ada    401    404  404    ok     401
+POST /games/{active}/actions                           ada    401    404  404    403    401
+GET /games/{active}/log                                ada    401    404  404    ok     401
+GET /games/{active}/stream                             ada    401    404  404    ok     401
+POST /games/{waiting}/join                             ada    401    404  404    403    401
+POST /games/{waiting}/leave                            ada    401    404  404    403    401
+POST /games/{active}/resign                            ada    401    404  404    403    401
+POST /games/{waiting}/abort                            ada    401    404  404    403    401
+POST /games/{ended}/rematch                            ada    401    404  404    403    401
+POST /games/{waiting}/bots                             ada    401    404  404    403    401
+POST /games/{active}/seen                              ada    401    404  404    403    401
+GET /games/{ended}/record                              ada    401    404  404    ok     401
+GET /games/{active}/hint                               ada    401    404  404    ok     401
+GET /games/{ended}/review                              ada    401    404  404    ok     401
+GET /games/{active}/board.svg                          ada    401    404  404    ok     401
+POST /records                                          app    401    own  403    403    401
+POST /invites/{code}/join                              ada    401    404  ok     403    401
+GET /tickets                                           ada    401    own  own    ok     401
+POST /tickets                                          ada    401    own  own    403    401
+GET /tickets/{ticket}                                  ada    401    404  404    ok     401
+DELETE /tickets/{ticket}                               ada    401    404  404    403    401
+POST /score                                            ada    401    own  own    ok     401
+GET /rules                                             ada    401    own  own    ok     401
+GET /webhooks                                          app    401    own  403    403    401
+POST /webhooks                                         app    401    own  403    403    401
+GET /webhooks/{webhook}                                app    401    404  403    403    401
+PATCH /webhooks/{webhook}                              app    401    404  403    403    401
+DELETE /webhooks/{webhook}                             app    401    404  403    403    401
+POST /webhooks/{webhook}/rotate                        app    401    404  403    403    401
+POST /webhooks/{webhook}/test                          app    401    404  403    403    401
+POST /webhooks/{webhook}/redeliver                     app    401    404  403    403    401
+GET /webhooks/{webhook}/deliveries                     app    401    404  403    403    401
+POST /webhooks/{webhook}/deliveries/{delivery}/redeliver  app 401    404  403    403    401
+"""
+GRAPHQL = """
+request                                                owner  nobody app  player reader revoked
+query me {id games {edges {node {id}}}}                ada    401    own  own    ok     401
+query player(id: $bob) {name}                          app    401    404  ok     ok     401
+query players {edges {node {name}}}                    app    401    own  403    403    401
+query stats(playerId: $bob) {games}                    app    401    404  ok     ok     401
+query leaderboard {edges {node {player {name}}}}       ada    401    own  ok     ok     401
+query games {edges {node {id}}}                        ada    401    own  own    ok     401
+query game(id: $active) {id}                           ada    401    404  404    ok     401
+query log(gameId: $active) {edges {cursor}}            ada    401    404  404    ok     401
+query record(gameId: $ended)                           ada    401    404  404    ok     401
+query boardSvg(gameId: $active)                        ada    401    404  404    ok     401
+query hint(gameId: $active) {__typename}               ada    401    404  404    ok     401
+query review(gameId: $ended) {__typename}              ada    401    404  404    ok     401
+query ticket(id: $ticket) {id}                         ada    401    404  404    ok     401
+query tickets {edges {node {id}}}                      ada    401    own  own    ok     401
+query rules {goals {name}}                             ada    401    own  own    ok     401
+query score(input: $position) {seats {gold}}           ada    401    own  own    ok     401
+mutation signUp(app: $app, name: "Gus") {token}        app    ok     ok   ok     ok     ok
+mutation renewToken {token}                            guest  401    403  403    403    401
+mutation revokeToken                                   guest  401    403  own    ok     401
+mutation putPlayer(id: $bob, input: {name: "B"}) {id}  app    401    own  403    403    401
+mutation issueToken(playerId: $bob) {token}            app    401    404  403    403    401
+mutation revokeTokens(playerId: $bob)                  app    401    404  403    403    401
+mutation erasePlayer(id: $bob)                         app    401    own  403    403    401
+mutation createGame(input: $table) {id}                ada    401    404  403    403    401
+mutation play(gameId: $active, actions: $build) {id}   ada    401    404  404    403    401
+mutation joinGame(gameId: $waiting) {id}               ada    401    404  404    403    401
+mutation joinByCode(code: $code) {id}                  ada    401    404  ok     403    401
+mutation leaveGame(gameId: $waiting) {id}              ada    401    404  404    403    401
+mutation resignGame(gameId: $active) {id}              ada    401    404  404    403    401
+mutation abortGame(gameId: $waiting) {id}              ada    401    404  404    403    401
+mutation rematch(gameId: $ended) {id}                  ada    401    404  404    403    401
+mutation addBots(gameId: $waiting) {id}                ada    401    404  404    403    401
+mutation markSeen(gameId: $active, version: 1) {id}    ada    401    404  404    403    401
+mutation importRecord(record: $record) {id}            app    401    own  403    403    401
+mutation createTicket {id}                             ada    401    own  own    403    401
+mutation cancelTicket(id: $ticket) {id}                ada    401    404  404    403    401
+subscription game(gameId: $active) {id}                ada    401    404  404    ok     401
+subscription gameLog(gameId: $active) {version}        ada    401    404  404    ok     401
+subscription myGames {game {id}}                       ada    401    own  own    ok     401
+"""
+# Outside the API no key or token counts, so all get the status that is given here.
+PAGES = {
+    "/": 404,
+    "/admin": 302,
+    "/admin/": 302,
+    "/api/docs": 200,
+    "/api/openapi.json": 200,
+    "/graphql": 200,
+    "/healthz": 200,
+    "/metrics": 401,
+    "/readyz": 200,
+}
+OUTSIDERS = ("nobody", "app", "player", "reader", "revoked")
+POSITION = {"board": ["G" * 20] * 20, "goals": [], "settlements": [["A1"]]}
+TABLE = {"seats": [{"player": "ada"}, {"player": "bob"}]}
+
+
+class Rule(NamedTuple):
+    request: str
+    owner: str
+    outcomes: dict[str, str]
+
+
+def read_rules(table):
+    rows = [line.rsplit(maxsplit=6) for line in table.strip().splitlines()[1:]]
+    return [Rule(row[0], row[1], dict(zip(OUTSIDERS, row[2:], strict=True))) for row in rows]
+
+
+@pytest.fixture
+def walk(world, undone, nobody, backend, stranger, ada):
+    """Makes each rule's request as its owner and each outsider, and lists what broke the rule."""
+    key, secret = issue_key(App.objects.get(slug=world.app))
+    revoked = nobody.using(secret)
+    revoked.read("/me")
+    revoke_key(key)
+    guest = nobody.using(
+        ok(nobody.post("/guests", json={"app": world.app, "name": "Gus"}), 201)["token"]
+    )
+    ok(stranger.put("/players/ada", json={"name": "Namesake"}), 201)
+    owners = {"app": backend, "ada": ada, "guest": guest}
+    outsiders = {
+        "nobody": nobody,
+        "player": backend.with_token("cy"),
+        "reader": backend.with_token("ada", scope="read"),
+    }
+    private = [world.active, world.waiting, world.ended, world.ticket, world.webhook, '"Ada"']
+
+    def look():
+        return [backend.read(path) for path in ("/app", "/players", "/games", "/webhooks")]
+
+    def try_as(caller, ask, request, expected):
+        with undone():
+            status, text = ask(caller, request)
+            if status >= 300:
+                return str(status)
+            is_own = expected == "own" and not any(fact in text for fact in private)
+            return "own" if is_own and look() == before else "ok"
+
+    def run(table, ask):
+        broken = []
+        for request, owner, outcomes in read_rules(table):
+            keys = {"app": stranger, "revoked": revoked}
+            if owner != "app":
+                keys = {name: client.acting_as("ada") for name, client in keys.items()}
+            callers = {"owner": owners[owner], **outsiders, **keys}
+            for name, expected in {"owner": "ok", **outcomes}.items():
+                if (found := try_as(callers[name], ask, request, expected)) != expected:
+                    broken.append(f"{request} as {name}: {found}, not {expected}")
+        return broken
+
+    before = look()
+    return run
+
+
+def test_every_rest_route_has_a_rule():
+    routes = [
+        f"{method} /{re.sub(r'[(].*?[)]', '{}', str(route.pattern))[1:-3]}".replace("\\", "")
+        for route in urlpatterns
+        for method in set(route.callback.cls().allowed_methods) - {"HEAD", "OPTIONS"}
+    ]
+    ruled = [re.sub(r"{\w+}", "{}", rule.request) for rule in read_rules(REST)]
+
+    assert sorted(ruled) == sorted(routes)
+
+
+def test_every_root_graphql_field_has_a_rule():
+    fields = [
+        (kind, name)
+        for kind in ("query", "mutation", "subscription")
+        for name in getattr(schema._schema, f"{kind}_type").fields
+    ]
+    ruled = [tuple(re.findall(r"\w+", rule.request)[:2]) for rule in read_rules(GRAPHQL)]
+
+    assert sorted(ruled) == sorted(fields)
+
+
+def test_every_page_has_a_rule():
+    unruled = [
+        str(route.pattern)
+        for route in urls.urlpatterns
+        if not any(route.pattern.match(path[1:]) for path in PAGES)
+    ]
+
+    assert unruled == ["api/v1/"]
+
+
+def test_no_credential_opens_a_page(nobody, backend, ada, settings):
+    settings.KINGDOM_METRICS_TOKEN = "the operator's"
+    for caller in (nobody, backend, ada, backend.with_token("ada", scope="read")):
+        assert {path: caller.get(caller.origin + path).status_code for path in PAGES} == PAGES
+
+
+def test_every_rest_route_keeps_its_rule(walk, world):
+    bodies = {
+        "POST /guests": {"app": world.app, "name": "Gus"},
+        "PATCH /app": {"allow_guests": False},
+        "PUT /players/{bob}": {"name": "B"},
+        "POST /games": TABLE,
+        "POST /games/{active}/actions": {"actions": [{"type": "build", "to": "E4"}]},
+        "POST /games/{active}/seen": {"version": 1},
+        "POST /records": world.record,
+        "POST /score": POSITION,
+        "POST /webhooks": {"url": "https://hooks.invalid/"},
+        "POST /webhooks/{webhook}/redeliver": {"since": "2020-01-01T00:00:00Z"},
+    }
+
+    def ask(caller, request):
+        method, path = request.format(bob="bob", **vars(world)).split()
+        response = caller.request(method, path, json=bodies.get(request))
+        # An import answers with the game that it was sent.
+        return response.status_code, "" if path == "/records" else response.text
+
+    assert walk(REST, ask) == []
+
+
+def test_every_root_graphql_field_keeps_its_rule(walk, world):
+    variables = vars(world) | {
+        "bob": "bob",
+        "build": [{"type": "BUILD", "to": "E4"}],
+        "table": TABLE,
+        "position": POSITION,
+    }
+    types = {
+        "build": "[ActionInput!]",
+        "code": "String",
+        "position": "PositionInput",
+        "record": "JSON",
+        "table": "GameInput",
+    }
+
+    def ask(caller, request):
+        kind, field = request.split(maxsplit=1)
+        used = {name: variables[name] for name in re.findall(r"\$(\w+)", field)}
+        declared = " ".join(f"${name}: {types.get(name, 'ID')}!" for name in used)
+        query = f"{kind} {declared and f'({declared})'} {{ {field} }}"
+        if kind == "subscription":
+            answer = hear_first(caller, query, used)
+        else:
+            answer = caller.graphql(query, **used)
+        status = errors.STATUSES[graphql_code(answer)] if "errors" in answer else 200
+        return status, json.dumps(answer)
+
+    assert walk(GRAPHQL, ask) == []
+
+
+def hear_first(caller, query, variables):
+    """What a subscription sends at once, read on this thread, which holds the test's rows."""
+    credentials = caller.credentials
+    visit = Visit(credentials.get("Authorization"), credentials.get("X-Player"), "", None, "")
+    context = Context.admit(visit)
+
+    async def run_here(pool, work):
+        return await sync_to_async(work)()
+
+    async def read_once(feed):
+        for item in await sync_to_async(feed.read)():
+            yield item
+
+    async def listen():
+        results = [result async for result in await schema.subscribe(query, variables, context)]
+        found = [error.formatted for result in results for error in result.errors or ()]
+        return {"errors": found} if found else {"data": [result.data for result in results]}
+
+    with mock.patch.multiple("api.graphql.subscriptions", run_on=run_here, follow=read_once):
+        return async_to_sync(listen)()
