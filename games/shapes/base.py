@@ -10,6 +10,7 @@ from games.errors import Fault, Problem
 
 MAX_FAULTS = 20
 _MAX_KEY_LENGTH = 60
+_MAX_FIELDS = 100
 _MESSAGES = {
     "missing": "This field is required.",
     "extra_forbidden": "There is no such field.",
@@ -35,6 +36,9 @@ class Input(BaseModel):
     @classmethod
     def _drop_nulls(cls, data: Any) -> Any:
         if isinstance(data, dict):
+            # Each unknown field would otherwise become a fault of its own.
+            if len(data) > _MAX_FIELDS:
+                raise ValueError(f"This has {len(data)} fields, and most of them are unknown.")
             return {name: value for name, value in data.items() if value is not None}
         return data
 

@@ -29,7 +29,9 @@ class SeenInput(Input):
 
 
 class GamesQuery(PageQuery):
-    status: list[Annotated[Status, one_of("status", Status)]] | None = None
+    status: Annotated[
+        list[Annotated[Status, one_of("status", Status)]] | None, Field(max_length=50)
+    ] = None
     """Only games with one of these statuses: repeated, or separated by commas."""
     player: PlayerId | None = None
     """Only games in which this player has a seat or an invitation."""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StrictBool, StrictInt
 
+from engine.hexes import SIZE
 from engine.names import ENDED, EndReason, EntryType, Goal, Status
 from engine.setup import MAX_SEATS, MIN_SEATS
 from games.shapes.base import Input
@@ -27,6 +28,8 @@ Digest = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$"), AfterValidator(str.
 SeatNumber = Annotated[StrictInt, Field(ge=0, lt=MAX_SEATS)]
 RecordTime = Annotated[Time, AfterValidator(_check_era)]
 Reason = Annotated[EndReason, one_of("end reason", EndReason)]
+# A long list stops at its first fault: a megabyte of faults would take a gigabyte to describe.
+Cards = Annotated[list[CardName], Field(max_length=MAX_ENTRIES, fail_fast=True)]
 
 
 class RecordSetup(Input):
@@ -53,6 +56,9 @@ class RecordTile(Input):
     hex: HexName
 
 
+Tiles = Annotated[list[RecordTile], Field(max_length=SIZE * SIZE, fail_fast=True)]
+
+
 class RecordEntry(Input):
     """A log entry as the API gives it."""
 
@@ -68,26 +74,26 @@ class RecordEntry(Input):
     bot: BotName | None = None
     reason: Reason | None = None
     deadline: RecordTime | None = None
-    cards_revealed: list[CardName] = []
-    tiles_gained: list[RecordTile] = []
-    tiles_lost: list[RecordTile] = []
+    cards_revealed: Cards = []
+    tiles_gained: Tiles = []
+    tiles_lost: Tiles = []
 
 
 class RecordLine(Input):
     goal: Annotated[Goal, one_of("goal", Goal)]
     gold: StrictInt
-    hexes: list[HexName]
+    hexes: Annotated[list[HexName], Field(max_length=SIZE * SIZE, fail_fast=True)]
 
 
 class RecordScore(Input):
     seat: SeatNumber
     rank: StrictInt
     gold: StrictInt
-    lines: list[RecordLine]
+    lines: Annotated[list[RecordLine], Field(max_length=len(Goal))]
 
 
 class RecordResult(Input):
-    seats: list[RecordScore]
+    seats: Annotated[list[RecordScore], Field(max_length=MAX_SEATS)]
 
 
 class RecordHeader(Input):
@@ -115,7 +121,7 @@ class Record(RecordHeader):
     seats: Annotated[list[RecordSeat], Field(min_length=MIN_SEATS, max_length=MAX_SEATS)]
     seed: Digest
     commitment: Digest
-    cards: Annotated[list[CardName], Field(max_length=MAX_ENTRIES)]
+    cards: Cards
     """Every card that was drawn, in order."""
-    log: Annotated[list[RecordEntry], Field(min_length=1, max_length=MAX_ENTRIES)]
+    log: Annotated[list[RecordEntry], Field(min_length=1, max_length=MAX_ENTRIES, fail_fast=True)]
     result: RecordResult | None = None
