@@ -20,7 +20,7 @@ from strawberry.types.unset import UNSET
 from api import callers, errors, limits
 from api.callers import Visit
 from api.graphql.context import Context
-from api.graphql.errors import format_problem
+from api.graphql.errors import rewrite
 from api.graphql.operations import Operation, execute
 from api.graphql.schema import schema
 from api.live.hub import follow
@@ -144,23 +144,23 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
         )
 
     async def _run(self, payload: object) -> AsyncGenerator[ExecutionResult]:
+        # Strawberry would answer an exception with `complete`, as if all had gone well.
         try:
             context = await run_on(REQUESTS, partial(Context.admit, self._visit))
             operation = Operation.read(payload)
-            result = await run_on(REQUESTS, partial(execute, operation, context))
-        except Exception as error:
-            formatted = format_problem(errors.to_problem(error))
-            yield PreExecutionError(None, [GraphQLError(**formatted)])
-            return
-        if result:
-            yield result
-            return
-        results = await schema.subscribe(
-            operation.query, operation.variables, context, operation_name=operation.name
-        )
-        async with aclosing(results):
-            async for result in results:
+            if result := await run_on(REQUESTS, partial(execute, operation, context)):
                 yield result
+                return
+            results = await schema.subscribe(
+                operation.query, operation.variables, context, operation_name=operation.name
+            )
+            async with aclosing(results):
+                async for result in results:
+                    yield result
+        except Exception as error:
+            refusal = GraphQLError(str(error), original_error=error)
+            rewrite(refusal)
+            yield PreExecutionError(None, [refusal])
 
     async def _close_when_revoked(self, caller: Caller) -> None:
         try:
