@@ -1,3 +1,4 @@
+import re
 from contextlib import contextmanager
 from types import SimpleNamespace
 from unittest import mock
@@ -57,3 +58,27 @@ def world(backend, ada, bob, cy, game):
         webhook=webhook,
         delivery=ok(backend.post(f"/webhooks/{webhook}/test"), 202)["id"],
     )
+
+
+@pytest.fixture
+def guest(nobody, world):
+    signed_up = ok(nobody.post("/guests", json={"app": world.app, "name": "Gus"}), 201)
+    return nobody.using(signed_up["token"])
+
+
+@pytest.fixture
+def find_body(world):
+    """A good body for a route such as "PUT /players/{any}", or None if it needs none."""
+    bodies = {
+        "POST /guests": {"app": world.app, "name": "Gus"},
+        "PATCH /app": {"allow_guests": False},
+        "PUT /players/{}": {"name": "B"},
+        "POST /games": {"seats": [{"player": "ada"}, {"player": "bob"}]},
+        "POST /games/{}/actions": {"actions": [{"type": "build", "to": "E4"}]},
+        "POST /games/{}/seen": {"version": 1},
+        "POST /records": world.record,
+        "POST /score": {"board": ["G" * 20] * 20, "goals": [], "settlements": [["A1"]]},
+        "POST /webhooks": {"url": "https://hooks.invalid/"},
+        "POST /webhooks/{}/redeliver": {"since": "2020-01-01T00:00:00Z"},
+    }
+    return lambda route: bodies.get(re.sub(r"{\w+}", "{}", route))

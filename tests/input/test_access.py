@@ -129,8 +129,6 @@ PAGES = {
     "/readyz": 200,
 }
 OUTSIDERS = ("nobody", "app", "player", "reader", "revoked")
-POSITION = {"board": ["G" * 20] * 20, "goals": [], "settlements": [["A1"]]}
-TABLE = {"seats": [{"player": "ada"}, {"player": "bob"}]}
 
 
 class Rule(NamedTuple):
@@ -145,15 +143,12 @@ def read_rules(table):
 
 
 @pytest.fixture
-def walk(world, undone, nobody, backend, stranger, ada):
+def walk(world, undone, nobody, backend, stranger, ada, guest):
     """Makes each rule's request as its owner and each outsider, and lists what broke the rule."""
     key, secret = issue_key(App.objects.get(slug=world.app))
     revoked = nobody.using(secret)
     revoked.read("/me")
     revoke_key(key)
-    guest = nobody.using(
-        ok(nobody.post("/guests", json={"app": world.app, "name": "Gus"}), 201)["token"]
-    )
     ok(stranger.put("/players/ada", json={"name": "Namesake"}), 201)
     owners = {"app": backend, "ada": ada, "guest": guest}
     outsiders = {
@@ -228,35 +223,21 @@ def test_no_credential_opens_a_page(nobody, backend, ada, settings):
         assert {path: caller.get(caller.origin + path).status_code for path in PAGES} == PAGES
 
 
-def test_every_rest_route_keeps_its_rule(walk, world):
-    bodies = {
-        "POST /guests": {"app": world.app, "name": "Gus"},
-        "PATCH /app": {"allow_guests": False},
-        "PUT /players/{bob}": {"name": "B"},
-        "POST /games": TABLE,
-        "POST /games/{active}/actions": {"actions": [{"type": "build", "to": "E4"}]},
-        "POST /games/{active}/seen": {"version": 1},
-        "POST /records": world.record,
-        "POST /score": POSITION,
-        "POST /webhooks": {"url": "https://hooks.invalid/"},
-        "POST /webhooks/{webhook}/redeliver": {"since": "2020-01-01T00:00:00Z"},
-    }
-
+def test_every_rest_route_keeps_its_rule(walk, world, find_body):
     def ask(caller, request):
         method, path = request.format(bob="bob", **vars(world)).split()
-        response = caller.request(method, path, json=bodies.get(request))
-        # An import answers with the game that it was sent.
-        return response.status_code, "" if path == "/records" else response.text
+        response = caller.request(method, path, json=find_body(request))
+        return response.status_code, response.text
 
     assert walk(REST, ask) == []
 
 
-def test_every_root_graphql_field_keeps_its_rule(walk, world):
+def test_every_root_graphql_field_keeps_its_rule(walk, world, find_body):
     variables = vars(world) | {
         "bob": "bob",
         "build": [{"type": "BUILD", "to": "E4"}],
-        "table": TABLE,
-        "position": POSITION,
+        "table": find_body("POST /games"),
+        "position": find_body("POST /score"),
     }
     types = {
         "build": "[ActionInput!]",
