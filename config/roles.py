@@ -34,6 +34,7 @@ UVICORN_OPTIONS: dict[str, Any] = {
     "server_header": False,
     "proxy_headers": bool(settings.KINGDOM_TRUSTED_PROXIES),
     "forwarded_allow_ips": settings.KINGDOM_TRUSTED_PROXIES,
+    "http": "api.live.protocol:BoundedProtocol",
     "ws": "websockets-sansio",
     "ws_max_size": settings.KINGDOM_MAX_BODY_BYTES,
     # Compression would keep a few hundred kilobytes for each idle connection.

@@ -37,6 +37,7 @@ class Command(BaseCommand):
         embedded = connection.vendor == "sqlite"
         lines = [
             f"Kingdom is serving at {url}",
+            *([f"  Play     {url}/"] if settings.KINGDOM_PLAY_PAGE else []),
             f"  REST     {url}/api/v1",
             f"  Docs     {url}/api/docs",
             f"  GraphQL  {url}/graphql",
