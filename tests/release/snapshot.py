@@ -1,0 +1,123 @@
+"""Archive this release's schemas, and a database, answers and records that it made.
+
+`python -m tests.release.snapshot` adds or refreshes the folder of the version in pyproject.toml.
+Once a version is published its folder must stay as it is, so raise the version first.
+"""
+
+import json
+import sqlite3
+import tomllib
+from contextlib import closing
+from datetime import UTC, datetime
+
+from tests.release import archive
+from tests.support.client import get_id, ok, pick_action, play_to_the_end, wait_for
+from tests.support.installation import Installation
+from tests.support.receiver import Receiver
+from tests.support.reference import ROOT
+
+PLAYERS = ("ada", "bob", "cy")
+PRINT_SCHEMA = "from api.graphql.schema import schema; print(schema)"
+YEAR = 365 * 24 * 60 * 60
+
+
+def play_games(backend):
+    """One game of each kind, by name."""
+    ada, bob, cy = (backend.acting_as(player) for player in PLAYERS)
+    script = {"preset": "first_game", "cards": ["grass", "desert", "canyon", "flower"]}
+    games = {
+        "timed_out": backend.start_game("cy", "bob", turn_seconds=5, on_timeout="forfeit"),
+        "waiting": ada.start_game("ada", "bob", None, visibility="public"),
+        "running": backend.start_game("ada", "bob", turn_seconds=86400, running_scores=True),
+        "finished": backend.start_game("ada", "bot:easy", "bot:random", starter="random"),
+        "resigned": backend.start_game("ada", "bob", rated=True, turn_seconds=3600),
+        "scripted": backend.start_game("ada", "bot:easy", setup=script, metadata={"table": "7"}),
+        "replaced": backend.start_game("ada", "cy", "bot:easy"),
+        "aborted": backend.start_game("bob", "erased"),
+    }
+    for player in (ada, bob) * 3:
+        player.finish_turn(games["running"])
+        player.finish_turn(games["resigned"])
+    ok(ada.play(games["running"], pick_action(ada.read(games["running"])), "undo"))
+    ok(bob.post(f"{games['resigned']}/resign"))
+    ok(cy.post(f"{games['replaced']}/resign"))
+    ok(backend.post(f"{games['aborted']}/abort"))
+    ok(backend.delete("/players/erased"), 204)
+    for name in ("finished", "scripted", "replaced"):
+        play_to_the_end(ada, games[name])
+    for name in ("timed_out", "resigned"):
+        wait_for(lambda game=games[name]: backend.read(game)["status"] == "finished")
+    imported = ok(backend.post("/records", json=backend.read(f"{games['finished']}/record")), 201)
+    return games | {"imported": f"/games/{imported['id']}", "matched": match_tickets(backend)}
+
+
+def match_tickets(backend):
+    ada, bob, cy = (backend.acting_as(player) for player in PLAYERS)
+    ok(cy.delete(f"/tickets/{ok(cy.post('/tickets', json={'seats': 4}), 201)['id']}"))
+    ok(cy.post("/tickets", json={"seats": 5}), 201)
+    ok(bob.post("/tickets"), 201)
+    ticket = ok(ada.post("/tickets"), 201)["id"]
+    return "/games/" + wait_for(lambda: ada.read(f"/tickets/{ticket}")["game"])
+
+
+def make_exchanges(backend, games, webhook):
+    """Requests that change nothing when they are made again, with their answers."""
+    ada, token = backend.acting_as("ada"), backend.with_token("bob", ttl_seconds=YEAR)
+    body = {"actions": [pick_action(ada.read(games["running"]))]}
+    repeat = {"method": "POST", "url": f"{games['running']}/actions", "json": body}
+    requests = [repeat | {"headers": ada.credentials | {"Idempotency-Key": "archived"}}]
+    paths = ["/app", "/players", "/games", "/tickets", "/leaderboard", "/webhooks"]
+    paths += [f"{webhook}/deliveries", *(f"/players/{player}/stats" for player in PLAYERS)]
+    for game in games.values():
+        pages = range(0, backend.read(game)["version"], 100)
+        paths += [game, f"{game}?version=1", *(f"{game}/log?after={after}" for after in pages)]
+    reads = [(backend, path) for path in paths]
+    reads += [(caller, games["running"]) for caller in (ada, token)]
+    requests += [{"method": "GET", "url": url, "headers": who.credentials} for who, url in reads]
+    return [{"request": request, "answer": ok(backend.request(**request))} for request in requests]
+
+
+def fill(backend, receiver):
+    for player in (*PLAYERS, "erased"):
+        details = {"name": player.title(), "birth_date": "1990-12-31"}
+        ok(backend.put(f"/players/{player}", json=details), 201)
+    wish = {"url": receiver.url, "events": ["game.invited", "game.started", "game.finished"]}
+    webhook = "/webhooks/" + ok(backend.post("/webhooks", json=wish), 201)["id"]
+    games = play_games(backend)
+    wait_for(lambda: not backend.read(f"{webhook}/deliveries", status="pending")["results"])
+    # Whoever serves this database later must not call the port that the receiver had.
+    ok(backend.patch(webhook, json={"enabled": False, "url": "https://hooks.invalid/"}))
+    exchanges = make_exchanges(backend, games, webhook)
+    records = {name: backend.get(f"{game}/record") for name, game in games.items()}
+    return {
+        "at": datetime.now(UTC).isoformat(),
+        "credentials": backend.credentials,
+        "games": {name: get_id(game) for name, game in games.items()},
+        "exchanges": exchanges,
+        "records": {name: record.json() for name, record in records.items() if record.is_success},
+    }
+
+
+def main():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    with (
+        Receiver() as receiver,
+        Installation("", "", KINGDOM_WEBHOOKS_ALLOW_PRIVATE=True) as installation,
+    ):
+        server = installation.listen()
+        backend = installation.create_app(server, "Archive")
+        files = {
+            "answers.json": json.dumps(fill(backend, receiver), indent=1),
+            "openapi.json": backend.get(f"{server.origin}/api/openapi.json").text,
+            "schema.graphql": installation.run("shell", "--no-imports", "-c", PRINT_SCHEMA).stdout,
+        }
+        server.stop()
+        with closing(sqlite3.connect(installation.folder / "data/kingdom.sqlite3")) as database:
+            files["database.sql"] = "\n".join(database.iterdump())
+    for name, text in files.items():
+        archive.write(archive.ARCHIVE / version, name, text)
+    print(f"Wrote {archive.ARCHIVE / version}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""What an earlier release stored or exported means the same to this one."""
+
+import json
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+from django.core.management import call_command
+
+from tests.release import archive
+from tests.release.compatibility import compare_answers
+from tests.support.installation import Installation
+from tests.support.reference import ROOT
+
+each_release = pytest.mark.parametrize("release", archive.list_releases(), ids=lambda r: r.name)
+
+
+@each_release
+def test_its_database_migrates_gives_the_same_answers_and_plays_on(release):
+    stored = json.loads(archive.read(release, "answers.json"))
+    with Installation(
+        "",
+        "",
+        program=[sys.executable, "-m", "tests.release.reopen"],
+        PYTHONPATH=ROOT,
+        DJANGO_SETTINGS_MODULE="config.settings",
+        KINGDOM_ALLOWED_HOSTS="testserver",
+    ) as installation:
+        (installation.folder / "data").mkdir()
+        with closing(sqlite3.connect(installation.folder / "data/kingdom.sqlite3")) as database:
+            database.executescript(archive.read(release, "database.sql"))
+
+        found = json.loads(installation.run(str(release)).stdout)
+
+    for old, answer in zip(stored["exchanges"], found["answers"], strict=True):
+        assert list(compare_answers(old["answer"], answer)) == [], old["request"]["url"]
+    assert list(compare_answers(stored["records"], found["records"])) == []
+    assert found["audits"] == [[]] * len(stored["games"])
+    assert found["played_on"]["turn"]["seat"] == 1
+
+
+@each_release
+def test_its_records_verify_and_import(release, backend, tmp_path, capsys):
+    records = json.loads(archive.read(release, "answers.json"))["records"]
+    assert {"finished", "resigned", "timed_out", "scripted", "aborted"} <= records.keys()
+
+    for record in records.values():
+        (tmp_path / "record.json").write_text(json.dumps(record))
+        call_command("verify", tmp_path / "record.json", commitment=record["commitment"])
+        imported = backend.post("/records", json=record).json()
+
+        assert f"All {len(record['log'])} log entries keep the rules." in capsys.readouterr().out
+        assert list(compare_answers(record["result"], imported["result"])) == []
+
+
+@pytest.mark.parametrize(
+    ("new", "differences"),
+    [
+        ({"seats": [{"gold": 1, "silver": 2}], "more": 3}, []),
+        ({"seats": [{}]}, ["/seats/0/gold is gone"]),
+        ({"seats": [{"gold": 2}]}, ["/seats/0/gold was 1 and is 2"]),
+        ({"seats": [{"gold": True}]}, ["/seats/0/gold was 1 and is True"]),
+        ({"seats": []}, ["/seats was [{'gold': 1}] and is []"]),
+    ],
+)
+def test_an_answer_may_gain_fields_and_nothing_else(new, differences):
+    assert list(compare_answers({"seats": [{"gold": 1}]}, new)) == differences
