@@ -19,7 +19,7 @@ def read_json(body: bytes | str) -> Any:
     """An empty body reads as `{}`. A byte-order mark is ignored, and UTF-16 is understood."""
     try:
         text = body.decode(json.detect_encoding(body)) if isinstance(body, bytes) else body
-        data = json.loads(text.strip() or "{}", object_pairs_hook=_refuse_repeats)
+        data = json.loads(text.rstrip() or "{}", object_pairs_hook=_refuse_repeats)
     except RecursionError:
         raise _refuse_depth(()) from None
     except UnicodeDecodeError as error:

@@ -34,12 +34,17 @@ class Input(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_nulls(cls, data: Any) -> Any:
+    def _tidy(cls, data: Any) -> Any:
+        """Null is a field left out, and 60.0 is an integer, as it is in JSON Schema."""
         if isinstance(data, dict):
             # Each unknown field would otherwise become a fault of its own.
             if len(data) > _MAX_FIELDS:
                 raise ValueError(f"This has {len(data)} fields, and most of them are unknown.")
-            return {name: value for name, value in data.items() if value is not None}
+            return {
+                name: int(value) if isinstance(value, float) and value.is_integer() else value
+                for name, value in data.items()
+                if value is not None
+            }
         return data
 
     @classmethod

@@ -56,7 +56,9 @@ def read_cursor(cursor: str, kind: str, *bounds: int) -> list[int]:
         text = ""
     if match := re.fullmatch(kind + r":(\d{1,40})" * len(bounds), text):
         numbers = [int(digits) for digits in match.groups()]
-        if all(number < bound for number, bound in zip(numbers, bounds, strict=True)):
+        in_bounds = all(number < bound for number, bound in zip(numbers, bounds, strict=True))
+        # The decoder skips what is not base 64, so a damaged cursor could pass for another.
+        if in_bounds and write_cursor(kind, *numbers) == cursor:
             return numbers
     detail = "This is not a cursor of this list; send back one that it gave, unchanged."
     raise Problem(Code.INVALID_REQUEST, detail, pointer="/cursor")
