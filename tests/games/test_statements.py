@@ -67,13 +67,14 @@ class TestKeptStates:
     def test_a_state_is_not_used_for_another_history_of_the_same_length(self, ada, game, committed):
         with committed():
             ok(ada.play(game, "E4"))
+        known = {"If-None-Match": ada.get(game).headers["ETag"]}
         with connection.cursor() as cursor:
             cursor.execute("DELETE FROM games_logentry WHERE version = 4")
         Game.objects.update(version=3)
 
         ok(ada.play(game, "G5"))
 
-        assert ada.read(game)["seats"][0]["settlements"] == ["G5"]
+        assert ok(ada.get(game, headers=known))["seats"][0]["settlements"] == ["G5"]
 
     def test_only_so_many_are_kept(self, backend, committed, monkeypatch):
         monkeypatch.setattr(replays, "STATES_KEPT", 2)
