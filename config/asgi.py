@@ -2,13 +2,17 @@
 
 from django.core.wsgi import get_wsgi_application
 
-django_app = get_wsgi_application()
+from config.loading import load_for_good
 
-# These need Django to be set up.
-from api.bridge import Bridge  # noqa: E402
-from api.graphql.sockets import serve_socket  # noqa: E402
-from config.roles import start_pulse  # noqa: E402
-from games.usecases import uptime  # noqa: E402
+with load_for_good():
+    django_app = get_wsgi_application()
+
+    # These need Django to be set up. It would load the URLs itself, but during the first request.
+    from api.bridge import Bridge
+    from api.graphql.sockets import serve_socket
+    from config import urls  # noqa: F401
+    from config.roles import start_pulse
+    from games.usecases import uptime
 
 start_pulse(uptime.WEB, seconds=uptime.WEB_PULSE_SECONDS)
 application = Bridge(django_app, serve_socket)

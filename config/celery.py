@@ -5,6 +5,8 @@ import os
 from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+# Django's checks load both APIs, which a worker has no use for. `kingdom migrate` runs them.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "true")
 
 app = Celery("kingdom")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -4,12 +4,13 @@ import os
 import sys
 import tempfile
 
-from django.conf import settings
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 from config.environment import read_text
+from config.loading import load_for_good
 
 # These use no database, so they must work, and leave nothing behind, wherever they are run.
 STORAGELESS = {"arena", "tune", "verify"}
@@ -27,8 +28,9 @@ def main() -> None:
 
 def _run() -> None:
     try:
-        # Django would hide a bad setting behind "Unknown command".
-        settings.INSTALLED_APPS  # noqa: B018
+        # Left to set itself up, Django would hide a bad setting behind "Unknown command".
+        with load_for_good():
+            django.setup()
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"kingdom: {error}")

@@ -40,7 +40,7 @@ class Found:
         seat = access.find_seat(caller, self.seats)
         viewer = (caller.player and caller.player.pk, caller.scope, seat and seat.seen_version)
         players = [(s.player.external_id, s.player.name) for s in self.seats if s.player]
-        # After a restore from backup, other moves can reach the same version, but not the same time.
+        # After a restore, other moves can reach the same version, but not at the same time.
         moment = (self.version, self.game.updated_at)
         facts = (_describe_format(), self.game.public_id, moment, viewer, players)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Generic, TypeVar
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from games.errors import Code, Problem
 from games.shapes.base import Input, Output
@@ -26,9 +26,11 @@ class PageQuery(Input):
 
 
 class Page(Output, Generic[T]):
+    # Pydantic would search the whole stack for the source of each `Page[…]`, a second in all.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
     results: list[T]
-    next: str | None
-    """The cursor of the next page, or null on the last."""
+    next: str | None = Field(description="The cursor of the next page, or null on the last.")
 
 
 @dataclass(frozen=True)

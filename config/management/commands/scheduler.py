@@ -9,6 +9,7 @@ from games.usecases import uptime
 
 class Command(BaseCommand):
     help = "Run the scheduler role, which has workers sweep for overdue work."
+    requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
         roles.require_redis("scheduler")

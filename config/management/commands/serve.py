@@ -16,6 +16,7 @@ from games.usecases.apps import OPERATOR, prepare_first_start
 
 class Command(BaseCommand):
     help = "Migrate, then run the web server, a worker and the scheduler in one process."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         roles.add_address_arguments(parser)

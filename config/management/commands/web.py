@@ -9,6 +9,7 @@ from config import roles
 
 class Command(BaseCommand):
     help = "Run the web role."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         roles.add_address_arguments(parser)

@@ -10,6 +10,7 @@ from games.usecases import uptime
 
 class Command(BaseCommand):
     help = "Run the worker role: bots, scoring, clocks, the coach and webhooks."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

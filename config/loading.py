@@ -1,0 +1,18 @@
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def load_for_good() -> Iterator[None]:
+    """Keep what the block makes out of the garbage collector's sight.
+
+    Modules hold some 170,000 objects. Searching them takes a fifth of a start, and would later
+    stall all requests for a tenth of a second at a time.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
