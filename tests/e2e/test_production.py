@@ -48,6 +48,7 @@ def test_the_compose_file_has_no_default_secret(missing):
     assert missing in done.stderr
 
 
+@pytest.mark.ignores_database_url
 def test_missing_production_settings_stop_the_start_with_a_plain_message():
     with Installation("", "", KINGDOM_ENV="production", KINGDOM_SECRET_KEY="short") as installation:
         done = installation.run("web", check=False)

@@ -88,6 +88,7 @@ def is_gone(process):
         return True
 
 
+@pytest.mark.ignores_database_url
 def test_a_kill_in_a_bots_turn_leaves_no_process_and_the_next_start_finishes_the_game():
     with Installation("", "") as embedded:
         server = embedded.listen()
@@ -126,6 +127,7 @@ def test_a_game_is_played_through_separate_web_and_worker_processes(installation
         assert "Traceback" not in role.output
 
 
+@pytest.mark.ignores_database_url
 def test_a_role_without_redis_says_what_to_do():
     with Installation("", "") as embedded:
         assert "needs REDIS_URL" in embedded.run("worker", check=False).stderr
