@@ -7,7 +7,7 @@ from tests.support.client import get_id, ok, wait_for
 SCRIPT = "<script>alert(1)</script>"
 
 
-def test_an_operator_finds_a_game_steps_through_it_and_aborts_it(open_page, server, demo, tmp_path):
+def test_an_operator_finds_a_game_steps_through_it_and_aborts_it(open_page, server, demo):
     ok(demo.put("/players/mallory", json={"name": SCRIPT}), 201)
     game, mallory = (
         demo.start_game("mallory", "bot:easy", "bot:random"),
@@ -23,7 +23,6 @@ def test_an_operator_finds_a_game_steps_through_it_and_aborts_it(open_page, serv
     page.get_by_label("Password").fill(re.search(r"password +(\w+)", server.output)[1])
     page.get_by_role("button", name="Log in").click()
     expect(page.locator(".figures")).to_contain_text("1 games running")
-    page.screenshot(path=tmp_path / "front.png")
 
     page.get_by_role("link", name="Players").click()
     expect(page.locator("#result_list")).to_contain_text(SCRIPT)
@@ -34,7 +33,6 @@ def test_an_operator_finds_a_game_steps_through_it_and_aborts_it(open_page, serv
     page.get_by_role("link", name=get_id(game)).click()
     expect(page.locator(".scores")).to_contain_text(SCRIPT)
     expect(page.locator(".replay div > svg")).to_contain_text(SCRIPT)
-    page.screenshot(path=tmp_path / "game.png", full_page=True)
 
     page.get_by_label("Version").fill("4")
     page.get_by_role("button", name="Go").click()
@@ -45,14 +43,14 @@ def test_an_operator_finds_a_game_steps_through_it_and_aborts_it(open_page, serv
     assert page.locator(".replay div > svg").inner_html() != empty_board
 
     page.get_by_role("button", name="Abort").click()
-    page.screenshot(path=tmp_path / "confirm.png")
+    expect(page.get_by_role("button", name="Confirm")).to_be_visible()
     assert demo.read(game)["status"] == "active"
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator(".log .selected")).to_contain_text("aborted")
     assert demo.read_all(f"{game}/log")[-1]["by"] == "operator"
 
 
-def test_the_docs_page_and_the_explorer_work_offline(open_page, server, demo, tmp_path):
+def test_the_docs_page_and_the_explorer_work_offline(open_page, server, demo):
     page = open_page()
     page.goto(f"{server.origin}/api/docs")
     expect(page.get_by_text("Create game")).to_be_visible()
@@ -65,4 +63,3 @@ def test_the_docs_page_and_the_explorer_work_offline(open_page, server, demo, tm
     page.locator(".graphiql-execute-button").click()
 
     expect(page.locator(".result-window")).to_contain_text('"games"')
-    page.screenshot(path=tmp_path / "explorer.png")
