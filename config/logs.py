@@ -1,4 +1,4 @@
-"""Log lines as JSON, one a line, so that no text in them can pass for a line of its own."""
+"""What a log line looks like, and what is kept out of it."""
 
 import json
 import logging
@@ -8,6 +8,8 @@ from api.request_ids import request_id
 
 
 class JsonFormatter(logging.Formatter):
+    """One object a line, so that no text in it can pass for a line of its own."""
+
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
@@ -20,3 +22,12 @@ class JsonFormatter(logging.Formatter):
         if record.exc_info:
             line["exception"] = self.formatException(record.exc_info)
         return json.dumps(line, default=str)
+
+
+class HidePaths(logging.Filter):
+    """Django names the path of a request that failed, which holds players' ids and invite codes."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.msg, record.args = "A request failed", ()
+        # Without an exception the error was answered by our code, which has logged its cause.
+        return bool(record.exc_info)

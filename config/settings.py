@@ -174,11 +174,12 @@ LOGGING = {
         "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
         "json": {"()": "config.logs.JsonFormatter"},
     },
+    "filters": {"hide_paths": {"()": "config.logs.HidePaths"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": []},
-        "django.request": {"handlers": [], "level": "ERROR"},
+        "django.request": {"handlers": [], "level": "ERROR", "filters": ["hide_paths"]},
         "kingdom.requests": {
             "level": "INFO" if read_flag("KINGDOM_LOG_REQUESTS", not _IS_EMBEDDED) else "WARNING"
         },

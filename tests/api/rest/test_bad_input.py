@@ -206,3 +206,20 @@ def test_a_failure_on_our_side_keeps_its_text_to_itself(backend, error, answer):
 
     assert refusal(response) == answer
     assert "hunter2" not in response.text
+
+
+@pytest.mark.parametrize(
+    ("place", "error"),
+    [
+        ("api.callers.admit", OperationalError),
+        ("api.callers.admit", KeyError),
+        ("api.views.ApiView.finalize_response", KeyError),
+    ],
+)
+def test_a_failure_is_logged_once_and_without_its_path(backend, caplog, place, error):
+    with mock.patch(place, side_effect=error("the cause")):
+        assert backend.get("/players/secret-ada").is_server_error
+
+    assert len([record for record in caplog.records if record.levelname != "INFO"]) == 1
+    assert "the cause" in caplog.text
+    assert "secret-ada" not in caplog.text
