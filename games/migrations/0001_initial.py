@@ -313,14 +313,7 @@ class Migration(migrations.Migration):
                 ),
                 ("at", models.DateTimeField()),
                 ("deadline", models.DateTimeField(null=True)),
-                ("version", models.PositiveIntegerField()),
-                ("seat", models.PositiveSmallIntegerField(null=True)),
-                ("type", models.CharField(max_length=16)),
-                ("by", models.CharField(max_length=8)),
-                ("tile", models.CharField(blank=True, max_length=16)),
-                ("origin", models.CharField(blank=True, max_length=3, verbose_name="from")),
-                ("target", models.CharField(blank=True, max_length=3, verbose_name="to")),
-                ("bot", models.CharField(blank=True, max_length=16)),
+                # Before the narrow columns, so that PostgreSQL needs no padding for it.
                 (
                     "game",
                     models.ForeignKey(
@@ -330,6 +323,14 @@ class Migration(migrations.Migration):
                         to="games.game",
                     ),
                 ),
+                ("version", models.PositiveIntegerField()),
+                ("seat", models.PositiveSmallIntegerField(null=True)),
+                ("type", models.CharField(max_length=16)),
+                ("by", models.CharField(max_length=8)),
+                ("tile", models.CharField(blank=True, max_length=16)),
+                ("origin", models.CharField(blank=True, max_length=3, verbose_name="from")),
+                ("target", models.CharField(blank=True, max_length=3, verbose_name="to")),
+                ("bot", models.CharField(blank=True, max_length=16)),
             ],
             options={
                 "verbose_name_plural": "log entries",
