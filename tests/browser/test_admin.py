@@ -22,7 +22,7 @@ def test_an_operator_finds_a_game_steps_through_it_and_aborts_it(open_page, serv
     page.get_by_label("Username").fill("operator")
     page.get_by_label("Password").fill(re.search(r"password +(\w+)", server.output)[1])
     page.get_by_role("button", name="Log in").click()
-    expect(page.locator(".figures")).to_contain_text("1 games running")
+    expect(page.locator(".figures")).to_contain_text("1 game running")
 
     page.get_by_role("link", name="Players").click()
     expect(page.locator("#result_list")).to_contain_text(SCRIPT)

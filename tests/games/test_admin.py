@@ -194,7 +194,7 @@ def test_stuck_games_are_counted_found_and_retried(admin_client, backend, game):
     row = Game.objects.latest("pk")
     Game.objects.filter(pk=row.pk).update(failures=5)
 
-    assert "<b>1</b> games with overdue work" in admin_client.get("/admin/").text
+    assert "<b>1</b> game with overdue work" in admin_client.get("/admin/").text
     assert re.findall(
         r">([0-9a-f-]{36})<", admin_client.get(find_url(Game), {"stuck": "yes"}).text
     ) == [get_id(stuck)]
