@@ -9,7 +9,7 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-PARTS = ("engine", "streams", "bots", "matchmaking", "requests", "scale", "soak")
+PARTS = ("engine", "streams", "bots", "matchmaking", "requests", "costs", "scale", "soak")
 
 parser = argparse.ArgumentParser()
 parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
@@ -24,5 +24,5 @@ for row in rows:
     table.add_row(
         row.name, row.figures, f"{row.value:.3g}", row.target, "" if row.is_met else "MISSED"
     )
-Console(width=150).print(table)
+Console(width=170).print(table)
 sys.exit(not all(row.is_met for row in rows))

@@ -1,0 +1,72 @@
+"""What a whole game costs each role: with idempotency keys, a stream for each seat and webhooks."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+
+from tests.bench.loads import at_once, run_servers, run_stack, take_scripts
+from tests.bench.measuring import Row, read_cpu
+from tests.support.client import wait_for
+from tests.support.receiver import Receiver
+
+GAMES = 16
+ROLES = ("web", "worker", "scheduler", "PostgreSQL", "Redis")
+WAYS = {"actions": "an action a request", "turns": "a turn a request"}
+
+
+def measure():
+    with (
+        run_servers() as servers,
+        run_stack(*servers) as stack,
+        Receiver() as receiver,
+        psycopg.connect(stack.installation.database_url, autocommit=True) as database,
+    ):
+        stack.connect().call("POST", "/webhooks", {"url": receiver.url})
+        scripts = take_scripts(GAMES)
+        play_games(stack, database, scripts[:2], "turns")
+        for batching, name in WAYS.items():
+            before = [read_cpu(process) for process in stack.processes]
+            receiver.requests.clear()
+            play_games(stack, database, scripts, batching)
+            spent = [
+                1000 * (read_cpu(process) - began) / GAMES
+                for process, began in zip(stack.processes, before, strict=True)
+            ]
+            requests = sum(len(getattr(script, batching)) for script in scripts) / GAMES
+            figures = ", ".join(f"{role} {ms:.0f}" for role, ms in zip(ROLES, spent, strict=True))
+            counts = f"{requests:.0f} requests, {len(receiver.requests) / GAMES:.0f} webhooks"
+            yield Row(
+                f"CPU seconds for a game, {name}", f"{counts}; ms: {figures}", sum(spent) / 1000
+            )
+        yield time_backlog(database)
+
+
+def time_backlog(database):
+    """Every webhook so far is due again at once, and the receiver answers without delay."""
+    began = time.perf_counter()
+    count = database.execute("UPDATE games_delivery SET due_at = now()").rowcount
+    wait_for_webhooks(database)
+    seconds = time.perf_counter() - began
+    return Row("Webhooks a second to one endpoint", f"{count} in {seconds:.1f} s", count / seconds)
+
+
+def play_games(stack, database, scripts, batching):
+    def play(script):
+        table = stack.connect().start_game(script)
+        with ThreadPoolExecutor() as pool:
+            # A stream ends with its game.
+            streams = [
+                pool.submit(stack.connect().call, "GET", f"/games/{table.id}/stream", None, name)
+                for name in table.names
+            ]
+            table.play(getattr(script, batching), keys=True)
+        assert all(b'"finished"' in stream.result().body for stream in streams)
+
+    at_once(play, scripts)
+    wait_for_webhooks(database)
+
+
+def wait_for_webhooks(database):
+    pending = "SELECT 1 FROM games_delivery WHERE due_at IS NOT NULL"
+    wait_for(lambda: not database.execute(pending).fetchone())
