@@ -83,12 +83,11 @@ class Journal:
         topics = {Topic("news", pk) for notice in self._notices for pk in notice.player_pks}
         wake.announce(*(topics | {Topic("game", self.game.pk)} if self._rows else topics))
         if self._rows:
-            statements.insert_entries(self._rows)
             self._store_seats()
         if self._rows or self._must_reschedule:
             self._index()
             self._schedule()
-            statements.update(self.game, statements.GAME_INDEX)
+            statements.append(self.game, self._rows)
             replays.remember(self.game, self.state)
         notices.record(self.game, self._notices, self.now)
 

@@ -8,12 +8,12 @@ connection. Rows come back as ordinary model instances, on either database.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 from uuid import UUID
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
 
@@ -26,7 +26,8 @@ GAME_INDEX = (
 )  # fmt: skip
 
 
-def _list_fields(model: type[Model], names: Sequence[str] = ()) -> list[Field[Any, Any]]:
+@cache
+def _list_fields(model: type[Model], names: tuple[str, ...] = ()) -> list[Field[Any, Any]]:
     return [field for field in model._meta.concrete_fields if not names or field.name in names]
 
 
@@ -97,23 +98,25 @@ def list_webhooks(app_pk: int) -> list[Webhook]:
     return [_read(row, Webhook)[0] for row in _run(_WEBHOOKS, [app_pk])]
 
 
-def insert_entries(entries: Sequence[LogEntry]) -> None:
-    fields = _list_fields(LogEntry)[1:]
-    columns, row = (
-        ", ".join(f'"{field.column}"' for field in fields),
-        ", ".join(["%s"] * len(fields)),
-    )
+def append(game: Game, entries: Sequence[LogEntry]) -> None:
+    """Store new entries of a game's log, if there are any, and its index."""
+    connection, fields = connections[DEFAULT_DB_ALIAS], _list_fields(LogEntry)[1:]
     # Short batches keep the number of distinct statements, and of their parameters, small.
-    for start in range(0, len(entries), 8):
-        batch = entries[start : start + 8]
-        rows = ", ".join([f"({row})"] * len(batch))
+    batches = [entries[start : start + 8] for start in range(0, len(entries), 8)]
+    for batch in batches:
         values = [value for entry in batch for value in _get_values(entry, fields)]
-        _run(f"INSERT INTO games_logentry ({columns}) VALUES {rows}", values)
+        if batch is batches[-1] and connection.vendor == "postgresql":
+            # A trip to the server costs more than either statement.
+            index = _get_values(game, _list_fields(Game, GAME_INDEX))
+            _run(_write_append(len(batch)), [*values, *index, game.pk])
+            return
+        _run(_write_insert(len(batch)), values)
+    update(game, GAME_INDEX)
 
 
 def update(row: Model, names: tuple[str, ...]) -> None:
-    sql, fields = _write_update(type(row), names)
-    _run(sql, [*_get_values(row, fields), row.pk])
+    values = _get_values(row, _list_fields(type(row), names))
+    _run(_write_update(type(row), names), [*values, row.pk])
 
 
 def claim_key(digest: str, request_digest: str, now: datetime) -> IdempotencyKey | None:
@@ -129,29 +132,35 @@ def _write_game_query(column: str, lock: bool) -> str:
     return _GAME.format(column) + (" FOR NO KEY UPDATE OF games_game" if locks else "")
 
 
-@lru_cache
-def _write_update(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Field[Any, Any]]]:
-    fields = _list_fields(model, names)
-    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", fields
+@cache
+def _write_insert(count: int) -> str:
+    fields = _list_fields(LogEntry)[1:]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    row = f"({', '.join(['%s'] * len(fields))})"
+    return f"INSERT INTO games_logentry ({columns}) VALUES {', '.join([row] * count)}"
+
+
+@cache
+def _write_update(model: type[Model], names: tuple[str, ...]) -> str:
+    changes = ", ".join(f'"{field.column}" = %s' for field in _list_fields(model, names))
+    return f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s"
+
+
+@cache
+def _write_append(count: int) -> str:
+    return f"WITH added AS ({_write_insert(count)}) {_write_update(Game, GAME_INDEX)}"
 
 
 def _run(sql: str, params: Sequence[object]) -> list[tuple[Any, ...]]:
     connection: Any = connections[DEFAULT_DB_ALIAS]
-    if connection.vendor == "postgresql":
-        # Django's own cursor writes the parameters into the text, which can't then be prepared.
-        connection.ensure_connection()
-        with connection.wrap_database_errors:
-            cursor = connection._prepare_cursor(psycopg.Cursor(connection.connection))
-    else:
-        cursor = connection.cursor()
-    with cursor:
+    is_kept = connection.vendor == "postgresql"
+    with nullcontext(connection.get_cursor_for(sql)) if is_kept else connection.cursor() as cursor:
         cursor.execute(sql, params)
         return list(cursor.fetchall()) if "SELECT" in sql or "RETURNING" in sql else []
 
 
 def _prepare(model: type[Model], name: str, value: object) -> object:
-    [field] = _list_fields(model, [name])
+    [field] = _list_fields(model, (name,))
     return field.get_db_prep_value(value, connections[DEFAULT_DB_ALIAS])
 
 

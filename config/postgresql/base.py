@@ -1,7 +1,7 @@
 """Django's PostgreSQL backend, on our own pool."""
 
 import atexit
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 import psycopg
@@ -9,6 +9,12 @@ from django.db.backends.base.base import NO_DB_ALIAS
 from django.db.backends.postgresql import base
 
 from config.postgresql.pool import Pool
+
+
+class Connection(psycopg.Connection[Any]):
+    @cached_property
+    def cursors(self) -> dict[str, psycopg.Cursor[Any]]:
+        return {}
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -26,8 +32,21 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._connection_pools.setdefault(self.alias, pool)
         return self._connection_pools[self.alias]
 
+    def get_cursor_for(self, sql: str) -> Any:
+        """A cursor that is kept for this one statement, so leave it open.
+
+        Django's own cursor writes the parameters into the text, which can't then be prepared. A new
+        one would also work out again how to convert each parameter and column.
+        """
+        self.ensure_connection()
+        cursors = self.connection.cursors
+        if sql not in cursors:
+            with self.wrap_database_errors:
+                cursors[sql] = psycopg.Cursor(self.connection)
+        return self._prepare_cursor(cursors[sql])  # type: ignore[attr-defined]
+
     def _connect(self, params: dict[str, Any]) -> psycopg.Connection[Any]:
-        connection = psycopg.connect(**params, autocommit=True)
+        connection = Connection.connect(**params, autocommit=True)
         self._configure_connection(connection)  # type: ignore[attr-defined]
         return connection
 

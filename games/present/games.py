@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cache
 from typing import Any, cast
 
 from django.conf import settings
@@ -11,7 +12,7 @@ from engine.board import Board
 from engine.bots import BotLevel
 from engine.hexes import NAMES, Hexes, name_all, unpack
 from engine.moves import spell_out
-from engine.names import ActionType, SeatStatus, Status, Tile
+from engine.names import ActionType, SeatStatus, Status, Tile, TileState
 from engine.scoring import Score, score_position
 from engine.tables import get_bot
 from engine.view import Event, View, look
@@ -34,11 +35,7 @@ def game(replayed: Replayed, caller: Caller) -> shapes.Game:
         **_list_facts(replayed, caller, view),
         board=list(position.board.rows),
         locations=[
-            shapes.Location(
-                hex=Hex(NAMES[hex_]),
-                tile=position.board.tile_at(hex_),
-                left=tiles.count_left(position, hex_),
-            )
+            _location(hex_, position.board.tile_at(hex_), tiles.count_left(position, hex_))
             for hex_ in unpack(position.board.locations)
         ],
         seats=[_seat(seat, view) for seat in replayed.seats],
@@ -130,9 +127,7 @@ def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any
         "scripted": bool(script),
         "metadata": row.metadata if caller.is_app else None,
         "setup": shapes.Setup(
-            sections=[
-                shapes.Section(name=name, rotated=rotated) for name, rotated in view.sections
-            ],
+            sections=[_section(*section) for section in view.sections],
             goals=list(view.goals),
             cards=list(script) if script and caller.is_app else None,
         ),
@@ -186,15 +181,27 @@ def _seat(row: models.Seat, view: View) -> shapes.Seat:
         **_list_seat_facts(row, view),
         settlements=_names(position.settlements[row.number]),
         tiles=[
-            shapes.HeldTile(
-                tile=position.board.tile_at(hex_),
-                hex=Hex(NAMES[hex_]),
-                state=tiles.get_state(own, hex_),
-            )
+            _held_tile(hex_, position.board.tile_at(hex_), tiles.get_state(own, hex_))
             for hex_ in unpack(own.held)
         ],
         card=view.cards[row.number],
     )
+
+
+# These three make up most of a game's shapes, are frozen, and have only a few hundred values.
+@cache
+def _section(name: Tile, rotated: bool) -> shapes.Section:
+    return shapes.Section(name=name, rotated=rotated)
+
+
+@cache
+def _location(hex_: int, tile: Tile, left: int) -> shapes.Location:
+    return shapes.Location(hex=Hex(NAMES[hex_]), tile=tile, left=left)
+
+
+@cache
+def _held_tile(hex_: int, tile: Tile, state: TileState) -> shapes.HeldTile:
+    return shapes.HeldTile(tile=tile, hex=Hex(NAMES[hex_]), state=state)
 
 
 def _legal_action(

@@ -1,7 +1,7 @@
 """The hand-written statements give and store just what the ORM does."""
 
 import pytest
-from django.db import connection
+from django.db import IntegrityError, connection, transaction
 
 from games import replays, statements
 from games.models import ApiKey, Game, LogEntry, Seat, Token, Webhook
@@ -39,14 +39,24 @@ def test_rows_read_as_the_orm_reads_them(backend, ada):
     assert statements.find_key(key.digest, "x' OR '1'='1")[2] is None
 
 
-def test_a_long_batch_is_stored_whole(ada, game):
-    ok(ada.play(game, *["E4", "undo"] * 10))
+@pytest.mark.parametrize("pairs", [1, 4, 10, 16])
+def test_a_batch_of_any_length_is_stored_whole(ada, game, pairs):
+    ok(ada.play(game, *["E4", "undo"] * pairs))
 
     rows = LogEntry.objects.filter(version__gt=3).order_by("version")
     assert [(row.version, row.type) for row in rows] == list(
-        enumerate(["build", "undo"] * 10, start=4)
+        enumerate(["build", "undo"] * pairs, start=4)
     )
-    assert rows.last().at == Game.objects.get().updated_at
+    stored = Game.objects.get()
+    assert (stored.version, stored.updated_at) == (rows.last().version, rows.last().at)
+
+
+def test_a_statement_works_again_after_it_has_failed(ada, game):
+    row, entry = Game.objects.get(), LogEntry.objects.get(version=1)
+    with pytest.raises(IntegrityError), transaction.atomic():
+        statements.append(row, [entry])
+
+    assert ok(ada.play(game, "E4"))["version"] == Game.objects.get().version == 4
 
 
 class TestKeptStates:
@@ -61,7 +71,8 @@ class TestKeptStates:
             ok(ada.play(game, "E4"))
 
         # The key, the game, the entry and the index, and a savepoint's two in place of a commit.
-        with django_assert_num_queries(6):
+        # PostgreSQL gets the entry and the index in one statement.
+        with django_assert_num_queries(5 if connection.vendor == "postgresql" else 6):
             assert ok(ada.play(game, "F4"))["seats"][0]["settlements"] == ["E4", "F4"]
 
     def test_a_state_is_not_used_for_another_history_of_the_same_length(self, ada, game, committed):
