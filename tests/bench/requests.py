@@ -15,6 +15,7 @@ from tests.support.reference import ROOT
 
 GAMES = 16
 ROUNDS = 3
+PEER_ROUNDS = 9
 # A script that plays 16 games on boardgame.io: `run DATABASE_URL POSTMASTER_PID` prints `cpu_ms`.
 PEER = Path(os.environ.get("KINGDOM_PEER") or ROOT.parent / "shared" / "peer" / "run")
 WAYS = {
@@ -29,30 +30,30 @@ WAYS = {
 def measure():
     with run_servers() as (postgres, redis), run_stack(postgres, redis) as stack:
         play_games(stack, "actions", {}, games=4)
-        peers, ours = [], defaultdict(list)
-        # In rounds, so that a slow minute of the machine hits both sides.
-        for number in range(ROUNDS):
-            peers += run_peer(postgres)
-            for name, (batching, options, target) in WAYS.items():
-                if target or not number:
-                    ours[name].append(play_games(stack, batching, options))
-        if peers:
-            yield Row(
-                "The peer's ms of CPU for a move",
-                f"median of {[round(ms, 1) for ms in peers]}",
-                median(peers),
-            )
-        for name, rounds in ours.items():
-            cpu, rate, p50, p99 = map(median, zip(*rounds, strict=True))
-            figures = f"{cpu:.2f} ms CPU, {rate:.0f} actions/s, p50 {p50:.0f} ms, p99 {p99:.0f} ms"
-            if peers:
-                yield Row(
-                    f"{name}, over the peer", figures, cpu / median(peers), most=WAYS[name][2]
-                )
-            else:
-                yield Row(f"{name} (set KINGDOM_PEER to compare)", figures, cpu)
+        yield from compare_with_peer(stack, postgres)
         yield from compare_late_with_early(stack)
         yield compare_304(stack)
+
+
+def compare_with_peer(stack, postgres):
+    """Each round has its own ratio, since the machine's speed drifts by the minute."""
+    peers, ours = [], defaultdict(list)
+    for number in range(PEER_ROUNDS):
+        peers += run_peer(postgres)
+        for name, (batching, options, target) in WAYS.items():
+            if target or number < ROUNDS:
+                ours[name].append(play_games(stack, batching, options))
+    if peers:
+        spread = f"{min(peers):.1f} to {max(peers):.1f}"
+        yield Row("The peer's ms of CPU for a move", spread, median(peers))
+    for name, rounds in ours.items():
+        cpu, rate, p50, p99 = map(median, zip(*rounds, strict=True))
+        figures = f"{cpu:.2f} ms CPU, {rate:.0f} actions/s, p50 {p50:.0f} ms, p99 {p99:.0f} ms"
+        if ratios := [own[0] / peer for own, peer in zip(rounds, peers, strict=False)]:
+            figures += f"; ratios {min(ratios):.2f} to {max(ratios):.2f}"
+            yield Row(f"{name}, over the peer", figures, median(ratios), most=WAYS[name][2])
+        else:
+            yield Row(f"{name} (set KINGDOM_PEER to compare)", figures, cpu)
 
 
 def run_peer(postgres):

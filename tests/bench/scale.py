@@ -70,7 +70,7 @@ def measure_storage(database):
     ).fetchone()
     return Row(
         "KB for a finished two-seat game",
-        f"{PLAYED} games, {entries / PLAYED:.0f} entries each",
+        f"{PLAYED} games, each {size / PLAYED:.0f} bytes and {entries / PLAYED:.0f} entries",
         size / PLAYED / 1000,
         most=25,
     )
