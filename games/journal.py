@@ -102,11 +102,11 @@ class Journal:
                 by=by,
                 type=entry.type,
                 seat=entry.seat,
-                tile=entry.tile or "",
-                origin=NAMES.get(entry.origin or 0, ""),
-                target=NAMES.get(entry.target or 0, ""),
-                bot=entry.bot or "",
-                reason=entry.reason or "",
+                tile=entry.tile,
+                origin=NAMES.get(entry.origin or 0),
+                target=NAMES.get(entry.target or 0),
+                bot=entry.bot,
+                reason=entry.reason,
             )
         )
 

@@ -101,13 +101,18 @@ def check_version(game: Game, version: int | None) -> int:
 
 @lru_cache(maxsize=16384)
 def read_entry(
-    kind: str, seat: int | None, tile: str, origin: str, target: str, bot: str, reason: str
+    kind: str,
+    seat: int | None,
+    tile: str | None,
+    origin: str | None,
+    target: str | None,
+    bot: str | None,
+    reason: str | None,
 ) -> Entry:
     """Cached, since games are made of the same few thousand entries."""
     used, why = Tile(tile) if tile else None, EndReason(reason) if reason else None
-    return Entry(
-        EntryType(kind), seat, used, BY_NAME.get(origin), BY_NAME.get(target), bot or None, why
-    )
+    start, end = (BY_NAME.get(name or "") for name in (origin, target))
+    return Entry(EntryType(kind), seat, used, start, end, bot, why)
 
 
 def remember(game: Game, state: State) -> State:

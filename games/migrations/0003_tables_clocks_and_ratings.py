@@ -141,7 +141,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="logentry",
             name="reason",
-            field=models.CharField(blank=True, max_length=16),
+            field=models.CharField(max_length=16, null=True),
         ),
         migrations.AddField(
             model_name="player",

@@ -29,11 +29,12 @@ class LogEntry(models.Model):
     seat = models.PositiveSmallIntegerField(null=True)
     type = models.CharField(max_length=16)
     by = models.CharField(max_length=8)
-    tile = models.CharField(max_length=16, blank=True)
-    origin = models.CharField("from", max_length=3, blank=True)
-    target = models.CharField("to", max_length=3, blank=True)
-    bot = models.CharField(max_length=16, blank=True)
-    reason = models.CharField(max_length=16, blank=True)
+    # Null as in the engine's `Entry`, and because a null takes less room than an empty text.
+    tile = models.CharField(max_length=16, null=True)  # noqa: DJ001
+    origin = models.CharField("from", max_length=3, null=True)  # noqa: DJ001
+    target = models.CharField("to", max_length=3, null=True)  # noqa: DJ001
+    bot = models.CharField(max_length=16, null=True)  # noqa: DJ001
+    reason = models.CharField(max_length=16, null=True)  # noqa: DJ001
 
     objects = LogQuerySet.as_manager()
 
