@@ -93,10 +93,8 @@ def _charge(*budgets: Budget) -> None:
     counted = broker.attempt(partial(_count_in_redis, budgets)) if settings.REDIS_URL else None
     place, milliseconds = counted or _LOCAL.count(budgets)
     if place:
-        (name, _, requests, seconds), wait = (
-            budgets[place - 1],
-            max(1, math.ceil(milliseconds / 1000)),
-        )
+        name, _, requests, seconds = budgets[place - 1]
+        wait = max(1, math.ceil(milliseconds / 1000))
         detail = f"The {name} limit of {requests} in {seconds} seconds is used up; wait {wait} s."
         raise Problem(
             Code.RATE_LIMITED,

@@ -20,7 +20,7 @@ from django.db.models import Field, Model
 from games.models import ApiKey, App, Game, IdempotencyKey, LogEntry, Player, Seat, Token, Webhook
 
 ENTRY_COLUMNS = ("type", "seat", "tile", "origin", "target", "bot", "reason")
-GAME_INDEX = (
+_GAME_INDEX = (
     "version", "status", "updated_at", "open_seats", "awaiting", "result", "deadline",
     "clock_started_at", "extra_seconds", "warned_turn", "work", "due_at", "failures",
 )  # fmt: skip
@@ -35,6 +35,7 @@ def _columns(*models: type[Model]) -> str:
     return ", ".join(f'{m._meta.db_table}."{f.column}"' for m in models for f in _list_fields(m))
 
 
+_ENTRY_FIELDS = [field for field in _list_fields(LogEntry) if not field.primary_key]
 _KEY = f"""
     SELECT {_columns(ApiKey, App, Player)} FROM games_apikey
     JOIN games_app ON games_app.id = games_apikey.app_id
@@ -46,7 +47,7 @@ _TOKEN = f"""
     JOIN games_app ON games_app.id = games_player.app_id
     WHERE digest = %s"""
 _GAME = f"""
-    SELECT {_columns(Seat, Player, Game)}, unlocked.version FROM games_game
+    SELECT {_columns(Game, Seat, Player)}, unlocked.version FROM games_game
     JOIN games_game AS unlocked ON unlocked.id = games_game.id
     JOIN games_seat ON games_seat.game_id = games_game.id
     LEFT JOIN games_player ON games_player.id = games_seat.player_id
@@ -79,12 +80,12 @@ def find_game(key: UUID | int, *, lock: bool) -> tuple[Game, list[Seat]] | None:
     rows = _run(sql, params)
     if not rows:
         return None
-    *_, game = _read(rows[0], Seat, Player, Game)
+    [game] = _read(rows[0], Game)
     # After waiting for the lock, PostgreSQL reads the game afresh but not the seats joined to it.
     if game.version != rows[0][-1]:
         return find_game(key, lock=lock)
-    seats = []
-    for seat, player in (_read(row, Seat, Player) for row in rows):
+    seats, start = [], len(_list_fields(Game))
+    for seat, player in (_read(row[start:], Seat, Player) for row in rows):
         seat.player = player
         seats.append(seat)
     return game, sorted(seats, key=lambda seat: seat.number)
@@ -100,18 +101,17 @@ def list_webhooks(app_pk: int) -> list[Webhook]:
 
 def append(game: Game, entries: Sequence[LogEntry]) -> None:
     """Store new entries of a game's log, if there are any, and its index."""
-    connection, fields = connections[DEFAULT_DB_ALIAS], _list_fields(LogEntry)[1:]
     # Short batches keep the number of distinct statements, and of their parameters, small.
     batches = [entries[start : start + 8] for start in range(0, len(entries), 8)]
+    # A trip to PostgreSQL costs more than either statement, so the last batch joins the update.
+    last = batches.pop() if batches and connections[DEFAULT_DB_ALIAS].vendor == "postgresql" else ()
     for batch in batches:
-        values = [value for entry in batch for value in _get_values(entry, fields)]
-        if batch is batches[-1] and connection.vendor == "postgresql":
-            # A trip to the server costs more than either statement.
-            index = _get_values(game, _list_fields(Game, GAME_INDEX))
-            _run(_write_append(len(batch)), [*values, *index, game.pk])
-            return
-        _run(_write_insert(len(batch)), values)
-    update(game, GAME_INDEX)
+        _run(_write_insert(len(batch)), _get_entry_values(batch))
+    if last:
+        index = _get_values(game, _list_fields(Game, _GAME_INDEX))
+        _run(_write_append(len(last)), [*_get_entry_values(last), *index, game.pk])
+    else:
+        update(game, _GAME_INDEX)
 
 
 def update(row: Model, names: tuple[str, ...]) -> None:
@@ -134,9 +134,8 @@ def _write_game_query(column: str, lock: bool) -> str:
 
 @cache
 def _write_insert(count: int) -> str:
-    fields = _list_fields(LogEntry)[1:]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    row = f"({', '.join(['%s'] * len(fields))})"
+    columns = ", ".join(f'"{field.column}"' for field in _ENTRY_FIELDS)
+    row = f"({', '.join(['%s'] * len(_ENTRY_FIELDS))})"
     return f"INSERT INTO games_logentry ({columns}) VALUES {', '.join([row] * count)}"
 
 
@@ -148,7 +147,7 @@ def _write_update(model: type[Model], names: tuple[str, ...]) -> str:
 
 @cache
 def _write_append(count: int) -> str:
-    return f"WITH added AS ({_write_insert(count)}) {_write_update(Game, GAME_INDEX)}"
+    return f"WITH added AS ({_write_insert(count)}) {_write_update(Game, _GAME_INDEX)}"
 
 
 def _run(sql: str, params: Sequence[object]) -> list[tuple[Any, ...]]:
@@ -167,6 +166,10 @@ def _prepare(model: type[Model], name: str, value: object) -> object:
 def _get_values(row: Model, fields: Sequence[Field[Any, Any]]) -> list[object]:
     connection = connections[DEFAULT_DB_ALIAS]
     return [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+
+
+def _get_entry_values(entries: Sequence[LogEntry]) -> list[object]:
+    return [value for entry in entries for value in _get_values(entry, _ENTRY_FIELDS)]
 
 
 def _read(row: Sequence[Any], *models: type[Model]) -> Any:
