@@ -3,6 +3,7 @@
 import { button, html } from "../dom.js";
 import { words } from "../words.js";
 import { drawGroundIcon, drawPieceIcon } from "./art.js";
+import { isSeated } from "./seats.js";
 
 export function drawPrompt(table) {
   const { game } = table;
@@ -22,8 +23,8 @@ export function drawPrompt(table) {
 
 export function drawControls(table) {
   const { game, choice, hint } = table;
+  if (!isSeated(game)) return null;
   const mine = game.seats[game.my_seat];
-  if (mine?.status !== "seated") return null;
   const offer = (type, label, style) =>
     button(
       type,
@@ -67,7 +68,7 @@ function describeTurn({ game, choice, rules }) {
   const { seat, terrain, builds_left: owed } = game.turn;
   if (game.legal.length === 0) {
     const card = game.seats[game.my_seat]?.card;
-    const isWaiting = card && game.seats[game.my_seat].status === "seated";
+    const isWaiting = card && isSeated(game);
     return [
       words.turnOf(rules.nameSitter(game.seats[seat])),
       isWaiting && words.yourNextCard(rules.title(card)),

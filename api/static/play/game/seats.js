@@ -4,6 +4,11 @@ import { html, panel } from "../dom.js";
 import { words } from "../words.js";
 import { drawPieceIcon } from "./art.js";
 
+/** Whether the viewer plays in this game: not watching, only invited, resigned or timed out. */
+export function isSeated(game) {
+  return game.seats[game.my_seat]?.status === "seated";
+}
+
 export function drawSeats(game, rules) {
   return panel(
     "seats",

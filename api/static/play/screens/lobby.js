@@ -2,6 +2,7 @@
 
 import { button, html, panel } from "../dom.js";
 import { drawRules } from "../game/reference.js";
+import { isSeated } from "../game/seats.js";
 import { locateGame } from "../routes.js";
 import { words } from "../words.js";
 
@@ -86,7 +87,7 @@ function drawChoice(rules, isNeeded) {
 
 function drawGame(page, game) {
   const others = game.seats.filter((seat) => seat.seat !== game.my_seat);
-  const isDue = game.turn?.seat === game.my_seat && game.seats[game.my_seat].status === "seated";
+  const isDue = game.turn?.seat === game.my_seat && isSeated(game);
   return html(
     "li",
     {},
@@ -108,6 +109,6 @@ function describe({ status, result, seats, my_seat: mine }) {
 function drawWayOut({ api, attempt, reopen }, game) {
   const offer = (label, work) => button(game.id, () => attempt(work), {}, label);
   if (game.status === "waiting") return offer(words.leave, () => api.leave(game.id).then(reopen));
-  if (game.status !== "active" || game.seats[game.my_seat].status !== "seated") return null;
+  if (game.status !== "active" || !isSeated(game)) return null;
   return offer(words.resign, () => confirm(words.reallyResign) && api.resign(game.id).then(reopen));
 }

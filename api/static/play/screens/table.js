@@ -9,7 +9,7 @@ import { Hint, drawHint } from "../game/hint.js";
 import { drawHistory, listRecentMoves } from "../game/history.js";
 import { drawGoals, drawRules } from "../game/reference.js";
 import { drawScoreSheet } from "../game/score-sheet.js";
-import { drawSeats } from "../game/seats.js";
+import { drawSeats, isSeated } from "../game/seats.js";
 import { drawWaitingRoom } from "../game/waiting-room.js";
 import { LOBBY, locateGame } from "../routes.js";
 import { words } from "../words.js";
@@ -170,7 +170,7 @@ class Table {
       this.hint?.actions && drawHint(this),
       game.result && drawScoreSheet(this),
     );
-    const mayResign = game.turn && game.seats[game.my_seat]?.status === "seated";
+    const mayResign = game.turn && isSeated(game);
     fill(
       this.#panels,
       !game.result && drawSeats(game, rules),
