@@ -7,8 +7,7 @@ import psycopg
 
 from tests.bench.loads import at_once, run_servers, run_stack, take_scripts
 from tests.bench.measuring import Row, read_cpu
-from tests.support.client import wait_for
-from tests.support.receiver import Receiver
+from tests.support.receiver import Receiver, wait_for_webhooks
 
 GAMES = 16
 ROLES = ("web", "worker", "scheduler", "PostgreSQL", "Redis")
@@ -65,8 +64,3 @@ def play_games(stack, database, scripts, batching):
 
     at_once(play, scripts)
     wait_for_webhooks(database)
-
-
-def wait_for_webhooks(database):
-    pending = "SELECT 1 FROM games_delivery WHERE due_at IS NOT NULL"
-    wait_for(lambda: not database.execute(pending).fetchone())

@@ -90,6 +90,6 @@ def server(browser):
 @pytest.fixture
 def demo(server):
     """The demo app's backend, which can script a deal and see what really happened."""
-    with Api(server.origin).using(re.search(r"Demo app key +(\S+)", server.output)[1]) as client:
+    with Api(server.origin).using(server.find_secrets()[0]) as client:
         assert client.put("/players/bob", json={"name": "Bob"}).is_success
         yield client

@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from tests.support.client import get_id, ok, wait_for
@@ -20,7 +18,7 @@ def test_an_operator_finds_a_game_steps_through_it_and_aborts_it(open_page, serv
     page = open_page()
     page.goto(f"{server.origin}/admin/")
     page.get_by_label("Username").fill("operator")
-    page.get_by_label("Password").fill(re.search(r"password +(\w+)", server.output)[1])
+    page.get_by_label("Password").fill(server.find_secrets()[1])
     page.get_by_role("button", name="Log in").click()
     expect(page.locator(".figures")).to_contain_text("1 game running")
 

@@ -13,7 +13,7 @@ from tests.chaos.clients import PLAYERS, Clients
 from tests.chaos.cluster import FAULTS, start_cluster
 from tests.chaos.history import Game, History
 from tests.support.client import ok, wait_for
-from tests.support.receiver import Receiver
+from tests.support.receiver import Receiver, wait_for_webhooks
 
 GAMES_AT_ONCE = 24
 # These only stop a hang. What is unfinished by then is for the checks to report.
@@ -84,9 +84,8 @@ def _note_surprise(history):
 
 def _read_deliveries(cluster, receiver, history):
     with psycopg.connect(cluster.installation.database_url, autocommit=True) as database:
-        due = "SELECT 1 FROM games_delivery WHERE due_at IS NOT NULL LIMIT 1"
         with suppress(AssertionError):
-            wait_for(lambda: not database.execute(due).fetchone(), SECONDS_TO_DELIVER)
+            wait_for_webhooks(database, SECONDS_TO_DELIVER)
         rows = database.execute("SELECT public_id::text FROM games_delivery")
         history.stored_deliveries = [name for (name,) in rows]
     # A worker that is killed can leave half a request behind.

@@ -2,7 +2,7 @@
 
 from engine import moves
 from engine.board import lay_board
-from engine.hexes import BY_NAME, EVERYWHERE, NAMES, ONLY, around
+from engine.hexes import BY_NAME, EVERYWHERE, NAMES, around, gather
 from engine.names import ActionType, Terrain
 from engine.state import BUILDS_PER_TURN, Position, Tiles
 from tests.chaos.checks import read_sections
@@ -54,4 +54,4 @@ def _read_position(view):
 
 
 def _read_hexes(names):
-    return sum(ONLY[BY_NAME[name]] for name in names)
+    return gather(BY_NAME[name] for name in names)

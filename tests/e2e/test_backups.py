@@ -33,7 +33,7 @@ def run(script, installation, folder):
 def test_a_restored_backup_has_the_games_and_gives_their_clocks_time_back(installation, tmp_path):
     back_up, restore = read_scripts()
     server = installation.listen()
-    backend = Api(server.origin).using(re.search(r"Demo app key +(\S+)", server.output)[1])
+    backend = Api(server.origin).using(server.find_secrets()[0])
     backend.add_player("ada")
     ada = backend.with_token("ada")
     game = backend.start_game("ada", "bot:easy", turn_seconds=600)

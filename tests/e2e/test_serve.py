@@ -18,18 +18,14 @@ from tests.support.reference import ROOT
 needs_redis = pytest.mark.skipif(not REDIS_URL, reason="separate roles need REDIS_URL")
 
 
-def find_secrets(output):
-    return re.findall(r"(?:Demo app key|Operator password) +(\S+)", output)
-
-
 def test_the_first_start_prints_its_secrets_once_and_they_work_after_a_restart(installation):
     first = installation.listen()
-    key, password = find_secrets(first.output)
+    key, password = first.find_secrets()
     assert first.stop() == 0
 
     second = installation.listen()
 
-    assert find_secrets(second.output) == []
+    assert second.find_secrets() == []
     assert Api(second.origin).using(key).read("/me")["app"]["id"] == "demo"
     with httpx.Client(base_url=second.origin, follow_redirects=True, trust_env=False) as browser:
         browser.get("/admin")
@@ -92,7 +88,7 @@ def is_gone(process):
 def test_a_kill_in_a_bots_turn_leaves_no_process_and_the_next_start_finishes_the_game():
     with Installation("", "") as embedded:
         server = embedded.listen()
-        backend = Api(server.origin).using(find_secrets(server.output)[0])
+        backend = Api(server.origin).using(server.find_secrets()[0])
         game = backend.start_game("bot:expert", "bot:random")
         # By its second turn the expert's process has started, so all that it runs is a search.
         wait_for(lambda: backend.read(game)["turn"]["number"] >= 3)

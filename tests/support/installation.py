@@ -1,6 +1,7 @@
 """A Kingdom of its own, run by the real commands as separate processes."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -35,6 +36,10 @@ class Process(subprocess.Popen):
     @property
     def output(self):
         return self.log.read_text()
+
+    def find_secrets(self):
+        """The demo app's key and the operator's password, if this start has printed them."""
+        return re.findall(r"(?:Demo app key|Operator password) +(\S+)", self.output)
 
     def answers(self):
         assert self.poll() is None, self.output

@@ -5,6 +5,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+from tests.support.client import wait_for
+
 
 class Received(NamedTuple):
     path: str
@@ -67,3 +69,9 @@ class Receiver(ThreadingHTTPServer):
         return sorted(
             accepted.values(), key=lambda event: (event["data"]["version"] or 0, event["type"])
         )
+
+
+def wait_for_webhooks(database, *seconds):
+    """Until the installation behind this psycopg connection has no delivery left to send."""
+    due = "SELECT 1 FROM games_delivery WHERE due_at IS NOT NULL LIMIT 1"
+    wait_for(lambda: not database.execute(due).fetchone(), *seconds)
