@@ -125,7 +125,9 @@ class ApiKeyAdmin(ReadOnly, OperatorAdmin):
         return f"The key {key} of the app {key.app}"
 
     @operation(
-        "Revoke", "The key stops working at once, and its streams end. There is no way back."
+        "Revoke",
+        "The key stops working at once, and its streams end. There is no way back.",
+        suits=lambda key: not key.revoked_at,
     )
     def revoke(self, key: ApiKey) -> None:
         skip_if(key.revoked_at, "It is revoked already.")

@@ -68,7 +68,9 @@ class OperatorAdmin(DeclaredListAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         context["operations"] = [
-            (name, title) for _, name, title in self.get_actions(request).values()
+            (name, title)
+            for action, name, title in self.get_actions(request).values()
+            if context["original"] and vars(action)["suits"](context["original"])
         ]
         return super().render_change_form(request, context, *args, **kwargs)
 

@@ -72,7 +72,11 @@ class TournamentAdmin(ContestAdmin):
             ),
         )
 
-    @operation("Start", "Nobody can join from now on, and the first round is paired.")
+    @operation(
+        "Start",
+        "Nobody can join from now on, and the first round is paired.",
+        suits=lambda row: row.status == TournamentStatus.WAITING,
+    )
     def start(self, row: Tournament) -> None:
         skip_if(
             row.status in (TournamentStatus.ACTIVE, TournamentStatus.FINISHED),
@@ -80,7 +84,11 @@ class TournamentAdmin(ContestAdmin):
         )
         organising.start(row.pk)
 
-    @operation("Cancel", "Its running games are aborted. There is no way back.")
+    @operation(
+        "Cancel",
+        "Its running games are aborted. There is no way back.",
+        suits=lambda row: row.status in organising.UNENDED,
+    )
     def cancel(self, row: Tournament) -> None:
         skip_if(row.status == TournamentStatus.CANCELLED, "It is cancelled already.")
         organising.cancel(row.pk)

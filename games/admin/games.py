@@ -9,6 +9,7 @@ from django.utils.html import format_html_join
 
 from engine.bots import BotLevel
 from engine.deck import get_card
+from engine.names import ENDED, Status
 from games.admin import replay_page
 from games.admin.base import (
     OperatorAdmin,
@@ -92,6 +93,10 @@ class PlayerFilter(admin.SimpleListFilter):
         return queryset.filter(pk__in=seats.values("game"))
 
 
+def _has_not_ended(game: Game) -> bool:
+    return game.status not in ENDED
+
+
 @admin.register(Game)
 class GameAdmin(ReadOnly, OperatorAdmin):
     change_form_template = "admin/games/game/replay.html"
@@ -164,7 +169,7 @@ class GameAdmin(ReadOnly, OperatorAdmin):
         )
         return super().render_change_form(request, context, *args, **kwargs)
 
-    @operation("Abort", "The game ends with no result. There is no way back.")
+    @operation("Abort", "The game ends with no result. There is no way back.", suits=_has_not_ended)
     def abort(self, game: Game) -> None:
         interventions.abort(game)
 
@@ -173,6 +178,7 @@ class GameAdmin(ReadOnly, OperatorAdmin):
         "The bot plays it to the end, and the game changes no rating. There is no way back.",
         form=BotForm,
         most=1,
+        suits=lambda game: game.status == Status.ACTIVE,
     )
     def hand_to_bot(self, game: Game, seat: int, bot: str) -> None:
         skip_if(find_bots(game).get(seat) == bot, "That bot plays this seat already.")
@@ -182,11 +188,16 @@ class GameAdmin(ReadOnly, OperatorAdmin):
         "Extend the deadline",
         "This turn gets more time, which can't be taken back.",
         form=ExtensionForm,
+        suits=lambda game: game.deadline,
     )
     def extend_deadline(self, game: Game, seconds: int) -> None:
         interventions.extend_deadline(game, seconds)
 
-    @operation("Retry pending work", "Its task is queued now, and its failures are reset.")
+    @operation(
+        "Retry pending work",
+        "Its task is queued now, and its failures are reset.",
+        suits=_has_not_ended,
+    )
     def retry(self, game: Game) -> None:
         interventions.retry(game)
 

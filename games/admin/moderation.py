@@ -17,6 +17,10 @@ from games.privacy import bans
 MESSAGES_SHOWN = 30
 
 
+def _is_open(report: Report) -> bool:
+    return report.status == ReportStatus.OPEN
+
+
 @admin.register(Report)
 class ReportAdmin(ReadOnly, OperatorAdmin):
     list_display = ("created_at", "app", "player", "reason", "quote", "reporter", "status")
@@ -56,22 +60,24 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
         others = report.player.reports.exclude(pk=report.pk).count()
         return link_to(report.player, f"{others} of this player")
 
-    @operation("Dismiss", "The report is closed, and nothing happens to the player.")
+    @operation(
+        "Dismiss", "The report is closed, and nothing happens to the player.", suits=_is_open
+    )
     def dismiss(self, report: Report) -> None:
         with reports.settle(report, ReportStatus.DISMISSED):
             pass
 
-    @operation("Rename the player", RENAMING, form=NameForm)
+    @operation("Rename the player", RENAMING, form=NameForm, suits=_is_open)
     def rename(self, report: Report, name: str) -> None:
         with reports.settle(report, ReportStatus.RENAMED):
             sanctions.rename(report.player, name)
 
-    @operation("Mute the player", MUTING)
+    @operation("Mute the player", MUTING, suits=_is_open)
     def mute(self, report: Report) -> None:
         with reports.settle(report, ReportStatus.MUTED):
             sanctions.set_muted(report.player, muted=True)
 
-    @operation("Ban the player", BANNING)
+    @operation("Ban the player", BANNING, suits=_is_open)
     def ban(self, report: Report) -> None:
         with reports.settle(report, ReportStatus.BANNED):
             bans.ban(report.player)

@@ -65,11 +65,13 @@ def operation(
     permission: str = "operate",
     reports: bool = False,
     most: int = MAX_SELECTED,
+    suits: Callable[[Any], object] = lambda row: True,
 ) -> Callable[[Callable[..., str | None]], Any]:
     """Make an admin action of a method that takes one row and the form's answers.
 
     With `reports`, what it returns is shown on a page of its own and is stored nowhere, not even
-    in the cookie that carries messages.
+    in the cookie that carries messages. A row's page has its button only if it `suits` the row; a
+    list or an old page can still send any row.
     """
 
     def decorate(run: Callable[..., str | None]) -> Any:
@@ -109,6 +111,7 @@ def operation(
                 None if others else redirect(f"admin:games_{self.opts.model_name}_change", first.pk)
             )
 
+        vars(action)["suits"] = suits
         return action
 
     return decorate

@@ -45,6 +45,10 @@ class RefreshTokenInline(ReadOnly, TabularInline):
     fields = readonly_fields = ("created_at", "expires_at")
 
 
+def _is_not_erased(player: Player) -> bool:
+    return player.external_id is not None
+
+
 @admin.register(Player)
 class PlayerAdmin(ReadOnly, OperatorAdmin):
     list_display = ("__str__", "name", "app", "is_guest", "banned_at", "created_at")
@@ -103,27 +107,35 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
         rows = done.values_list("action_time", "change_message", "user__username")
         return tabulate(("When", "What", "Who"), rows[:ROWS_SHOWN])
 
-    @operation("Rename", RENAMING, form=NameForm)
+    @operation("Rename", RENAMING, form=NameForm, suits=_is_not_erased)
     def rename(self, player: Player, name: str) -> None:
         skip_if(name == player.name, "That is their name already.")
         sanctions.rename(player, name)
 
-    @operation("Mute", MUTING)
+    @operation("Mute", MUTING, suits=lambda player: player.is_active and not player.muted_at)
     def mute(self, player: Player) -> None:
         skip_if(player.muted_at, "They are muted already.")
         sanctions.set_muted(player, muted=True)
 
-    @operation("Unmute", "They can send messages and change their name again.")
+    @operation(
+        "Unmute",
+        "They can send messages and change their name again.",
+        suits=lambda player: player.muted_at,
+    )
     def unmute(self, player: Player) -> None:
         skip_if(not player.muted_at, "They are not muted.")
         sanctions.set_muted(player, muted=False)
 
-    @operation("Ban", BANNING)
+    @operation("Ban", BANNING, suits=lambda player: player.is_active)
     def ban(self, player: Player) -> None:
         skip_if(not player.is_active, "They are banned or erased already.")
         bans.ban(player)
 
-    @operation("Lift the ban", "They can play again. Forfeited games stay as they are.")
+    @operation(
+        "Lift the ban",
+        "They can play again. Forfeited games stay as they are.",
+        suits=lambda player: player.banned_at,
+    )
     def unban(self, player: Player) -> None:
         skip_if(not player.banned_at, "They are not banned.")
         bans.unban(player)
@@ -131,6 +143,7 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
     @operation(
         "Erase",
         "Their running games are forfeited, and their id and name are gone. There is no way back.",
+        suits=_is_not_erased,
     )
     def erase(self, player: Player) -> None:
         skip_if(player.external_id is None, "They are erased already.")

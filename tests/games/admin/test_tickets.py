@@ -3,7 +3,7 @@
 import pytest
 from django.contrib.admin.models import LogEntry as AuditEntry
 
-from games.models import ApiKey, App, Game, Player
+from games.models import ApiKey, App, Game, Player, Report
 from tests.games.admin.test_operations import find_url, list_ids, operate
 from tests.support.client import get_id, ok
 from tests.support.work import check_clocks, later, run_due_work
@@ -132,3 +132,28 @@ def test_a_stored_limit_of_0_shows_as_none(admin_client):
     form = admin_client.get(find_url(App, "change", app.pk)).context["adminform"].form
 
     assert form["games_per_player"].value() is None
+
+
+def test_a_page_offers_only_the_operations_that_suit_its_row(admin_client, backend, ada, bob):
+    def list_buttons(row):
+        page = admin_client.get(find_url(type(row), "change", row.pk))
+        return [name for name, _ in page.context["operations"]]
+
+    backend.start_game("ada", "bob")
+    ok(bob.post("/reports", json={"player": "ada", "reason": "spam"}), 201)
+    rows = [Player.objects.get(external_id="ada"), Report.objects.get(), Game.objects.get()]
+    before = [list_buttons(row) for row in rows]
+
+    operate(admin_client, rows[1], "ban")
+    run_due_work()
+
+    assert before == [
+        ["rename", "mute", "ban", "erase"],
+        ["dismiss", "rename", "mute", "ban"],
+        ["abort", "hand_to_bot", "retry", "compare", "reveal"],
+    ]
+    assert [list_buttons(row) for row in rows] == [
+        ["rename", "unban", "erase"],
+        [],
+        ["compare", "reveal"],
+    ]
