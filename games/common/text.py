@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+_BREAK_BETWEEN_WORDS = re.compile(r"(?<=\S)[\t-\r\x85\u2028\u2029]+(?=\S)")
 # Control characters, line and paragraph separators, and direction embeddings, overrides and
 # isolates. Joiners and the direction marks stay, since real names and emoji need them.
 _REMOVED = re.compile("[\x01-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -14,7 +15,7 @@ _UNSEEN_CATEGORIES = ("Zs", "Cf", "Mn", "Me")
 
 
 def remove_controls(text: str) -> str:
-    return _REMOVED.sub("", text)
+    return _REMOVED.sub("", _BREAK_BETWEEN_WORDS.sub(" ", text))
 
 
 def shows_something(text: str) -> bool:

@@ -12,7 +12,11 @@ REAL = [
     "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
     "e\u0301 ",
 ]
-CLEANED = {"A\nd\ta": "Ada", "\x1b[2JAda\x85": "[2JAda", "\u202eAda\u2066\u2028": "Ada"}
+CLEANED = {
+    "\nOne\r\ntwo\tthree \nfour": "One two three four",
+    "\x1b[2JA\x08da\x85": "[2JAda",
+    "\u202eAda\u2066\u2028": "Ada",
+}
 REFUSED = ["\u200b", " \n", "\u202e", "\u3164\u2800", "\u200d\ufe0f\xa0", "\U000e0041", "A\x00"]
 
 
