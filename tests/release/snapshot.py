@@ -1,7 +1,7 @@
-"""Archive this release's schemas, and a database, answers and records that it made.
+"""Archive this release's schemas and interfaces, and a database, answers and records that it made.
 
-`python -m tests.release.snapshot` adds the folder of the version in pyproject.toml. It never
-overwrites one, since a published release's folder must stay as it is.
+`python -m tests.release.snapshot` adds those of the version in pyproject.toml. It never overwrites
+any, since what a published release left must stay as it is.
 """
 
 import json
@@ -11,6 +11,8 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from tests.release import archive
+from tests.release.engine_calls import play_all
+from tests.release.interfaces import INTERFACES, list_engine_names
 from tests.support.client import get_id, ok, pick_action, play_to_the_end, wait_for
 from tests.support.installation import Installation
 from tests.support.receiver import Receiver
@@ -18,6 +20,7 @@ from tests.support.reference import ROOT
 
 PLAYERS = ("ada", "bob", "cy")
 PRINT_SCHEMA = "from api.graphql.schema import schema; print(schema)"
+PRINT_PLUMBING = "from tests.release.interfaces import *; print(*list_plumbing(), sep='\\n')"
 YEAR = 365 * 24 * 60 * 60
 
 
@@ -62,7 +65,7 @@ def match_tickets(backend):
 
 
 def hold_contests(backend):
-    """A challenge with a ranked attempt, and a tournament in round 1. Gives games and pages."""
+    """A challenge with a ranked attempt, and a tournament in round 1. Gives their games."""
     ada, bob = backend.acting_as("ada"), backend.acting_as("bob")
     closes_at = (datetime.now(UTC) + timedelta(days=7)).isoformat()
     made = backend.post("/challenges", json={"bots": ["easy"], "closes_at": closes_at})
@@ -76,31 +79,43 @@ def hold_contests(backend):
     for caller, step in ((ada, "join"), (bob, "join"), (backend, "start")):
         caller.post(f"{tournament}/{step}").raise_for_status()
     (paired,) = wait_for(lambda: backend.read("/games", tournament=tournament_id)["results"])
-    pages = [challenge, f"{challenge}/leaderboard", tournament, f"{tournament}/standings"]
-    return {"attempt": attempt, "paired": f"/games/{paired['id']}"}, pages
+    return {"attempt": attempt, "paired": f"/games/{paired['id']}"}
 
 
 def socialise(backend, game):
-    """A message, a report of its sender and a block. Gives the pages that show them."""
+    """A message, a report of its sender and a block."""
     ada, bob = backend.acting_as("ada"), backend.acting_as("bob")
     ok(bob.post(f"{game}/messages", json={"text": "Viel Glück!"}), 201)
     ok(ada.post("/reports", json={"player": "bob", "reason": "spam"}), 201)
     bob.put("/me/blocks/cy").raise_for_status()
-    return [f"{game}/messages", "/reports", "/players/bob/ratings"]
 
 
-def make_exchanges(backend, games, paths):
+def list_paths(backend, games):
+    """Each list, and the pages of all that is in it."""
+    pages = {
+        "/challenges": ("", "/leaderboard"),
+        "/tournaments": ("", "/standings"),
+        "/webhooks": ("/deliveries",),
+    }
+    yield from ("/app", "/players", "/games", "/tickets", "/leaderboard", "/reports", *pages)
+    for path, ends in pages.items():
+        for row in backend.read(path)["results"]:
+            yield from (f"{path}/{row['id']}{end}" for end in ends)
+    for player in PLAYERS:
+        yield from (f"/players/{player}/stats", f"/players/{player}/ratings")
+    yield f"{games['running']}/messages"
+    for game in games.values():
+        yield from (game, f"{game}?version=1")
+        yield from (f"{game}/log?after={at}" for at in range(0, backend.read(game)["version"], 100))
+
+
+def make_exchanges(backend, games):
     """Requests that change nothing when they are made again, with their answers."""
     ada, token = backend.acting_as("ada"), backend.with_token("bob", ttl_seconds=YEAR)
     body = {"actions": [pick_action(ada.read(games["running"]))]}
     repeat = {"method": "POST", "url": f"{games['running']}/actions", "json": body}
     requests = [repeat | {"headers": ada.credentials | {"Idempotency-Key": "archived"}}]
-    paths = [*paths, "/app", "/players", "/games", "/tickets", "/leaderboard", "/webhooks"]
-    paths += [f"/players/{player}/stats" for player in PLAYERS]
-    for game in games.values():
-        pages = range(0, backend.read(game)["version"], 100)
-        paths += [game, f"{game}?version=1", *(f"{game}/log?after={after}" for after in pages)]
-    reads = [(backend, path) for path in paths]
+    reads = [(backend, path) for path in list_paths(backend, games)]
     reads += [(ada, games["running"]), (token, games["running"]), (token, "/me/blocks")]
     requests += [{"method": "GET", "url": url, "headers": who.credentials} for who, url in reads]
     return [{"request": request, "answer": ok(backend.request(**request))} for request in requests]
@@ -113,14 +128,12 @@ def fill(backend, receiver):
     requested = {"url": receiver.url, "events": ["game.invited", "game.started", "game.finished"]}
     webhook = "/webhooks/" + ok(backend.post("/webhooks", json=requested), 201)["id"]
     ok(backend.patch("/app", json={"chat": "text", "expansions": ["nomads"]}))
-    games = play_games(backend)
-    contested, paths = hold_contests(backend)
-    games |= contested
-    paths += socialise(backend, games["running"])
+    games = play_games(backend) | hold_contests(backend)
+    socialise(backend, games["running"])
     wait_for(lambda: not backend.read(f"{webhook}/deliveries", status="pending")["results"])
     # Whoever serves this database later must not call the port that the receiver had.
     ok(backend.patch(webhook, json={"enabled": False, "url": "https://hooks.invalid/"}))
-    exchanges = make_exchanges(backend, games, [*paths, f"{webhook}/deliveries"])
+    exchanges = make_exchanges(backend, games)
     records = {name: backend.get(f"{game}/record") for name, game in games.items()}
     return {
         "at": datetime.now(UTC).isoformat(),
@@ -146,11 +159,14 @@ def main():
             "openapi.json": backend.get(f"{server.origin}/api/openapi.json").text,
             "schema.graphql": installation.run("shell", "--no-imports", "-c", PRINT_SCHEMA).stdout,
         }
+        plumbing = installation.run("shell", "--no-imports", "-c", PRINT_PLUMBING).stdout
         server.stop()
         with closing(sqlite3.connect(installation.folder / "data/kingdom.sqlite3")) as database:
             files["database.sql"] = "\n".join(database.iterdump())
+    offered = {"games": play_all(), "names": list_engine_names(), "plumbing": plumbing.splitlines()}
     for name, text in files.items():
         archive.write(archive.ARCHIVE / version, name, text)
+    (INTERFACES / f"{version}.json").write_text(json.dumps(offered, indent=1) + "\n")
     print(f"Wrote {archive.ARCHIVE / version}.")
 
 
