@@ -21,6 +21,7 @@ PARTS = (
     "watchers",
     "webhooks",
     "costs",
+    "storage",
     "scale",
     "soak",
 )

@@ -1,4 +1,4 @@
-"""Storage for a game, and the cost of requests with 100,000 games stored against 10,000."""
+"""The cost of requests with 100,000 games stored against 10,000."""
 
 import json
 import time
@@ -12,7 +12,6 @@ from tests.bench.requests import GAMES, ROUNDS, count_cpu
 from tests.support.client import wait_for
 
 PLAYED = 200
-TABLES = ("games_game", "games_seat", "games_logentry")
 PAGES = (
     "game/",
     "game/?status__exact=finished",
@@ -28,8 +27,6 @@ def measure():
         for stack, total in ((small, 10_000), (large, 100_000)):
             play_real_games(stack)
             with psycopg.connect(stack.installation.database_url, autocommit=True) as database:
-                if stack is small:
-                    yield measure_storage(database)
                 copy_games(database, total // PLAYED)
         small.processes[:0] = large.processes[:3]
         large.processes[:] = small.processes
@@ -58,21 +55,6 @@ def play_real_games(stack):
     at_once(play, range(10))
     wait_for(
         lambda: not json.loads(stack.connect().call("GET", "/games?status=scoring").body)["results"]
-    )
-
-
-def measure_storage(database):
-    """As the tables lie after the games were played and a plain VACUUM, which packs nothing."""
-    database.execute("VACUUM")
-    sizes = " + ".join(f"pg_total_relation_size('{table}')" for table in TABLES)
-    size, entries = database.execute(
-        f"SELECT {sizes}, (SELECT count(*) FROM games_logentry)"
-    ).fetchone()
-    return Row(
-        "KB for a finished two-seat game",
-        f"{PLAYED} games, each {size / PLAYED:.0f} bytes and {entries / PLAYED:.0f} entries",
-        size / PLAYED / 1000,
-        most=25,
     )
 
 
