@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST = $(BIN)/pytest --dist loadfile
+PYTEST = $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 OPENAPI := $(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi-json
 GRAPHQL := $(BIN)/kingdom shell --no-imports --command 'from api.graphql.schema import schema; print(schema)'
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml

@@ -5,10 +5,31 @@ import uuid
 import pytest
 from django.contrib.auth.models import Group, User
 
+from config.loading import freeze_loaded_objects
 from games.accounts.apps import create_app
 from tests.support.client import Api, DjangoTransport, ok
+from tests.support.installation import Installation
 from tests.support.issuer import Issuer
 from tests.support.receiver import Receiver
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    with freeze_loaded_objects():
+        return (yield)
+
+
+def pytest_collection_modifyitems(items):
+    """Start the longest tests first, so that the other processes don't end up waiting for them."""
+    items.sort(key=lambda item: item.path.parent.name != "chaos")
+
+
+@pytest.fixture(scope="session")
+def template():
+    """An installation to copy, since migrating each one would take most of its start."""
+    with Installation() as migrated:
+        migrated.run("migrate", "--skip-checks")
+        yield migrated
 
 
 @pytest.fixture

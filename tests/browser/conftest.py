@@ -83,10 +83,11 @@ def _watch(page, faults, tolerate):
 
 
 @pytest.fixture(scope="session")
-def installation():
+def installation(template):
     if not any(map(shutil.which, CHROMIUM_NAMES)):
         pytest.skip("the browser tests need Chromium on PATH")
-    with Installation(KINGDOM_SIGN_UPS_PER_HOUR=1000, KINGDOM_TRUSTED_PROXIES="127.0.0.1") as fresh:
+    settings = {"KINGDOM_SIGN_UPS_PER_HOUR": 1000, "KINGDOM_TRUSTED_PROXIES": "127.0.0.1"}
+    with Installation(template=template, **settings) as fresh:
         yield fresh
 
 

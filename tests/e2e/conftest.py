@@ -12,14 +12,21 @@ from tests.support.services import Redis
 
 
 @pytest.fixture
-def installation():
-    with Installation() as fresh:
+def installation(template):
+    with Installation(template=template) as fresh:
         yield fresh
 
 
+@pytest.fixture
+def unmigrated():
+    with Installation() as empty:
+        yield empty
+
+
 @pytest.fixture(scope="session")
-def shared_installation():
+def shared_installation(template):
     with Installation(
+        template=template,
         KINGDOM_BODY_SECONDS=2,
         KINGDOM_HEARTBEAT_SECONDS=1,
         KINGDOM_MAX_STREAMS_PER_PLAYER=3,
@@ -56,13 +63,15 @@ def add_player(backend):
 
 
 @pytest.fixture(scope="session")
-def cluster():
+def cluster(template):
     """Separate roles. Only the `other` web process trusts a proxy on loopback."""
     if not (DATABASE_URL and shutil.which("redis-server")):
         pytest.skip("a cluster needs DATABASE_URL and redis-server; run `make test-postgres`")
     limits = {"KINGDOM_RATE_PER_PLAYER": 1000, "KINGDOM_SIGN_UPS_PER_HOUR": 1}
-    with Redis() as redis, Installation(redis_url=redis.url, **limits) as installation:
-        installation.run("migrate")
+    with (
+        Redis() as redis,
+        Installation(redis_url=redis.url, template=template, **limits) as installation,
+    ):
         installation.start("worker")
         installation.start("scheduler")
         backend = installation.create_app(installation.listen("web"))

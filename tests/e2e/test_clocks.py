@@ -32,7 +32,6 @@ def test_time_while_the_service_was_down_is_given_back(installation):
 
 @pytest.mark.skipif(not REDIS_URL, reason="separate roles need REDIS_URL")
 def test_a_deadline_that_passes_without_a_worker_is_handled_once_on_its_return(installation):
-    installation.run("migrate")
     installation.start("scheduler")
     backend = installation.create_app(installation.listen("web"))
     ada, _ = backend.add_player("ada"), backend.add_player("bob")
@@ -47,15 +46,15 @@ def test_a_deadline_that_passes_without_a_worker_is_handled_once_on_its_return(i
     assert list_types(ada, game) == ["timed_out", "finished"]
 
 
-def test_verify_needs_no_database_and_its_exit_code_tells(backend, installation):
+def test_verify_needs_no_database_and_its_exit_code_tells(backend, unmigrated):
     game = backend.start_game("bot:random", "bot:random")
     wait_for(lambda: backend.read(game)["status"] == "finished")
-    (installation.folder / "game.json").write_text(json.dumps(ok(backend.get(f"{game}/record"))))
+    (unmigrated.folder / "game.json").write_text(json.dumps(ok(backend.get(f"{game}/record"))))
 
     runs = [
-        installation.run("verify", "game.json", *options, check=False, DATABASE_URL="nonsense")
+        unmigrated.run("verify", "game.json", *options, check=False, DATABASE_URL="nonsense")
         for options in ([], ["--commitment", "00"])
     ]
 
     assert [run.returncode for run in runs] == [0, 1]
-    assert not (installation.folder / "data").exists()
+    assert not (unmigrated.folder / "data").exists()

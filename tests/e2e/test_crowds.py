@@ -19,10 +19,11 @@ FILES = 400
 
 
 @pytest.fixture(scope="module")
-def installation():
+def installation(template):
     limited = f'ulimit -Sn 200; ulimit -Hn {FILES}; exec "$@"'
     program = ["sh", "-c", limited, "sh", sys.executable, str(ROOT / "manage.py")]
-    with Installation("", "", program, KINGDOM_WEB_THREADS=1, KINGDOM_QUEUE_SECONDS=1) as limited:
+    settings = {"KINGDOM_WEB_THREADS": 1, "KINGDOM_QUEUE_SECONDS": 1}
+    with Installation("", "", program, template, **settings) as limited:
         yield limited
 
 

@@ -92,7 +92,6 @@ IS_HELD = """
 
 @needs_servers
 def test_a_reader_beside_eight_writers_gets_each_event_once_though_one_commits_late(installation):
-    installation.run("migrate")
     first = installation.create_app(installation.listen("web"))
     doors = [first, first.at(installation.listen("web").origin)]
     table = first.start_game("bot:easy", None)

@@ -60,26 +60,26 @@ def test_missing_production_settings_stop_the_start_with_a_plain_message():
 
 @needs_compose
 @pytest.mark.skipif(not (DATABASE_URL and REDIS_URL), reason="needs DATABASE_URL and REDIS_URL")
-def test_the_compose_files_roles_play_a_game(installation):
+def test_the_compose_files_roles_play_a_game(unmigrated):
     services = json.loads(read_compose_file(**FILLED_IN).stdout)["services"]
     settings = {k: v for k, v in services["web"]["environment"].items() if k.startswith("KINGDOM_")}
-    installation.env |= settings | {"TMPDIR": str(installation.folder)}
+    unmigrated.env |= settings | {"TMPDIR": str(unmigrated.folder)}
     port = str(find_port())
 
     def localise(words):
         return [word.replace("0.0.0.0", "127.0.0.1").replace("8000", port) for word in words[1:]]
 
-    assert "no issues" in installation.run("check", "--deploy", "--fail-level", "WARNING").stdout
-    assert installation.run("alive", check=False).returncode == 1
-    installation.run(*localise(services["migrate"]["command"]))
+    assert "no issues" in unmigrated.run("check", "--deploy", "--fail-level", "WARNING").stdout
+    assert unmigrated.run("alive", check=False).returncode == 1
+    unmigrated.run(*localise(services["migrate"]["command"]))
     roles = [
-        installation.start(*localise(services[name]["command"]))
+        unmigrated.start(*localise(services[name]["command"]))
         for name in ("web", "worker", "thinker", "scheduler")
     ]
     web = roles[0]
     web.origin = f"http://127.0.0.1:{port}"
     wait_for(web.answers)
-    key = installation.run("create_app", "Ours").stdout.strip()
+    key = unmigrated.run("create_app", "Ours").stdout.strip()
     assert httpx.get(f"{web.origin}/api/v1/me", trust_env=False).status_code == 301
 
     def call_as(**headers):
@@ -107,12 +107,12 @@ def test_the_compose_files_roles_play_a_game(installation):
     assert set(backend.get(f"{web.origin}/readyz").json().values()) == {"ok"}
     assert backend.get(f"{web.origin}/").status_code == 404
     subprocess.run(
-        [installation.program[0], *localise(services["web"]["healthcheck"]["test"][1:])],
+        [unmigrated.program[0], *localise(services["web"]["healthcheck"]["test"][1:])],
         check=True,
         env={},
     )
-    installation.run(*localise(services["worker"]["healthcheck"]["test"][1:]))
-    assert not (installation.folder / "data").exists()
+    unmigrated.run(*localise(services["worker"]["healthcheck"]["test"][1:]))
+    assert not (unmigrated.folder / "data").exists()
 
     assert [role.stop() for role in roles] == [0] * 4
     lines = [json.loads(line) for line in web.output.splitlines()]

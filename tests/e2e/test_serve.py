@@ -18,12 +18,12 @@ from tests.support.reference import ROOT
 needs_redis = pytest.mark.skipif(not REDIS_URL, reason="separate roles need REDIS_URL")
 
 
-def test_the_first_start_prints_its_secrets_once_and_they_work_after_a_restart(installation):
-    first = installation.listen()
+def test_the_first_start_prints_its_secrets_once_and_they_work_after_a_restart(unmigrated):
+    first = unmigrated.listen()
     key, password = first.find_secrets()
     assert first.stop() == 0
 
-    second = installation.listen()
+    second = unmigrated.listen()
 
     assert second.find_secrets() == []
     assert Api(second.origin).using(key).read("/me")["app"]["id"] == "demo"
@@ -85,8 +85,8 @@ def is_gone(process):
 
 
 @pytest.mark.ignores_database_url
-def test_a_kill_in_a_bots_turn_leaves_no_process_and_the_next_start_finishes_the_game():
-    with Installation("", "") as embedded:
+def test_a_kill_in_a_bots_turn_leaves_no_process_and_the_next_start_finishes_the_game(template):
+    with Installation("", "", template=template) as embedded:
         server = embedded.listen()
         backend = Api(server.origin).using(server.find_secrets()[0])
         game = backend.start_game("bot:expert", "bot:random")
@@ -107,7 +107,6 @@ def test_a_kill_in_a_bots_turn_leaves_no_process_and_the_next_start_finishes_the
 
 @needs_redis
 def test_a_game_is_played_through_separate_web_and_worker_processes(installation):
-    installation.run("migrate")
     web = installation.listen("web")
     backend = installation.create_app(web)
     ada = backend.add_player("ada")

@@ -160,10 +160,12 @@ def graphql_code(answer):
 
 def wait_for(find, seconds=60):
     """Poll until `find` gives something. The limit only stops a hang; it measures nothing."""
-    give_up = time.monotonic() + seconds
+    began = time.monotonic()
     while not (found := find()):
-        assert time.monotonic() < give_up, f"still waiting after {seconds} seconds"
-        time.sleep(0.03)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"still waiting after {seconds} seconds"
+        # Polling takes CPU from the work that it waits for.
+        time.sleep(0.03 if waited < 2 else 0.2)
     return found
 
 

@@ -54,16 +54,26 @@ class Process(subprocess.Popen):
 
 
 class Installation:
-    """On SQLite by default; given a PostgreSQL server, in a scratch database there."""
+    """On SQLite by default; given a PostgreSQL server, in a scratch database there.
 
-    def __init__(self, database_url=DATABASE_URL, redis_url=REDIS_URL, program=None, **settings):
+    Its database starts empty, or as a copy of that of `template`, another installation.
+    """
+
+    def __init__(
+        self,
+        database_url=DATABASE_URL,
+        redis_url=REDIS_URL,
+        program=None,
+        template=None,
+        **settings,
+    ):
         self.folder = Path(tempfile.mkdtemp(prefix="kingdom-installation-"))
         self.program = program or [sys.executable, str(ROOT / "manage.py")]
         self.server_url, self.name = database_url, f"kingdom_{uuid.uuid4().hex}"
         self.database_url = (
             database_url and urlsplit(database_url)._replace(path=self.name).geturl()
         )
-        self.processes = []
+        self.template, self.processes = template, []
         inherited = {
             k: v for k, v in os.environ.items() if not k.startswith(("KINGDOM_", "DJANGO_"))
         }
@@ -76,7 +86,10 @@ class Installation:
         }
 
     def __enter__(self):
-        self._administer(f"CREATE DATABASE {self.name}")
+        source = self.template.name if self.template else "template1"
+        self._administer(f"CREATE DATABASE {self.name} TEMPLATE {source}")
+        if self.template:
+            shutil.copytree(self.template.folder / "data", self.folder / "data")
         return self
 
     def __exit__(self, *error):

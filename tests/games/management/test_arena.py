@@ -11,6 +11,8 @@ from games.management.arena.matches import Result, draw_deal, play_levels, start
 from games.management.arena.statistics import bound_win_rate, fit_ratings, summarise
 from games.management.arena.tuner import tune
 
+pytestmark = pytest.mark.ignores_database_url
+
 
 def run(*arguments):
     output = StringIO()

@@ -9,6 +9,7 @@ from games.tournaments.pairing import Contender, pair_round
 from games.tournaments.points import count_points
 from tests.games.tournaments.simulation import simulate
 
+pytestmark = pytest.mark.ignores_database_url
 each_size = pytest.mark.parametrize("seats", [2, 3, 4])
 
 
