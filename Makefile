@@ -64,5 +64,6 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/dev.stamp: requirements-dev.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable .
+	$(BIN)/pip install --quiet --constraint requirements-dev.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements-dev.txt --editable .
 	@touch $@ .venv/runtime.stamp
