@@ -22,12 +22,14 @@ def reopen(stored):
     from games.runtime.database import require_migrated
 
     require_migrated()
+    nobody = Api("http://testserver", transport=DjangoTransport())
     backend = Api("http://testserver", transport=DjangoTransport(), headers=stored["credentials"])
     games = {name: f"/games/{game_id}" for name, game_id in stored["games"].items()}
     with time_machine.travel(datetime.fromisoformat(stored["at"])):
         return {
             "answers": [backend.request(**one["request"]).json() for one in stored["exchanges"]],
             "records": {name: backend.read(f"{games[name]}/record") for name in stored["records"]},
+            "sessions": [nobody.refresh(one).json() for one in stored.get("sessions", [])],
             "audits": [find_differences(pk) for pk in Game.objects.values_list("pk", flat=True)],
             "ranks": [row["rank"] for row in backend.read("/leaderboard")["results"]],
             "played_on": backend.acting_as("ada").finish_turn(games["running"]),

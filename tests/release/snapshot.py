@@ -13,8 +13,9 @@ from datetime import UTC, datetime, timedelta
 from tests.release import archive
 from tests.release.engine_calls import play_all
 from tests.release.interfaces import INTERFACES, list_engine_names
-from tests.support.client import get_id, ok, pick_action, play_to_the_end, wait_for
+from tests.support.client import Api, get_id, ok, pick_action, play_to_the_end, wait_for
 from tests.support.installation import Installation
+from tests.support.issuer import Issuer
 from tests.support.receiver import Receiver
 from tests.support.reference import ROOT
 
@@ -90,6 +91,17 @@ def socialise(backend, game):
     bob.put("/me/blocks/cy").raise_for_status()
 
 
+def sign_up_guest(backend):
+    """A guest with a refresh token, who has linked an account at an identity provider."""
+    with Issuer() as issuer:
+        settings = {"identity_providers": [issuer.provider], "origins": ["https://play.example"]}
+        app = ok(backend.patch("/app", json=settings | {"allow_guests": True}))["id"]
+        nobody = Api(backend.origin)
+        guest = nobody.signed_in(nobody.post("/guests", json={"app": app, "name": "Gus"}))
+        guest.post("/me/identities", json={"id_token": issuer.sign()}).raise_for_status()
+    return guest
+
+
 def list_paths(backend, games):
     """Each list, and the pages of all that is in it."""
     pages = {
@@ -109,7 +121,7 @@ def list_paths(backend, games):
         yield from (f"{game}/log?after={at}" for at in range(0, backend.read(game)["version"], 100))
 
 
-def make_exchanges(backend, games):
+def make_exchanges(backend, guest, games):
     """Requests that change nothing when they are made again, with their answers."""
     ada, token = backend.acting_as("ada"), backend.with_token("bob", ttl_seconds=YEAR)
     body = {"actions": [pick_action(ada.read(games["running"]))]}
@@ -117,6 +129,7 @@ def make_exchanges(backend, games):
     requests = [repeat | {"headers": ada.credentials | {"Idempotency-Key": "archived"}}]
     reads = [(backend, path) for path in list_paths(backend, games)]
     reads += [(ada, games["running"]), (token, games["running"]), (token, "/me/blocks")]
+    reads += [(guest, "/me"), (guest, "/me/export")]
     requests += [{"method": "GET", "url": url, "headers": who.credentials} for who, url in reads]
     return [{"request": request, "answer": ok(backend.request(**request))} for request in requests]
 
@@ -130,14 +143,17 @@ def fill(backend, receiver):
     ok(backend.patch("/app", json={"chat": "text", "expansions": ["nomads"]}))
     games = play_games(backend) | hold_contests(backend)
     socialise(backend, games["running"])
+    guest = sign_up_guest(backend)
+    wait_for(lambda: backend.get(f"{games['finished']}/review").status_code == 200)
     wait_for(lambda: not backend.read(f"{webhook}/deliveries", status="pending")["results"])
     # Whoever serves this database later must not call the port that the receiver had.
     ok(backend.patch(webhook, json={"enabled": False, "url": "https://hooks.invalid/"}))
-    exchanges = make_exchanges(backend, games)
+    exchanges = make_exchanges(backend, guest, games)
     records = {name: backend.get(f"{game}/record") for name, game in games.items()}
     return {
         "at": datetime.now(UTC).isoformat(),
         "credentials": backend.credentials,
+        "sessions": [guest.session],
         "games": {name: get_id(game) for name, game in games.items()},
         "exchanges": exchanges,
         "records": {name: record.json() for name, record in records.items() if record.is_success},

@@ -47,6 +47,8 @@ def test_its_database_migrates_gives_the_same_answers_and_plays_on(release):
     for old, answer in zip(stored["exchanges"], found["answers"], strict=True):
         assert list(compare_answers(old["answer"], answer)) == [], old["request"]["url"]
     assert list(compare_answers(stored["records"], found["records"])) == []
+    for old, session in zip(stored.get("sessions", []), found["sessions"], strict=True):
+        assert session["player"]["id"] == old["player"]["id"]
     assert found["audits"] == [[]] * len(stored["games"])
     assert found["ranks"] == [1, 2]
     assert found["played_on"]["turn"]["seat"] == 1
