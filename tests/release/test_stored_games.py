@@ -16,14 +16,19 @@ from tests.support.installation import Installation
 from tests.support.reference import ROOT
 
 each_release = pytest.mark.parametrize("release", archive.list_releases(), ids=lambda r: r.name)
+DIGESTS = {
+    "0.1.0": "5edfef4df6a03d027beecc48a9e97ba19e87572aa67f01fb2b5fbb4f187b83a0",
+    "0.2.0": "cf5d128cb46bc5a1ed51f2f359346d41a61198e2580e99b79e4b1eda8044e082",
+}
 
 
-def test_the_first_releases_archive_is_untouched():
-    files = sorted((archive.ARCHIVE / "0.1.0").iterdir())
+@pytest.mark.parametrize("version", DIGESTS)
+def test_its_archive_is_untouched(version):
+    files = sorted((archive.ARCHIVE / version).iterdir())
 
     digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
-    assert digest == "5edfef4df6a03d027beecc48a9e97ba19e87572aa67f01fb2b5fbb4f187b83a0"
+    assert digest == DIGESTS[version]
 
 
 @pytest.mark.ignores_database_url
