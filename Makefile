@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST = $(BIN)/pytest --dist loadfile --no-loadscope-reorder
+# One more process than two cores, since many tests wait for a server.
+PYTEST = $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 OPENAPI := $(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi-json
 GRAPHQL := $(BIN)/kingdom shell --no-imports --command 'from api.graphql.schema import schema; print(schema)'
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml
@@ -16,13 +17,11 @@ clients: .venv/dev.stamp
 	$(BIN)/uv pip install --quiet --python .venv/clients --requirement docs/examples/requirements.txt
 	npm install --prefix docs/examples --no-audit --no-fund --loglevel error
 
-# One more process than two cores, since many tests wait for a server.
 test: .venv/dev.stamp
-	$(PYTEST) --numprocesses 3 $(ARGS)
+	$(PYTEST) $(ARGS)
 
-# Only two, since some of these tests start a whole cluster.
 test-postgres: .venv/dev.stamp
-	$(BIN)/python -m tests.support.services $(PYTEST) --numprocesses 2 $(ARGS)
+	$(BIN)/python -m tests.support.services $(PYTEST) $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .

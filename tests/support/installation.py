@@ -136,7 +136,8 @@ class Installation:
 
     def listen(self, role="serve", port=None):
         process = self.start_server(role, port)
-        wait_for(process.answers)
+        # Beside a test that runs a whole cluster, a start gets little of the CPU.
+        wait_for(process.answers, 180)
         return process
 
     def create_app(self, server, name="Tests"):

@@ -199,6 +199,8 @@ def are_installed():
 
 if __name__ == "__main__":
     with Postgres() as postgres, Redis() as broker:
+        # This server is never killed, so waiting for the disk would test nothing.
+        postgres.execute("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()")
         urls = {"DATABASE_URL": postgres.url, "REDIS_URL": broker.url}
         status = subprocess.run(sys.argv[1:], env=os.environ | urls).returncode
     sys.exit(status)
