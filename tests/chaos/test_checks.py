@@ -12,6 +12,8 @@ from tests.chaos.report import write_report
 from tests.chaos.turns import choose_actions
 from tests.support.client import get_id, ok
 
+pytestmark = pytest.mark.ignores_database_url
+
 
 @pytest.fixture
 def history(backend, ada, bob, receiver, settings):

@@ -46,6 +46,7 @@ def test_a_deadline_that_passes_without_a_worker_is_handled_once_on_its_return(i
     assert list_types(ada, game) == ["timed_out", "finished"]
 
 
+@pytest.mark.ignores_database_url
 def test_verify_needs_no_database_and_its_exit_code_tells(backend, unmigrated):
     game = backend.start_game("bot:random", "bot:random")
     wait_for(lambda: backend.read(game)["status"] == "finished")

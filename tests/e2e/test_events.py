@@ -8,6 +8,7 @@ from itertools import islice
 
 import httpx
 import psycopg
+import pytest
 
 from tests.e2e.racing import race
 from tests.support.client import get_id, ok, wait_for
@@ -66,6 +67,7 @@ def test_a_link_opens_a_stream_that_ends_with_its_makers_token(backend, add_play
         assert [event["type"] for event in events] == ["turn.started"]
 
 
+@pytest.mark.ignores_database_url
 def test_a_link_is_never_logged(installation):
     installation.env["KINGDOM_LOG_REQUESTS"] = "true"
     server = installation.listen()

@@ -14,6 +14,8 @@ from tests.support.reference import ROOT
 from tests.support.streams import open_socket
 from tests.support.work import run_due_work
 
+pytestmark = pytest.mark.ignores_database_url
+
 
 def read_examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

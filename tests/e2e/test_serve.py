@@ -69,6 +69,7 @@ def test_the_readmes_first_game_works_as_written(server, app_key):
     assert '"by":"bot"' in done.stdout
 
 
+@pytest.mark.ignores_database_url
 def test_a_taken_port_is_a_plain_message(shared_installation, server):
     done = shared_installation.run("serve", "--port", str(server.port), check=False)
 
