@@ -4,6 +4,22 @@ from playwright.sync_api import expect
 
 from tests.browser.play_page import PHONE, SCRIPT, list_settlements
 
+NOMAD_TILES = {
+    "N4": "treasure",
+    "C6": "outpost",
+    "H6": "resettlement",
+    "F8": "sword",
+    "E14": "donation_water",
+    "Q18": "outpost",
+}
+# Every tile and card is scripted, since which tiles get used depends on all of them.
+NOMADS_DEAL = {
+    "expansions": ["nomads"],
+    "sections": [{"name": name} for name in ("quarry", "caravan", "village", "garden")],
+    "nomads": [{"hex": hex_, "tile": tile} for hex_, tile in NOMAD_TILES.items()],
+    "cards": ["canyon", "forest"] * 3 + ["grass", "desert", "flower", "canyon", "forest"] * 10,
+}
+
 
 def test_a_whole_game_ends_in_a_score_sheet_whose_lines_light_their_hexes(arrive, demo):
     ada = arrive(**PHONE)
@@ -232,10 +248,7 @@ def test_a_newcomer_is_told_what_a_location_does_and_why_tiles_are_grey(face_bob
 
 
 def test_a_game_with_nomads_is_played_to_its_end(face_bob, bob, demo):
-    sections = [{"name": name} for name in ("quarry", "caravan", "village", "garden")]
-    laid = [{"hex": "C6", "tile": "outpost"}, {"hex": "H6", "tile": "sword"}]
-    setup = {"expansions": ["nomads"], "sections": sections, "nomads": laid}
-    ada = face_bob(setup | {"cards": ["canyon", "forest"] * 3})
+    ada = face_bob(NOMADS_DEAL)
     game = ada.game
     for hex_ in ("E4", "F4", "F5"):
         ada.pick(hex_)
@@ -258,6 +271,6 @@ def test_a_game_with_nomads_is_played_to_its_end(face_bob, bob, demo):
 
     expect(ada.page.locator(".lines").first).to_contain_text("Treasure")
     view, used = demo.read(game), {entry["type"] for entry in bob.read_all(f"{game}/log")}
-    assert {"wall", "remove"} <= used
+    assert {"build", "move", "wall", "remove", "use"} <= used
     assert ada.list_hexes(ada.settlements) == list_settlements(view)
     assert ada.page.locator("[data-wall]").count() == len(view["walls"])
