@@ -21,7 +21,11 @@ from tests.support.client import wait_for
 
 
 def find_port():
+    """A port that the system gives to nobody else while its server starts."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        # The side that hangs up first holds its port for a minute, which stops no server.
+        with socket.create_connection(listener.getsockname()):
+            listener.accept()[0].close()
         return listener.getsockname()[1]
 
 
