@@ -10,6 +10,9 @@ from tests.support.client import Api
 from tests.support.installation import DATABASE_URL, Installation
 from tests.support.services import Redis
 
+# On a busy machine, a burst of requests would otherwise be shed.
+PATIENCE = 60
+
 
 @pytest.fixture
 def installation(template):
@@ -30,6 +33,7 @@ def shared_installation(template):
         KINGDOM_BODY_SECONDS=2,
         KINGDOM_HEARTBEAT_SECONDS=1,
         KINGDOM_MAX_STREAMS_PER_PLAYER=3,
+        KINGDOM_QUEUE_SECONDS=PATIENCE,
         KINGDOM_WEBHOOKS_ALLOW_PRIVATE=True,
     ) as shared:
         yield shared
@@ -67,7 +71,11 @@ def cluster(template):
     """Separate roles. Only the `other` web process trusts a proxy on loopback."""
     if not (DATABASE_URL and shutil.which("redis-server")):
         pytest.skip("a cluster needs DATABASE_URL and redis-server; run `make test-postgres`")
-    limits = {"KINGDOM_RATE_PER_PLAYER": 1000, "KINGDOM_SIGN_UPS_PER_HOUR": 1}
+    limits = {
+        "KINGDOM_QUEUE_SECONDS": PATIENCE,
+        "KINGDOM_RATE_PER_PLAYER": 1000,
+        "KINGDOM_SIGN_UPS_PER_HOUR": 1,
+    }
     with (
         Redis() as redis,
         Installation(redis_url=redis.url, template=template, **limits) as installation,

@@ -31,7 +31,8 @@ def test_the_backend_guide(shared_installation, server, receiver):
     assert [entry["type"] for entry in names["entries"]][:4] == ["build"] * 3 + ["end_turn"]
     assert [seat["rank"] for seat in names["result"]["seats"]] == [2, 1]
     assert Api(server.origin).using(names["token"]).read("/me")["id"] == "ada"
-    wait_for(lambda: any(event["type"] == "game.finished" for event in receiver.events))
+    # Deliveries can overtake each other.
+    wait_for(lambda: {"turn.started", "game.finished"} <= {e["type"] for e in receiver.events})
     events, cursor = names["catch_up"](None)
     assert (events[-1]["type"], names["catch_up"](cursor)[0]) == ("game.finished", [])
     told = [names["read_delivery"](request.body, request.headers) for request in receiver.requests]

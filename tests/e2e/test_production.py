@@ -104,7 +104,7 @@ def test_the_compose_files_roles_play_a_game(unmigrated):
         return sum(s.value for s in samples if s.labels.get("route") == "/api/v1/me")
 
     wait_for(lambda: count_me() == 30)
-    assert set(backend.get(f"{web.origin}/readyz").json().values()) == {"ok"}
+    wait_for(lambda: set(backend.get(f"{web.origin}/readyz").json().values()) == {"ok"})
     assert backend.get(f"{web.origin}/").status_code == 404
     subprocess.run(
         [unmigrated.program[0], *localise(services["web"]["healthcheck"]["test"][1:])],

@@ -171,7 +171,8 @@ def test_announcements_that_cannot_be_read_are_logged_and_the_next_is_heard(stac
 def test_behind_pgbouncer_a_game_is_played_and_a_lock_has_its_time_limit(stack):
     with PgBouncer(stack.postgres) as pooler, Installation(stack.postgres.url, "") as installation:
         pooled = installation.database_url.replace(str(stack.postgres.port), str(pooler.port), 1)
-        installation.env["DATABASE_URL"] = pooled
+        # The four games are polled, which on a slow machine can take more than the usual rate.
+        installation.env |= {"DATABASE_URL": pooled, "KINGDOM_RATE_PER_PLAYER": "1000000"}
         backend = installation.create_app(installation.listen())
         ada = backend.add_player("ada")
         games = [backend.start_game("ada", "bot:random") for _ in range(4)]

@@ -3,6 +3,7 @@
 import threading
 import time
 from datetime import timedelta
+from random import Random
 from unittest import mock
 
 import pytest
@@ -67,7 +68,8 @@ def test_an_endpoint_that_asks_for_a_pause_gets_it(queue, receiver, status, head
     assert Delivery.objects.filter(status="delivered").count() == 10
 
 
-def test_retries_are_spread_out(queue, receiver):
+def test_retries_are_spread_out(queue, receiver, monkeypatch):
+    monkeypatch.setattr("games.events.retries.random", Random(0))
     queue(4)
     receiver.status = 500
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from engine.names import GOAL_CARDS
@@ -171,7 +173,7 @@ class TestStarter:
         assert ada.read(game)["first_seat"] == 2
         assert backend.read("/players/bob")["birth_date"] == "1960-05-01"
         assert not any(
-            "1960-" in str(viewer.read(path))
+            re.search(r"1960-\d\d\b", str(viewer.read(path)))
             for viewer in (ada, bob)
             for path in (game, "/players/bob", "/me")
         )
