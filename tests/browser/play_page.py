@@ -1,11 +1,17 @@
 """What a player does on the play page, with a mouse or a finger."""
 
 import json
+import math
 
 from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 740, "touch": True}
 SCRIPT = "<script>alert(1)</script>"
+MARK_UNTIL_CLICKED = """() => {
+    const { classList } = document.documentElement;
+    classList.add("tapping");
+    addEventListener("click", () => classList.remove("tapping"), { capture: true, once: true });
+}"""
 
 
 def list_settlements(view):
@@ -20,6 +26,7 @@ def find_centre(locator):
 class PlayPage:
     def __init__(self, page, *, touch=False):
         self.page, self.touch = page, touch
+        self.last_pick = (math.inf, math.inf)
         self.table = page.locator(".table")
         self.headline = page.locator(".headline")
         self.notice = page.locator(".notice")
@@ -42,8 +49,14 @@ class PlayPage:
     def press(self, target):
         """Takes a locator or a button's name, and waits until what it set off is done."""
         locator = self.button(target) if isinstance(target, str) else target
-        locator.tap() if self.touch else locator.click()
+        self.tap(locator) if self.touch else locator.click()
         self.settle()
+
+    def tap(self, locator):
+        """The browser sends the click after the finger has lifted, so wait for it."""
+        self.page.evaluate(MARK_UNTIL_CLICKED)
+        locator.tap()
+        self.page.wait_for_selector("html:not(.tapping)")
 
     def settle(self):
         self.page.wait_for_selector("main[aria-busy=false]:not(:has([data-sending=true]))")
@@ -68,6 +81,10 @@ class PlayPage:
         target = self.page.locator(f".targets [data-hex={hex_}]") if hex_ else self.lit.first
         if self.touch:
             self.drag_into_view(target)
+            # A drag can bring the hex to where the last one lay, which would make a double tap.
+            if math.dist(centre := find_centre(target), self.last_pick) < 20:
+                self.page.wait_for_timeout(500)
+            self.last_pick = centre
             self.press(target)
         else:
             # As a screen reader clicks, which is never taken for the second half of a double click.
@@ -76,14 +93,19 @@ class PlayPage:
 
     def drag_into_view(self, target):
         self.page.evaluate("scrollTo(0, 0)")
-        start = find_centre(self.page.locator(".frame"))
-        # Four swipes cross the whole board.
-        for _ in range(4):
+        frame = self.page.locator(".frame")
+        start, size = find_centre(frame), frame.bounding_box()
+        # Nearer an edge, the page counts a hex as out of sight and may move it mid-tap.
+        across, down = size["width"] / 2 - 17, size["height"] / 2 - 17
+        # Four swipes cross the whole board, and the page may move it once by itself.
+        for _ in range(8):
             gaps = [middle - at for middle, at in zip(start, find_centre(target), strict=True)]
-            if abs(gaps[0]) < 175 and abs(gaps[1]) < 215:
+            # The zoom button lies on the bottom edge.
+            if abs(gaps[0]) < across and 30 - down < gaps[1] < down:
                 return
             end = [at + max(-170, min(170, gap)) for at, gap in zip(start, gaps, strict=True)]
             self.swipe([start], [end])
+        raise AssertionError(f"{target} can't be dragged into view")
 
     def swipe(self, starts, ends):
         """One finger or two."""
