@@ -30,6 +30,7 @@ from api.http.asgi import (
 )
 from api.http.dispatcher import Dispatcher, Job, Priority, dispatch
 from api.http.replies import ALIVE, Reply, refuse, shed
+from api.http.request_ids import forwarded_id, read_forwarded_id
 from api.http.triage import triage_http
 from api.live import sse
 from api.live.loops import keep_running
@@ -61,6 +62,7 @@ class Bridge:
                 await receive()
                 await send({"type": f"lifespan.{phase}.complete"})
             return
+        forwarded_id.set(read_forwarded_id(scope))
         with suppress(ConnectionError):
             serve = self._serve_socket if scope["type"] == "websocket" else self._serve_http
             await serve(scope, receive, send)
@@ -82,7 +84,7 @@ class Bridge:
                 ]
                 with hold_slot(reply.feed.caller):
                     send = drop_slow_reader(scope, send)
-                    return await sse.stream(reply.feed, reply.encode_headers(), receive, send)
+                    return await sse.stream(reply.feed, reply, receive, send)
         except Problem as problem:
             if problem.code is Code.OVERLOADED:
                 reply = shed(problem, is_graphql=scope["path"].startswith("/graphql"))

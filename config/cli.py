@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -17,6 +18,9 @@ STORAGELESS = {"arena", "tune", "verify"}
 
 
 def main() -> None:
+    # Django would answer both of these with its own version.
+    if "--version" in sys.argv or sys.argv[1:] == ["version"]:
+        return print(version("kingdom"))
     if sys.argv[1:2] == ["serve"] and read_text("KINGDOM_ENV") != "production":
         os.environ.setdefault("KINGDOM_PLAY_PAGE", "true")
     if not STORAGELESS & set(sys.argv[1:2]):

@@ -134,7 +134,13 @@ def read_database(data_dir: Path) -> dict[str, Any]:
     if host.upper().startswith("%2F"):
         database["HOST"] = unquote(host.partition(":")[0])
     options = {**_CONNECTION_OPTIONS, **database.get("OPTIONS", {})}
-    return database | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    return database | {
+        "OPTIONS": options,
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        # PgBouncer may give a cursor's next fetch to another session.
+        "DISABLE_SERVER_SIDE_CURSORS": True,
+    }
 
 
 def _create(data_dir: Path) -> Path:

@@ -1,7 +1,7 @@
 """Reading REDIS_URL once, for both of its clients. Each would read its options differently."""
 
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from redis.connection import parse_url
@@ -35,9 +35,11 @@ def read_redis_address() -> RedisAddress:
     except ValueError:
         raise ImproperlyConfigured("REDIS_URL is not a valid URL.") from None
     tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
-    return RedisAddress(
-        url, f"redis://{parts.netloc}/{options.get('db', 0)}", tls or None, protocol
-    )
+    # redis-py also takes these two from the query, and Celery only from before the host.
+    user, password = (quote(options.get(name, ""), safe="") for name in ("username", "password"))
+    login = f"{user}:{password}@" if user or password else ""
+    broker_url = f"redis://{login}{parts.netloc.rpartition('@')[2]}/{options.get('db', 0)}"
+    return RedisAddress(url, broker_url, tls or None, protocol)
 
 
 def _read_query(text: str, *, is_tls: bool) -> dict[str, str]:

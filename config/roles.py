@@ -16,8 +16,10 @@ from django.db import DatabaseError
 from config import supervision
 from config.celery import app
 from config.postgresql.base import DatabaseWrapper
+from config.scheduler import Scheduler
 from games.runtime import counters
 from games.runtime.open_files import raise_open_file_limit
+from games.runtime.redis_check import find_refusal
 from games.runtime.task_queue import send_task
 
 QUEUES = ("games", "bots", "coach", "webhooks")
@@ -59,6 +61,12 @@ def require_redis(role: str) -> None:
             f"The {role} role needs REDIS_URL to reach the other roles. "
             "Without Redis, `kingdom serve` runs them all in one process."
         )
+    check_redis()
+
+
+def check_redis() -> None:
+    if settings.REDIS_URL and (refusal := find_refusal()):
+        raise CommandError(f"The Redis at REDIS_URL can't be used: {refusal}.")
 
 
 def prepare_process() -> None:
@@ -85,7 +93,7 @@ def run_worker_and_scheduler() -> Iterator[None]:
         app.WorkController(queues=queues, hostname="embedded", **WORKER_OPTIONS).start()
 
     def schedule() -> None:
-        beat.Service(app, scheduler_cls=beat.Scheduler).start()
+        beat.Service(app, scheduler_cls=Scheduler).start()
 
     app.loader.import_default_modules()
     worker = supervision.keep_running("worker", work, stopping)

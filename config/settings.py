@@ -177,7 +177,9 @@ _HTTPS = read_flag("KINGDOM_HTTPS", PRODUCTION)
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
 SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
 SECURE_HSTS_SECONDS = 365 * DAY if _HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+# These bind every other site of the domain, and take months to undo, so they are the owner's call.
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = read_flag("KINGDOM_HSTS_WHOLE_DOMAIN")
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 STATIC_URL = "/static/"
 # Served straight from the installed packages, so there is no collectstatic step to forget.
@@ -284,7 +286,8 @@ CELERY_DB_REUSE_MAX = 10**9
 # With any limit, the in-memory transport leaves a task waiting for a second.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 16 if REDIS_URL else 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "config.scheduler:Scheduler"
+CELERY_BEAT_MAX_LOOP_INTERVAL = 1
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "games.sweep", "schedule": 1, "options": {"expires": 30}},
     "prune": {"task": "games.prune", "schedule": 600, "options": {"expires": 600}},

@@ -17,6 +17,7 @@ from kombu import Exchange, Queue
 
 from config.celery import app
 from games.runtime import broker, counters, heartbeats
+from games.runtime.database import note_failure
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ def beat(role: str) -> None:
         counters.store()
         ALIVE_FILE.touch()
     except (DatabaseError, InterfaceError, OSError) as error:
+        note_failure(error)
         logger.warning("Could not record a heartbeat: %r", error)
 
 

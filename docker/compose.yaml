@@ -1,7 +1,13 @@
 # Copy example.env to .env beside this file and fill it in. docs/operations.md has the steps.
 name: kingdom
 
+# Left to itself, Docker keeps every line until the disk is full.
+x-logging: &logging
+  driver: json-file
+  options: { max-size: 20m, max-file: "5" }
+
 x-role: &role
+  logging: *logging
   build: { context: .., dockerfile: docker/Dockerfile }
   init: true
   restart: unless-stopped
@@ -56,6 +62,7 @@ services:
 
   postgres:
     image: postgres:17
+    logging: *logging
     restart: unless-stopped
     environment:
       POSTGRES_USER: kingdom
@@ -65,6 +72,7 @@ services:
 
   redis:
     image: redis:7
+    logging: *logging
     restart: unless-stopped
     volumes: [redis:/data]
     healthcheck: { <<: *often, test: [CMD, redis-cli, ping] }

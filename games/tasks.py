@@ -10,7 +10,7 @@ from games.operations import pruning, sweep
 from games.play import bots, scoring
 from games.play.failures import count_failure
 from games.tables import clocks
-from games.tournaments import rounds
+from games.tournaments import rounds, settling
 
 
 @shared_task(name="games.play_bot_turn")
@@ -21,7 +21,7 @@ def play_bot_turn(game_pk: int) -> None:
 @shared_task(name="games.score_game")
 def score_game(game_pk: int) -> None:
     with count_failure(game_pk):
-        scoring.score_game(game_pk, attempts.rank_attempt)
+        scoring.score_game(game_pk, attempts.note_result, settling.note_result)
 
 
 @shared_task(name="games.check_clock")

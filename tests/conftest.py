@@ -93,6 +93,19 @@ def issuer(settings):
 
 
 @pytest.fixture
+def app(backend, issuer):
+    """The id of the app, which now lets `issuer` sign its players in."""
+    return ok(backend.patch("/app", json={"identity_providers": [issuer.provider]}))["id"]
+
+
+@pytest.fixture
+def sign_in(nobody, app):
+    return lambda token, **more: nobody.post(
+        "/sessions", json={"app": app, "id_token": token, **more}
+    )
+
+
+@pytest.fixture
 def sign_up(nobody, backend):
     """Makes a guest: a client with their token, whose `session` is the answer to signing up."""
 

@@ -31,6 +31,7 @@ class Ticket(Node):
     id: strawberry.ID = strawberry_django.field(field_name="public_id")
     status: TicketStatus
     created_at: auto
+    expires_at: auto
     seats: auto
     turn_seconds: auto
     bots_after_seconds: auto

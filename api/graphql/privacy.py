@@ -18,7 +18,7 @@ class Query:
         metadata=_WHOLE_HISTORY,
     )
     def my_export(self, info: Info) -> Json:
-        return Json(export.export_me(info.context.caller).model_dump(mode="json"))
+        return Json(export.export_me(info.context.caller_even_if_banned).model_dump(mode="json"))
 
     @strawberry.field(
         description="For an app key alone: all that is held on a player, as JSON.",
@@ -36,10 +36,10 @@ class Mutation:
         return True
 
     @strawberry.mutation(
-        description="For a guest or a player who has signed in: delete your account. Always true."
+        description="With a token from the last ten minutes: delete your account. Always true."
     )
     def erase_me(self, info: Info) -> bool:
-        erasure.erase_me(info.context.caller)
+        erasure.erase_me(info.context.caller_even_if_banned)
         return True
 
     @strawberry.mutation(description="For an app key alone: ban a player. Always true.")

@@ -1,22 +1,46 @@
 """Signing up, in and out."""
 
+from functools import partial
 from typing import Annotated
 
 import strawberry
 
 from api.graphql.accounts import Me
 from api.graphql.core.arguments import about
+from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
 from api.graphql.core.shapes import expose
 from api.http import callers
 from games.accounts import identities, sessions
-from games.accounts.shapes import Guest, GuestInput, IdentityInput, Session, SessionInput, Token
+from games.accounts.shapes import (
+    Guest,
+    GuestInput,
+    Identity,
+    IdentityInput,
+    Session,
+    SessionInput,
+    Token,
+)
+from games.common.paging import DEFAULT_PAGE_SIZE
 
-expose(Guest, Session, SessionInput, IdentityInput)
+expose(Guest, Session, SessionInput, Identity, IdentityInput)
 
 # Each may wait for an identity provider, so a request can hold only one of them.
 _CALLS_OUT = costs(loads=300)
+
+
+@strawberry.type
+class Query:
+    @strawberry.field(
+        description="The accounts that the caller has linked, newest first.",
+        metadata=costs(per_item=1),
+    )
+    def identities(
+        self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+    ) -> Connection[Identity]:
+        listed = partial(identities.list_identities, info.context.caller)
+        return Connection.page(listed, first, after)
 
 
 @strawberry.type
@@ -40,21 +64,35 @@ class Mutation:
         return callers.admit_session(info.context.sender, input)
 
     @strawberry.mutation(
-        description="Link an account at an identity provider. A guest becomes a full player.",
+        description="With a token from the last ten minutes: link an account at a provider.",
         metadata=_CALLS_OUT,
     )
     def link_identity(self, info: Info, input: Annotated[IdentityInput, about("The proof.")]) -> Me:
         return Me(**dict(identities.link_identity(info.context.caller, input)))
 
     @strawberry.mutation(
-        description="For a guest or a player who has signed in: get another token."
+        description="With a token from the last ten minutes: unlink an account. Always true."
     )
+    def unlink_identity(
+        self, info: Info, id: Annotated[strawberry.ID, about("Its id in `identities`.")]
+    ) -> bool:
+        identities.unlink_identity(info.context.caller, id)
+        return True
+
+    @strawberry.mutation(description="Get another token of the same session.")
     def renew_token(self, info: Info) -> Token:
         return sessions.renew_token(info.context.caller)
 
     @strawberry.mutation(
-        description="Sign out: revoke this token and the refresh token it came with. Always true."
+        description="Sign out: end this token's session and all of its tokens. Always true."
     )
     def revoke_token(self, info: Info) -> bool:
         sessions.sign_out(info.context.caller)
+        return True
+
+    @strawberry.mutation(
+        description="With a token from the last ten minutes: sign out everywhere. Always true."
+    )
+    def revoke_sessions(self, info: Info) -> bool:
+        sessions.sign_out_everywhere(info.context.caller)
         return True

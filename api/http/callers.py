@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from api.http import limits, origins, triage
 from games.accounts import guests, id_tokens, identities, sessions, usage
 from games.accounts.apps import find_app
-from games.accounts.callers import Caller, identify
-from games.accounts.links import identify_by_link
+from games.accounts.callers import Caller, identify, require_unbanned
+from games.accounts.links import Presented, identify_by_link
 from games.accounts.shapes import Guest, GuestInput, Session, SessionInput
 from games.common.errors import Code, Problem
 
@@ -20,8 +20,8 @@ class RequestInfo(NamedTuple):
     address: str
     origin: str | None
     host: str
-    # A link, and the path that it is used on. It stands in for the headers.
-    link: tuple[str, str] | None = None
+    # It stands in for the headers.
+    link: Presented | None = None
 
     @classmethod
     def from_environ(cls, environ: Mapping[str, Any]) -> "RequestInfo":
@@ -35,6 +35,11 @@ class RequestInfo(NamedTuple):
 
 
 def admit(sender: RequestInfo) -> Caller:
+    return require_unbanned(admit_even_if_banned(sender))
+
+
+def admit_even_if_banned(sender: RequestInfo) -> Caller:
+    """For exporting and deleting one's own data."""
     try:
         caller = _identify(sender)
     except Problem:
@@ -43,7 +48,11 @@ def admit(sender: RequestInfo) -> Caller:
     if sender.link is None:
         triage.remember_app(sender.authorization, caller.app.pk)
     usage.count(caller.app.pk, "requests")
-    limits.charge_caller(caller)
+    if caller.is_banned:
+        # A banned player must not use up the budget that the app's other players share.
+        limits.charge_anonymous(sender.address)
+    else:
+        limits.charge_caller(caller)
     origins.check_origin(caller.app, sender.origin, sender.host)
     return caller
 

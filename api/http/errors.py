@@ -104,7 +104,7 @@ def to_problem(error: BaseException) -> Problem:
             return Problem(Code.METHOD_NOT_ALLOWED, "This route takes only the methods in `Allow`.")
         case OperationalError() | InterfaceError():
             logger.warning("The database is unavailable: %r", error)
-            cause = database.name_failure(error)
+            cause = database.note_failure(error)
             detail = f"{database.FAILURES[cause]}; try again shortly."
             return Problem(Code.UNAVAILABLE, detail, cause=cause)
     logger.error("Request %s failed", request_id.get(), exc_info=error)

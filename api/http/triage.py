@@ -10,7 +10,7 @@ MAX_CREDENTIALS_KNOWN = 50_000
 _GAME_ID = rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _MOVE = re.compile(rb"POST /api/v1/games/(%s)/" % _GAME_ID)
 _SIGN_IN = re.compile(rb"POST /api/v1/(sessions|me/identities)")
-_BULK = re.compile(rb"POST /api/v1/records|GET /admin|GET /api/v1/")
+_BULK = re.compile(rb"POST /api/v1/records|GET /admin|GET /graphql|GET /api/v1/")
 _SMALL_READ = re.compile(
     rb"GET /api/v1/"
     rb"(me|app|rules|events/stream|(games|players|tickets|tournaments)/[^/]+"

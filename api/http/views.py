@@ -20,6 +20,7 @@ from api.http.callers import RequestInfo
 from api.http.origins import ORIGIN_REFUSED, ForeignOrigin
 from api.http.parsing import Shape, read_json, read_query
 from games.accounts.callers import Caller
+from games.accounts.links import Presented
 from games.common.errors import Problem
 from games.common.shapes import Input
 
@@ -27,9 +28,11 @@ from games.common.shapes import Input
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, Caller]:
         sender = RequestInfo.from_environ(request.META)
-        is_linkable = isinstance((request.parser_context or {}).get("view"), LinkableView)
-        if is_linkable and (link := request.query_params.get("link")):
-            sender = sender._replace(link=(link, request.path))
+        view = (request.parser_context or {})["view"]
+        if isinstance(view, LinkableView) and (link := request.query_params.get("link")):
+            sender = sender._replace(link=Presented(link, request.path, view.is_resuming))
+        if request.method in view.open_to_the_banned:
+            return None, callers.admit_even_if_banned(sender)
         return None, callers.admit(sender)
 
 
@@ -66,6 +69,8 @@ class ApiView(APIView):
     renderer_classes = (ShapeRenderer,)
     content_negotiation_class = IgnoreAccept
     metadata_class = None
+    # The methods that a banned player may use.
+    open_to_the_banned: Sequence[str] = ()
 
     @property
     def caller(self) -> Caller:
@@ -103,6 +108,10 @@ class ApiView(APIView):
 
 class LinkableView(ApiView):
     """A stream or a picture, which a link can open too."""
+
+    @property
+    def is_resuming(self) -> bool:
+        return bool(self.request.headers.get("Last-Event-ID"))
 
     def read_query(self, shape: type[Shape]) -> Shape:
         query = self.request.query_params.copy()

@@ -1,7 +1,6 @@
 """A game's log, or the feed of events, as Server-Sent Events."""
 
 import asyncio
-from collections.abc import Iterable
 from contextlib import aclosing, suppress
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.conf import settings
 from django.http import HttpResponse
 
 from api.http.asgi import Receive, Send
+from api.http.replies import Reply
 from api.live.hub import follow
 from games.common.errors import Problem
 from games.events.shapes import FeedEvent
@@ -19,17 +19,19 @@ MEDIA_TYPE = "text/event-stream"
 
 
 class StreamResponse(HttpResponse):
-    """What a view returns once it has authorised a stream. The event loop sends the body."""
+    """What a view returns once it has authorised a stream. The event loop sends the rest.
 
-    def __init__(self, feed: Feed[Any]) -> None:
+    With a `first_id`, an `EventSource` that is cut off before its first event can resume too.
+    """
+
+    def __init__(self, feed: Feed[Any], first_id: int | str | None = None) -> None:
+        opening = ": open\n\n" if first_id is None else f": open\nid: {first_id}\n\n"
         # The header keeps nginx from holding events back.
-        super().__init__(content_type=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
+        super().__init__(opening, content_type=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
         self.feed = feed
 
 
-async def stream(
-    feed: Feed[Any], headers: Iterable[tuple[bytes, bytes]], receive: Receive, send: Send
-) -> None:
+async def stream(feed: Feed[Any], reply: Reply, receive: Receive, send: Send) -> None:
     async def write(text: str, *, more: bool = True) -> None:
         await send({"type": "http.response.body", "body": text.encode(), "more_body": more})
 
@@ -47,8 +49,8 @@ async def stream(
         while (await receive())["type"] != "http.disconnect":
             pass
 
-    await send({"type": "http.response.start", "status": 200, "headers": headers})
-    await write(": open\n\n")
+    await send({"type": "http.response.start", "status": 200, "headers": reply.encode_headers()})
+    await write(reply.body.decode())
     tasks = [asyncio.create_task(send_entries()), asyncio.create_task(wait_for_hang_up())]
     try:
         with suppress(ConnectionError):

@@ -123,6 +123,8 @@ class TokensView(ApiView):
 
 
 class MeView(ApiView):
+    open_to_the_banned = ("DELETE",)
+
     @operation("get_me", {200: Me})
     def get(self, request: Request) -> Response:
         """Tell who the credential belongs to."""
@@ -135,6 +137,6 @@ class MeView(ApiView):
 
     @operation("erase_me", {204: None})
     def delete(self, request: Request) -> Response:
-        """For a guest or a player who has signed in: delete your account for good."""
+        """With a token from the last ten minutes: delete your account for good."""
         erase_me(self.caller)
         return Response(status=204)

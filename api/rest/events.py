@@ -8,7 +8,7 @@ from api.live.sse import MEDIA_TYPE, StreamResponse
 from api.rest.openapi import operation
 from games.common.paging import Page, PageQuery
 from games.events import shapes, webhooks
-from games.events.feed import list_events
+from games.events.feed import NOW, OLDEST, list_events
 from games.events.webhooks import get_webhook, list_deliveries, list_webhooks
 from games.play.news import EventFeed
 
@@ -34,8 +34,11 @@ class EventStreamView(LinkableView):
     )
     def get(self, request: Request) -> HttpResponse:
         """Follow the same events as Server-Sent Events. Heartbeats are comments."""
-        after = self.read_query(shapes.EventStreamQuery).after
-        return StreamResponse(EventFeed(self.caller, request.headers.get("Last-Event-ID") or after))
+        query = self.read_query(shapes.EventStreamQuery)
+        after = request.headers.get("Last-Event-ID") or query.after
+        feed = EventFeed(self.caller, after)
+        needs_id = after == NOW or "link" in request.query_params
+        return StreamResponse(feed, (feed.cursor or OLDEST) if needs_id else None)
 
 
 class WebhooksView(ApiView):

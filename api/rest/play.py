@@ -107,10 +107,9 @@ class StreamView(LinkableView):
         except Problem:
             raise Problem(Code.INVALID_REQUEST, "Last-Event-ID must be a version.") from None
         feed = LogFeed(self.caller, game_id, query.after)
-        if request.headers.get("Last-Event-ID"):
-            feed.require_cursor_reached()
+        first_id = feed.cursor if "link" in request.query_params else None
         # A 204 is what tells an EventSource to stop reconnecting.
-        return HttpResponse(status=204) if feed.is_over else StreamResponse(feed)
+        return HttpResponse(status=204) if feed.is_over else StreamResponse(feed, first_id)
 
 
 class SeenView(ApiView):

@@ -16,6 +16,8 @@ class ExportView(ApiView):
 
 
 class MyExportView(ApiView):
+    open_to_the_banned = ("GET",)
+
     @operation("export_me", {200: PlayerExport})
     def get(self, request: Request) -> Response:
         """For a guest or a player who has signed in: read all that is held on you."""
@@ -25,7 +27,7 @@ class MyExportView(ApiView):
 class BanView(ApiView):
     @operation("ban_player", {204: None}, for_app=True)
     def put(self, request: Request, player_id: str) -> Response:
-        """Forfeit the player's running games, and refuse every request of theirs."""
+        """Forfeit the player's running games. They can then only export and delete their data."""
         self.read_nothing()
         bans.ban_player(self.caller, player_id)
         return Response(status=204)

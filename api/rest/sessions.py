@@ -5,7 +5,17 @@ from api.http import callers, limits
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts import identities, sessions
-from games.accounts.shapes import Guest, GuestInput, IdentityInput, Me, Session, SessionInput, Token
+from games.accounts.shapes import (
+    Guest,
+    GuestInput,
+    Identity,
+    IdentityInput,
+    Me,
+    Session,
+    SessionInput,
+    Token,
+)
+from games.common.paging import Page, PageQuery
 
 
 class GuestsView(ApiView):
@@ -31,19 +41,41 @@ class SessionsView(ApiView):
 class MyTokenView(ApiView):
     @operation("renew_my_token", {201: Token})
     def post(self, request: Request) -> Response:
-        """For a guest or a player who has signed in: get a fresh token. The old one stays good."""
+        """Get another token of the same session. The old one stays good."""
         self.read_nothing()
         return Response(sessions.renew_token(self.caller), 201)
 
     @operation("revoke_my_token", {204: None})
     def delete(self, request: Request) -> Response:
-        """Sign out: revoke the token that this is sent with, and the refresh token it came with."""
+        """Sign out: end this token's session, with its refresh token and all of its tokens."""
         sessions.sign_out(self.caller)
         return Response(status=204)
 
 
+class MySessionsView(ApiView):
+    @operation("revoke_my_sessions", {204: None})
+    def delete(self, request: Request) -> Response:
+        """With a token from the last ten minutes: sign out on every device, this one too."""
+        sessions.sign_out_everywhere(self.caller)
+        return Response(status=204)
+
+
 class MyIdentitiesView(ApiView):
+    @operation("list_identities", {200: Page[Identity]}, query=PageQuery)
+    def get(self, request: Request) -> Response:
+        """List the accounts that the caller has linked, newest first."""
+        query = self.read_query(PageQuery)
+        return Response(identities.list_identities(self.caller, query).to_page())
+
     @operation("link_identity", {200: Me}, body=IdentityInput)
     def post(self, request: Request) -> Response:
-        """Link an account at an identity provider. A guest becomes a full player."""
+        """With a token from the last ten minutes: link an account at an identity provider."""
         return Response(identities.link_identity(self.caller, self.read_body(IdentityInput)))
+
+
+class MyIdentityView(ApiView):
+    @operation("unlink_identity", {204: None})
+    def delete(self, request: Request, identity_id: str) -> Response:
+        """With a token from the last ten minutes: unlink an account, unless it is the last."""
+        identities.unlink_identity(self.caller, identity_id)
+        return Response(status=204)

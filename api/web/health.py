@@ -8,8 +8,9 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from games.runtime import broker
-from games.runtime.database import is_migrated, is_read_only, name_failure
+from games.runtime.database import is_disk_full, is_migrated, is_read_only, name_failure
 from games.runtime.heartbeats import read_heartbeats
+from games.runtime.redis_check import find_refusal
 
 
 class NotMigrated(Exception):
@@ -39,6 +40,8 @@ def report_ready(request: HttpRequest) -> JsonResponse:
         }
         if is_read_only():
             return JsonResponse(report | {"database": "read_only"}, status=503)
+        if is_disk_full():
+            return JsonResponse(report | {"database": "disk_full"}, status=503)
     except NotMigrated:
         return JsonResponse(report | {"migrations": "pending"}, status=503)
     except (DatabaseError, InterfaceError) as error:
@@ -58,4 +61,6 @@ def _require_migrated() -> None:
 def _check_redis() -> str:
     if not settings.REDIS_URL:
         return "unused"
-    return "ok" if broker.attempt(broker.get_redis().ping) else "unreachable"
+    if not broker.attempt(broker.get_redis().ping):
+        return "unreachable"
+    return "refusing" if find_refusal() else "ok"

@@ -13,6 +13,7 @@ from engine.view import View, look
 
 __all__ = [
     "BOTS",
+    "BOTS_VERSION",
     "RATINGS",
     "Bot",
     "BotLevel",
@@ -37,6 +38,10 @@ class BotLevel(StrEnum):
     EXPERT = "expert"
     MASTER = "master"
 
+
+# Raise this with any change to how a level plays. An open challenge then closes, since its
+# entrants would no longer meet the same opponents.
+BOTS_VERSION = 1
 
 # Fitted by the arena to the base games of docs/bots.md.
 RATINGS = dict(zip(BotLevel, (584, 1000, 1485, 1660, 1818, 1876), strict=True))

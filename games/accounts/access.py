@@ -1,14 +1,18 @@
 """What a caller may do. Each subject adds which of its rows they may see."""
 
+from datetime import timedelta
 from typing import TypeVar
 from uuid import UUID
 
 from django.db.models import Model, QuerySet
+from django.utils import timezone
 
 from games.accounts.callers import Caller
 from games.common.enums import Scope
 from games.common.errors import Code, Problem
 from games.models import Player, Token
+
+RECENT_SIGN_IN = timedelta(minutes=10)
 
 Row = TypeVar("Row", bound=Model)
 
@@ -36,12 +40,28 @@ def require_player(caller: Caller) -> Player:
 def require_own_account(caller: Caller, what: str) -> Player:
     """A guest, or a player who has signed in. Any other player's account is their backend's."""
     player = require_player(caller)
-    # A backend's token may be meant to last a minute, and must not buy more.
-    is_backends_token = isinstance(caller.credential, Token) and not caller.refresh_token_pk
-    if not player.is_guest and (is_backends_token or not player.identities.exists()):
+    if not player.is_guest and (is_backends_token(caller) or not player.identities.exists()):
         detail = f"Only a guest or a player who has signed in may {what}; ask the app's backend."
         raise Problem(Code.FORBIDDEN, detail)
     return player
+
+
+def require_recent_sign_in(caller: Caller, what: str) -> Player:
+    """For a change that lasts, which someone who has only seen a token must not make."""
+    player, token = require_own_account(caller, what), caller.credential
+    if isinstance(token, Token) and not (
+        token.is_from_sign_in and timezone.now() - token.created_at <= RECENT_SIGN_IN
+    ):
+        detail = (
+            f"To {what}, send a token that a sign-up, a sign-in or a refresh gave in the last ten "
+            "minutes. Get one from POST /sessions, and try again."
+        )
+        raise Problem(Code.TOKEN_EXPIRED, detail, max_age_seconds=RECENT_SIGN_IN.seconds)
+    return player
+
+
+def is_backends_token(caller: Caller) -> bool:
+    return isinstance(caller.credential, Token) and not caller.refresh_token_pk
 
 
 def read_id(text: str, kind: str) -> UUID:
@@ -49,6 +69,13 @@ def read_id(text: str, kind: str) -> UUID:
         return UUID(text)
     except ValueError:
         raise not_found(kind) from None
+
+
+def read_pk(text: str, kind: str) -> int:
+    """For the few rows whose id is their primary key."""
+    if not (text.isascii() and text.isdigit() and len(text) < 19):
+        raise not_found(kind)
+    return int(text)
 
 
 def not_found(kind: str) -> Problem:

@@ -63,13 +63,13 @@ def change_settings(caller: Caller, changes: AppSettingsInput) -> None:
     if changes.identity_providers is not None:
         app.identity_providers.all().delete()
         for provider in dict.fromkeys(changes.identity_providers):
-            app.identity_providers.create(**dict(provider))
+            app.identity_providers.create(**provider.model_dump(exclude_none=True))
     if changes.daily_challenge is not None:
         _order_daily_challenge(app, changes.daily_challenge)
 
 
 def _order_daily_challenge(app: App, order: shapes.DailyChallengeInput) -> None:
-    """It is due at once. `challenges.daily` opens today's, unless it has already."""
+    """It is due at once. A worker then opens a challenge, unless one is still open."""
     DailyChallenge.objects.filter(app=app).delete()
     if order.enabled:
         check_setup(app, order.setup, "/daily_challenge/setup")
@@ -101,7 +101,12 @@ def prepare_first_start() -> FirstStart | None:
     password = secrets.token_hex(12)
     User.objects.create_superuser(OPERATOR, password=password)
     # With all that the play page can show.
-    offers = {"allow_guests": True, "chat": Chat.PHRASES, "expansions": list(Expansion)}
+    offers = {
+        "allow_guests": True,
+        "chat": Chat.PHRASES,
+        "expansions": list(Expansion),
+        "guests_in_rated_games": True,
+    }
     demo, _ = App.objects.get_or_create(slug=DEMO_APP, defaults={"name": "Demo", **offers})
     _order_daily_challenge(demo, shapes.DailyChallengeInput())
     return FirstStart(issue_key(demo)[1], password)
@@ -119,7 +124,11 @@ def get_settings(caller: Caller) -> AppSettings:
         expansions=app.expansions or [],
         daily_challenge=_present_daily_challenge(daily) if daily else None,
         identity_providers=[
-            shapes.IdentityProvider(issuer=provider.issuer, audience=provider.audience)
+            shapes.IdentityProvider(
+                issuer=provider.issuer,
+                audience=provider.audience,
+                jwks_uri=provider.jwks_uri or None,
+            )
             for provider in app.identity_providers.all()
         ],
         allow_guests=app.allow_guests,

@@ -37,12 +37,19 @@ class Caller:
         return self.credential.refresh_token_id if isinstance(self.credential, Token) else None
 
     @property
+    def is_banned(self) -> bool:
+        return self.player is not None and self.player.banned_at is not None
+
+    @property
     def actor(self) -> Actor:
         return Actor.APP if self.is_app else Actor.PLAYER
 
 
 def identify(secret: str, player_id: str | None = None) -> Caller:
-    """The caller who holds this key or token, acting as `player_id` if that is given."""
+    """The caller who holds this key or token, acting as `player_id` if that is given.
+
+    The player may be banned. Whoever admits a request decides whether that matters.
+    """
     kind = Token if secret.startswith(Token.PREFIX) else ApiKey
     return _identify(kind, kind.hash(secret), player_id)
 
@@ -54,7 +61,13 @@ def confirm(caller: Caller) -> Caller:
     # An erased player's id may belong to someone else by now.
     if confirmed.player != caller.player:
         raise _refuse_credential()
-    return confirmed
+    return require_unbanned(confirmed)
+
+
+def require_unbanned(caller: Caller) -> Caller:
+    if caller.player:
+        require_active(caller.player)
+    return caller
 
 
 def find_player(
@@ -101,10 +114,7 @@ def lock_app(app: App) -> App:
 
 
 def _identify(kind: type[ApiKey | Token], digest: str, player_id: str | None) -> Caller:
-    caller = (_identify_token if kind is Token else _identify_key)(digest, player_id)
-    if caller.player:
-        require_active(caller.player)
-    return caller
+    return (_identify_token if kind is Token else _identify_key)(digest, player_id)
 
 
 def _identify_key(digest: str, player_id: str | None) -> Caller:

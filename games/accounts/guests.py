@@ -14,13 +14,20 @@ from games.models import App, Player
 def find_app_for_guest(app_id: str) -> App:
     """The app that a guest wants to join."""
     app = find_app(app_id)
-    if not app.allow_guests:
-        raise Problem(Code.FORBIDDEN, "This app does not allow guests.", pointer="/app")
+    require_guests_allowed(app, pointer="/app")
     return app
+
+
+def require_guests_allowed(app: App, *, pointer: str) -> None:
+    if not app.allow_guests:
+        raise Problem(Code.FORBIDDEN, "This app does not allow guests.", pointer=pointer)
 
 
 @transaction.atomic
 def sign_up(app: App, name: str) -> Guest:
+    return Guest(**dict(open_session(create_guest(app, name))))
+
+
+def create_guest(app: App, name: str) -> Player:
     player_id = f"guest-{secrets.token_hex(10)}"
-    player = Player.objects.create(app=app, external_id=player_id, name=name, is_guest=True)
-    return Guest(**dict(open_session(player)))
+    return Player.objects.create(app=app, external_id=player_id, name=name, is_guest=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -22,11 +23,19 @@ CLOCK_SKEW_SECONDS = 60
 _ALIASES = {"accounts.google.com": "https://accounts.google.com"}
 
 
+# What a token may call itself. A provider signs logout and access tokens with the same keys.
+_ID_TOKEN_TYPES = {"jwt", "jose", "id", "id_token", "id+jwt", "id_token+jwt"}
+_SHA_256 = re.compile("[0-9a-fA-F]{64}")
+
+
 class Subject(NamedTuple):
     """An account at a provider, as one app knows it."""
 
     issuer: str
     digest: str
+    # Differs from `digest` only for an account in a Firebase tenant.
+    digest_without_tenant: str
+    is_anonymous: bool
 
 
 def verify(app: App, id_token: str, nonce: str | None) -> Subject:
@@ -37,24 +46,43 @@ def verify(app: App, id_token: str, nonce: str | None) -> Subject:
         raise _refuse(cause[:200].encode("ascii", "replace").decode().rstrip(".")) from None
     if not claims["sub"]:
         raise _refuse("It names no subject")
-    # A client gives Apple the hash of its nonce, and so the token holds that.
-    if nonce and claims.get("nonce") not in (nonce, hashlib.sha256(nonce.encode()).hexdigest()):
-        raise _refuse("Its nonce is another")
-    account = json.dumps([app.pk, issuer, claims["sub"]])
-    return Subject(issuer, hashlib.sha256(account.encode()).hexdigest())
+    _check_nonce(claims.get("nonce") or None, nonce)
+    firebase = claims["firebase"] if isinstance(claims.get("firebase"), dict) else {}
+    account = [app.pk, issuer, claims["sub"]]
+    tenant = [firebase["tenant"]] if firebase.get("tenant") else []
+    return Subject(
+        issuer,
+        digest=_hash(json.dumps(account + tenant)),
+        digest_without_tenant=_hash(json.dumps(account)),
+        is_anonymous=firebase.get("sign_in_provider") == "anonymous",
+    )
+
+
+def _check_nonce(claim: object, given: str | None) -> None:
+    if claim and not given:
+        raise _refuse("It has a nonce, so the request needs `nonce` too")
+    # A client gives Apple the digest of its nonce. Anyone who sees the token can copy the digest,
+    # so only the value behind it is proof.
+    if given and isinstance(claim, str) and _SHA_256.fullmatch(claim):
+        if claim.lower() != _hash(given):
+            raise _refuse("Its nonce is a SHA-256 digest, and `nonce` is not the value behind it")
+    elif claim != given:
+        raise _refuse("Its nonce is not the request's `nonce`")
 
 
 def _decode(app: App, id_token: str) -> tuple[str, dict[str, Any]]:
     """What needs no key is checked first, so that most false tokens cause no fetch."""
     unverified = jwt.decode_complete(id_token, options={"verify_signature": False})
-    header, named = unverified["header"], str(unverified["payload"].get("iss"))
+    header, payload = unverified["header"], unverified["payload"]
+    named = str(payload.get("iss"))
     issuer = _ALIASES.get(named, named)
-    audiences = [known.audience for known in app.identity_providers.all() if known.issuer == issuer]
-    if not audiences:
+    providers = [known for known in app.identity_providers.all() if known.issuer == issuer]
+    if not providers:
         raise _refuse("Its issuer is not among the app's `identity_providers`")
-    if header.get("alg") not in ALGORITHMS:
-        raise _refuse(f"Its algorithm is not one of {', '.join(ALGORITHMS)}")
-    source, key_id = get_issuer_keys(issuer), header.get("kid")
+    audiences = [provider.audience for provider in providers]
+    _check_purpose(header, payload, audiences)
+    jwks_uri = next((provider.jwks_uri for provider in providers if provider.jwks_uri), "")
+    source, key_id = get_issuer_keys(issuer, jwks_uri), header.get("kid")
     for list_keys in (source.get, source.get_rotated):
         keys = [key for key in list_keys() if key_id in (None, key.key_id)]
         if claims := _try_keys(id_token, keys, audiences):
@@ -62,6 +90,19 @@ def _decode(app: App, id_token: str) -> tuple[str, dict[str, Any]]:
         if keys and key_id:
             break
     raise _refuse("No key of its issuer has signed it")
+
+
+def _check_purpose(header: dict[str, Any], payload: dict[str, Any], audiences: list[str]) -> None:
+    """Refuse a token that was not made for signing in to this app."""
+    if header.get("alg") not in ALGORITHMS:
+        raise _refuse(f"Its algorithm is not one of {', '.join(ALGORITHMS)}")
+    # Keycloak names the type in a claim, and others in the header.
+    for kind in filter(None, (header.get("typ"), payload.get("typ"))):
+        if str(kind).lower().removeprefix("application/") not in _ID_TOKEN_TYPES:
+            raise _refuse("Its `typ` says that it is for another purpose")
+    is_shared = isinstance(payload.get("aud"), list) and len(payload["aud"]) > 1
+    if is_shared and payload.get("azp") not in audiences:
+        raise _refuse("It has several audiences, and its `azp` is not one that the app lists")
 
 
 def _try_keys(token: str, keys: Sequence[jwt.PyJWK], audiences: list[str]) -> dict[str, Any] | None:
@@ -82,6 +123,10 @@ def _try_keys(token: str, keys: Sequence[jwt.PyJWK], audiences: list[str]) -> di
             raise jwt.ExpiredSignatureError("Signature has expired")
         return claims
     return None
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _refuse(cause: str) -> Problem:

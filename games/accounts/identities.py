@@ -1,17 +1,20 @@
-"""Signing in with an account at an identity provider, and linking one to a player."""
+"""Signing in with an account at an identity provider, and linking and unlinking one."""
 
 import secrets
 from dataclasses import replace
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
 
-from games.accounts import access, id_tokens, shapes
+from games.accounts import access, former_identities, guests, id_tokens, shapes
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.id_tokens import Subject
 from games.accounts.players import get_me
 from games.accounts.sessions import lock_own_account, open_session
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
+from games.common.paging import PageQuery, Slice, slice_by_pk
+from games.common.shapes import Id
 from games.models import App, Identity, Player
 
 DEFAULT_NAME = "Player"
@@ -19,7 +22,7 @@ MAX_IDENTITIES = 10
 
 
 def is_known(subject: Subject) -> bool:
-    return Identity.objects.filter(digest=subject.digest).exists()
+    return _select(subject).exists()
 
 
 def sign_in(app: App, subject: Subject, name: str | None) -> shapes.Session:
@@ -32,36 +35,90 @@ def sign_in(app: App, subject: Subject, name: str | None) -> shapes.Session:
 
 def link_identity(caller: Caller, request: shapes.IdentityInput) -> shapes.Me:
     """A guest becomes a full player. Linking the same account again changes nothing."""
-    access.require_own_account(caller, "link an identity")
+    access.require_recent_sign_in(caller, "link an account")
     subject = id_tokens.verify(caller.app, request.id_token, request.nonce)
-    with transaction.atomic():
-        player = lock_own_account(caller, "link an identity")
-        check_quota(player.identities.exclude(digest=subject.digest), "identities", MAX_IDENTITIES)
-        _forget_if_erased(subject)
-        identity, _ = Identity.objects.get_or_create(
-            digest=subject.digest, defaults={"player": player, "issuer": subject.issuer}
-        )
-        if identity.player_id != player.pk:
-            detail = "This account belongs to another player; sign in with it to play as them."
-            raise Problem(Code.IDENTITY_TAKEN, detail, pointer="/id_token")
-        player.is_guest = False
-        player.save(update_fields=["is_guest"])
+    taken = Problem(
+        Code.IDENTITY_TAKEN,
+        "This account belongs to another player; sign in with it to play as them.",
+        pointer="/id_token",
+    )
+    try:
+        with transaction.atomic():
+            player = lock_own_account(caller, "link an account")
+            identity = _select(subject).first() or _link(player, subject)
+            if identity.player_id != player.pk:
+                raise taken
+            _learn_from(subject, identity, player)
+    except IntegrityError:
+        raise taken from None
     return get_me(replace(caller, player=player))
 
 
 @transaction.atomic
+def unlink_identity(caller: Caller, identity_id: str) -> None:
+    player = lock_own_account(caller, "unlink an account")
+    identity = player.identities.filter(pk=access.read_pk(identity_id, "linked account")).first()
+    if identity is None:
+        raise access.not_found("linked account")
+    others = player.identities.exclude(pk=identity.pk)
+    # Anyone can make an anonymous account, so a full player needs one that is not.
+    if not (others if player.is_guest else others.exclude(is_anonymous=True)).exists():
+        raise Problem(Code.FORBIDDEN, "This is your last linked account; link another first.")
+    former_identities.remember(player, [identity])
+    identity.delete()
+
+
+def list_identities(caller: Caller, query: PageQuery) -> Slice[shapes.Identity]:
+    player = access.require_own_account(caller, "list their linked accounts")
+    return slice_by_pk(player.identities.all(), query).map(present_identity)
+
+
+def present_identity(row: Identity) -> shapes.Identity:
+    return shapes.Identity(id=Id(str(row.pk)), issuer=row.issuer, created_at=row.created_at)
+
+
+@transaction.atomic
 def _sign_in(app: App, subject: Subject, name: str | None) -> shapes.Session:
-    known = Player.objects.filter(identities__digest=subject.digest).first()
-    player = known and lock_player(known)
-    if not (player and player.external_id):
-        _forget_if_erased(subject)
+    known = _select(subject).first()
+    player = known and lock_player(known.player)
+    # The account may have been unlinked or erased while we waited for the lock.
+    identity = player and _select(subject).filter(player=player).first()
+    if player and identity:
+        require_active(player)
+        _learn_from(subject, identity, player)
+    elif subject.is_anonymous:
+        guests.require_guests_allowed(app, pointer="/id_token")
+        _link(player := guests.create_guest(app, name or DEFAULT_NAME), subject)
+    else:
         player_id = f"player-{secrets.token_hex(10)}"
-        player = app.players.create(external_id=player_id, name=name or DEFAULT_NAME)
-        player.identities.create(issuer=subject.issuer, digest=subject.digest)
-    require_active(player)
+        _link(
+            player := app.players.create(external_id=player_id, name=name or DEFAULT_NAME), subject
+        )
     return open_session(player)
 
 
-def _forget_if_erased(subject: Subject) -> None:
-    """A process of release 0.1.0 erases a player without deleting their identities."""
-    Identity.objects.filter(digest=subject.digest, player__external_id=None).delete()
+def _select(subject: Subject) -> QuerySet[Identity]:
+    """An identity whose tenant was never noted goes to the first tenant that signs in with it."""
+    tenant_unknown = Q(digest=subject.digest_without_tenant, is_anonymous=None)
+    return Identity.objects.filter(Q(digest=subject.digest) | tenant_unknown)
+
+
+def _link(player: Player, subject: Subject) -> Identity:
+    check_quota(player.identities.all(), "identities", MAX_IDENTITIES)
+    identity = player.identities.create(
+        issuer=subject.issuer, digest=subject.digest, is_anonymous=subject.is_anonymous
+    )
+    former_identities.restore_sanctions(player, subject)
+    return identity
+
+
+def _learn_from(subject: Subject, identity: Identity, player: Player) -> None:
+    """A Firebase user keeps their subject when they stop being anonymous."""
+    if not subject.is_anonymous:
+        identity.is_anonymous = player.is_guest = False
+    elif identity.is_anonymous is None:
+        identity.is_anonymous = True
+        player.is_guest = player.identities.count() == 1
+    identity.digest = subject.digest
+    identity.save(update_fields=["digest", "is_anonymous"])
+    player.save(update_fields=["is_guest"])

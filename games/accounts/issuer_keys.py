@@ -1,4 +1,4 @@
-"""An identity provider's public keys: found by discovery, and kept in each process."""
+"""An identity provider's public keys, which each process fetches and keeps."""
 
 import json
 import logging
@@ -24,8 +24,8 @@ WAIT_SECONDS = 4
 
 
 class IssuerKeys:
-    def __init__(self, issuer: str) -> None:
-        self._issuer = issuer
+    def __init__(self, issuer: str, jwks_uri: str) -> None:
+        self._issuer, self._jwks_uri = issuer, jwks_uri
         self._lock = threading.Lock()
         self._keys: list[jwt.PyJWK] = []
         self._fetched_at = self._paused_at = float("-inf")
@@ -56,11 +56,8 @@ class IssuerKeys:
 
     async def _load(self, get: outbound.Get) -> None:
         try:
-            url = f"{self._issuer.rstrip('/')}/.well-known/openid-configuration"
-            document = json.loads(await get(url))
-            if document["issuer"] != self._issuer:
-                raise ValueError("Its discovery document names another issuer.")
-            keys = jwt.PyJWKSet.from_dict(json.loads(await get(document["jwks_uri"]))).keys
+            url = self._jwks_uri or await self._discover(get)
+            keys = jwt.PyJWKSet.from_dict(json.loads(await get(url))).keys
         except Exception as error:
             self._paused_at = time.time()
             logger.warning("The keys of %a can't be fetched: %.200a", self._issuer, error)
@@ -68,7 +65,15 @@ class IssuerKeys:
             self._keys = [key for key in keys if key.public_key_use in (None, "sig")]
             self._fetched_at = time.time()
 
+    async def _discover(self, get: outbound.Get) -> str:
+        url = f"{self._issuer.rstrip('/')}/.well-known/openid-configuration"
+        document = json.loads(await get(url))
+        if document["issuer"] != self._issuer:
+            raise ValueError("Its discovery document names another issuer.")
+        return str(document["jwks_uri"])
+
 
 @lru_cache(maxsize=1000)
-def get_issuer_keys(issuer: str) -> IssuerKeys:
-    return IssuerKeys(issuer)
+def get_issuer_keys(issuer: str, jwks_uri: str) -> IssuerKeys:
+    """Kept under both, so that one app's `jwks_uri` never supplies another app's keys."""
+    return IssuerKeys(issuer, jwks_uri)

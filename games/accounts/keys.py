@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts.access import not_found, require_app
+from games.accounts.access import not_found, read_pk, require_app
 from games.accounts.apps import issue_key, revoke_key
 from games.accounts.callers import Caller, confirm, lock_app
 from games.common.errors import Code, Problem
@@ -61,8 +61,7 @@ def create_key(caller: Caller) -> KeyWithSecret:
 def revoke_own_key(caller: Caller, key_id: str) -> None:
     """Revoking a key again changes nothing."""
     keys = _lock_app(caller).keys.all()
-    is_id = key_id.isascii() and key_id.isdigit() and len(key_id) < 19
-    key = keys.filter(pk=key_id).first() if is_id else None
+    key = keys.filter(pk=read_pk(key_id, "key")).first()
     if key is None:
         raise not_found("key")
     if not keys.filter(revoked_at=None).exclude(pk=key.pk).exists():

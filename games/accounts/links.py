@@ -5,7 +5,7 @@ A link is signed and not stored. It names its maker's credential, which is looke
 
 import re
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from django.core import signing
 from django.utils import timezone
@@ -20,7 +20,17 @@ PREFIX = "kd_link_"
 API = "/api/v1"
 LINKABLE = re.compile(r"/events/stream|/games/(?P<game>[0-9a-f-]{36})/(stream|board\.svg)")
 
+# An `EventSource` reconnects by itself, and only ever to the address that it was given.
+RESUMABLE_FOR = timedelta(days=1)
 _SALT = "games.links"
+
+
+class Presented(NamedTuple):
+    """A link as a request uses it."""
+
+    link: str
+    path: str
+    is_resuming: bool
 
 
 class LinkInput(Input):
@@ -29,7 +39,7 @@ class LinkInput(Input):
     path: Annotated[str, Field(max_length=100, examples=["/events/stream"])]
     """`/events/stream`, `/games/{id}/stream` or `/games/{id}/board.svg`."""
     ttl_seconds: Annotated[StrictInt, Field(ge=1, le=3600)] = 300
-    """How long it can be opened. A stream that is open by then goes on."""
+    """How long it can be opened. A stream goes on after that, and can be resumed for a day."""
 
 
 class Link(Output):
@@ -67,9 +77,10 @@ def sign(caller: Caller, path: str, seconds: int) -> Link:
     return Link(url=f"{API}{path}?link={PREFIX}{link}", expires_at=expires_at)
 
 
-def identify_by_link(link: str, path: str) -> Caller:
+def identify_by_link(link: str, path: str, is_resuming: bool) -> Caller:
     """Its maker, if it was made for this path. Only linkable routes may ask."""
-    salt = f"{_SALT}:{path.removeprefix(API).removesuffix('/')}"
+    path = path.removeprefix(API).removesuffix("/")
+    salt = f"{_SALT}:{path}"
     refusal = Problem(
         Code.UNAUTHENTICATED, "This link is not for this address, or has been revoked."
     )
@@ -79,6 +90,8 @@ def identify_by_link(link: str, path: str) -> Caller:
         )
     except signing.BadSignature:
         raise refusal from None
+    if is_resuming and path.endswith("/stream"):
+        expires_at += RESUMABLE_FOR.total_seconds()
     if expires_at <= timezone.now().timestamp():
         raise Problem(Code.TOKEN_EXPIRED, "This link has expired; ask for a new one.")
     credential = (Token if is_token else ApiKey).objects.filter(pk=pk).first()

@@ -1,4 +1,4 @@
-"""Refresh tokens, with which guests and signed-in players come back.
+"""Sessions. Each is a refresh token, with which a player comes back, and the tokens it has bought.
 
 A refresh token stays the same when it is used, so neither a lost answer nor a second tab can
 lock its holder out. Every change is made under the player's lock.
@@ -12,26 +12,26 @@ from django.utils import timezone
 from games.accounts import access, shapes
 from games.accounts.callers import Caller, confirm, lock_player
 from games.accounts.players import present_player
-from games.accounts.tokens import mint_token, revoke, revoke_refresh_tokens
+from games.accounts.tokens import mint_token, revoke, revoke_all, revoke_refresh_tokens
 from games.common.errors import Code, Problem
 from games.models import Player, RefreshToken, Token
 
 LIFETIME = timedelta(days=365)
+SESSIONS_KEPT = 10
+# For each session.
 TOKENS_KEPT = 10
-# For each player, this many spare ones are kept, and this many others.
-REFRESH_TOKENS_KEPT = 10
 
 
-def open_session(player: Player, *, renewing: Caller | None = None) -> shapes.Session:
+def open_session(player: Player) -> shapes.Session:
     """A new refresh token and its first token, for a player who is new or locked."""
-    secret, is_spare = RefreshToken.make_secret(), renewing is not None
+    secret = RefreshToken.make_secret()
     row = player.refresh_tokens.create(
-        digest=RefreshToken.hash(secret), expires_at=timezone.now() + LIFETIME, is_spare=is_spare
+        digest=RefreshToken.hash(secret), expires_at=timezone.now() + LIFETIME
     )
-    # A client that renews often and ignores its refresh tokens must not sign other devices out.
-    alike = player.refresh_tokens.filter(is_spare=is_spare).order_by("-expires_at", "-pk")
-    surplus = set(alike.values_list("pk", flat=True)[REFRESH_TOKENS_KEPT:])
-    revoke_refresh_tokens(player, surplus - {renewing and renewing.refresh_token_pk})
+    last_used_first = player.refresh_tokens.order_by("-expires_at", "-pk")
+    revoke_refresh_tokens(
+        player, list(last_used_first.values_list("pk", flat=True)[SESSIONS_KEPT:])
+    )
     return _issue(player, row, secret)
 
 
@@ -47,24 +47,36 @@ def find_refresh_token(secret: str) -> RefreshToken:
 
 @transaction.atomic
 def refresh(row: RefreshToken, secret: str) -> shapes.Session:
+    """A banned player may do this too, since they need a token to export or delete their data."""
     player = lock_player(row.player)
-    kept = player.refresh_tokens.filter(pk=row.pk)
-    # A process of release 0.1.0 bans and erases without deleting refresh tokens.
-    if not (player.is_active and kept.update(expires_at=timezone.now() + LIFETIME, is_spare=False)):
+    if not player.refresh_tokens.filter(pk=row.pk).update(expires_at=timezone.now() + LIFETIME):
         raise _refuse()
+    # If one of the older tokens was stolen, this makes it run out.
+    player.tokens.filter(refresh_token=row).update(is_renewable=False)
     return _issue(player, row, secret)
 
 
 @transaction.atomic
 def renew_token(caller: Caller) -> shapes.Token:
     """The old token stays good until it expires, so a lost answer doesn't lock its holder out."""
-    session = open_session(lock_own_account(caller, "renew a token"), renewing=caller)
-    return shapes.Token(**session.model_dump(exclude={"player"}))
+    player = lock_player(access.require_own_account(caller, "renew a token"))
+    # A refresh, a ban or a revocation may have come since this request was admitted.
+    token = confirm(caller).credential
+    if not isinstance(token, Token):
+        return mint_token(player, shapes.TokenInput())
+    if token.refresh_token_id is None:
+        detail = "The app's backend chose how long this token lasts; ask it for another."
+        raise Problem(Code.FORBIDDEN, detail)
+    if not token.is_renewable:
+        detail = "This token's session has been refreshed since; get a token from POST /sessions."
+        raise Problem(Code.TOKEN_EXPIRED, detail)
+    _make_room(player, token.refresh_token_id, keep=token.pk)
+    return mint_token(player, shapes.TokenInput(), token.refresh_token_id)
 
 
 @transaction.atomic
 def sign_out(caller: Caller) -> None:
-    """End the caller's token, the refresh token that bought it, and all others that it bought."""
+    """End the caller's token, and the whole of its session if it has one."""
     if not isinstance(caller.credential, Token):
         detail = "This revokes the token that it is sent with, not an app key."
         raise Problem(Code.FORBIDDEN, detail)
@@ -75,18 +87,33 @@ def sign_out(caller: Caller) -> None:
         revoke_refresh_tokens(player, [caller.refresh_token_pk])
 
 
+@transaction.atomic
+def sign_out_everywhere(caller: Caller) -> None:
+    revoke_all(lock_own_account(caller, "sign out everywhere"))
+
+
 def lock_own_account(caller: Caller, what: str) -> Player:
-    player = lock_player(access.require_own_account(caller, what))
+    """The player of a caller who has signed in recently."""
+    player = lock_player(access.require_recent_sign_in(caller, what))
     # An erasure, a ban or a revocation may have come since this request was admitted.
     confirm(caller)
     return player
 
 
 def _issue(player: Player, row: RefreshToken, secret: str) -> shapes.Session:
-    token = mint_token(player, shapes.TokenInput(), row)
-    revoke(player.tokens.filter(refresh_token=row).order_by("-pk")[TOKENS_KEPT:])
+    _make_room(player, row.pk)
+    token = mint_token(player, shapes.TokenInput(), row.pk, is_from_sign_in=True)
     facts = dict(token) | {"refresh_token": secret, "player": present_player(player)}
     return shapes.Session.model_validate(facts)
+
+
+def _make_room(player: Player, refresh_token_pk: int, *, keep: int | None = None) -> None:
+    """Revoke a session's oldest tokens, so that it can have one more."""
+    tokens = player.tokens.filter(refresh_token=refresh_token_pk).order_by("-pk")
+    if keep:
+        revoke(tokens.exclude(pk=keep)[TOKENS_KEPT - 2 :])
+    else:
+        revoke(tokens[TOKENS_KEPT - 1 :])
 
 
 def _refuse() -> Problem:

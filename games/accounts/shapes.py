@@ -31,7 +31,7 @@ from games.common.fields import (
 )
 from games.common.origins import read_origin
 from games.common.paging import PageQuery
-from games.common.shapes import Id, Input, Output
+from games.common.shapes import Id, Input, Output, is_none
 from games.rulebook.setups import Unscripted
 from games.runtime.addresses import check_url
 
@@ -56,6 +56,13 @@ class IdentityProvider(Output):
     """The `iss` of its ID tokens."""
     audience: str
     """Their `aud`: the app's client id or project id there."""
+    jwks_uri: Annotated[str | None, Field(exclude_if=is_none)] = None
+    """Where its keys are, if they are not found by discovery."""
+
+
+def _check_jwks_uri(text: str) -> str:
+    check_url(text)
+    return text
 
 
 def _check_issuer(text: str) -> str:
@@ -77,6 +84,21 @@ class IdentityProviderInput(Input):
     """The `iss` of its ID tokens, under which its discovery document lies."""
     audience: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255)]
     """Their `aud`: the app's client id or project id there."""
+    jwks_uri: (
+        Annotated[
+            str, Field(max_length=255), AfterValidator(str.strip), AfterValidator(_check_jwks_uri)
+        ]
+        | None
+    ) = None
+    """Where its keys are, for a provider whose discovery document redirects or is missing."""
+
+
+def _check_providers(providers: list[IdentityProviderInput]) -> list[IdentityProviderInput]:
+    uris: dict[str, str] = {}
+    for provider in providers:
+        if (uri := provider.jwks_uri) and uris.setdefault(provider.issuer, uri) != uri:
+            raise ValueError("One issuer is given two different values of `jwks_uri`.")
+    return providers
 
 
 def _read_time_zone(text: str) -> str:
@@ -129,7 +151,7 @@ class AppSettings(App):
     clocks_paused: bool
     """Whether all of the app's clocks stand still."""
     keep_games_days: int | None
-    """How long after its end a game is deleted; null for never."""
+    """How many days after its end a game is deleted. Null, the default, keeps games for ever."""
     identity_providers: list[IdentityProvider]
     """Who may sign the app's players in."""
     prune_guests: bool
@@ -150,7 +172,7 @@ class AppSettingsInput(Input):
     clocks_paused: StrictBool | None = None
     """Stop all of the app's clocks during an outage of its own, or start them again."""
     keep_games_days: Annotated[StrictInt, Field(ge=0, le=MAX_KEEP_DAYS)] | None = None
-    """Delete games this many days after their end, unless imported. 0 keeps them for ever."""
+    """Delete games this many days after their end, unless imported. 0 sets it back to null."""
     origins: (
         Annotated[
             list[Annotated[str, AfterValidator(read_origin)]],
@@ -160,14 +182,19 @@ class AppSettingsInput(Input):
         | None
     ) = None
     """All of the web sites whose pages may call the API, such as `https://play.example.com`."""
-    identity_providers: Annotated[list[IdentityProviderInput], Field(max_length=20)] | None = None
+    identity_providers: (
+        Annotated[
+            list[IdentityProviderInput], Field(max_length=20), AfterValidator(_check_providers)
+        ]
+        | None
+    ) = None
     """All of the providers who may sign the app's players in."""
     prune_guests: StrictBool | None = None
     """Erase guests who never played and can no longer sign in."""
     chat: Annotated[Chat, one_of("chat mode", Chat)] | None = None
     """What the app's players may say to each other."""
     guests_in_rated_games: StrictBool | None = None
-    """If false, guests get no seat in a rated game, and are matched among themselves."""
+    """If false, as in a new app, guests get no seat in a rated game and no rank in a challenge."""
     expansions: Expansions | None = None
     """All of the expansions that new games may ask for. `/rules` then lists their parts."""
     daily_challenge: DailyChallengeInput | None = None
@@ -264,8 +291,8 @@ class Token(Output):
     """When it stops working."""
     scope: Scope
     """What it may do."""
-    refresh_token: Annotated[str | None, Field(exclude_if=lambda token: token is None)] = None
-    """Buys a new token for a year from its last use. A backend's tokens come without one."""
+    refresh_token: Annotated[str | None, Field(exclude_if=is_none)] = None
+    """Only a sign-up, a sign-in or a refresh gives one."""
 
 
 class GuestInput(Input):
@@ -299,7 +326,18 @@ class IdentityInput(Input):
     id_token: Secret
     """The ID token that the provider gave the client."""
     nonce: Secret | None = None
-    """If given, the token's `nonce` must be this, or its SHA-256 in hex."""
+    """Needed if the token has a `nonce`: that value, or the one behind a SHA-256 digest in hex."""
+
+
+class Identity(Output):
+    """A linked account at an identity provider. Of its subject, only a hash is held."""
+
+    id: Id
+    """The id to unlink it by."""
+    issuer: str
+    """The provider."""
+    created_at: datetime
+    """When it was linked."""
 
 
 class SessionInput(Input):
@@ -312,7 +350,7 @@ class SessionInput(Input):
     id_token: Secret | None = None
     """An ID token from one of the app's identity providers."""
     nonce: Secret | None = None
-    """If given, the ID token's `nonce` must be this, or its SHA-256 in hex."""
+    """Needed if the token has a `nonce`: that value, or the one behind a SHA-256 digest in hex."""
     name: Name | None = None
     """The name that other players see, if this sign-in creates the player."""
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.accounts import access, shapes
 from games.accounts.callers import Caller, find_player, require_active
-from games.models import Player, RefreshToken, Token
+from games.models import Player, Token
 from games.runtime import announcements
 from games.runtime.announcements import Topic
 
@@ -25,7 +25,11 @@ def issue_token(caller: Caller, player_id: str, options: shapes.TokenInput) -> s
 @transaction.atomic
 def revoke_tokens(caller: Caller, player_id: str) -> None:
     access.require_app(caller, "revoke a player's tokens")
-    player = find_player(caller.app, player_id, lock=True)
+    revoke_all(find_player(caller.app, player_id, lock=True))
+
+
+def revoke_all(player: Player) -> None:
+    """End every session and token of a locked player."""
     player.refresh_tokens.all().delete()
     revoke(player.tokens.all())
 
@@ -45,12 +49,17 @@ def revoke(tokens: QuerySet[Token]) -> None:
 
 
 def mint_token(
-    player: Player, options: shapes.TokenInput, bought_by: RefreshToken | None = None
+    player: Player,
+    options: shapes.TokenInput,
+    refresh_token_pk: int | None = None,
+    *,
+    is_from_sign_in: bool = False,
 ) -> shapes.Token:
     secret = Token.make_secret()
     token = Token.objects.create(
         player=player,
-        refresh_token=bought_by,
+        refresh_token_id=refresh_token_pk,
+        is_from_sign_in=is_from_sign_in,
         digest=Token.hash(secret),
         scope=options.scope,
         expires_at=timezone.now() + timedelta(seconds=options.ttl_seconds),

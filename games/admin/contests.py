@@ -96,7 +96,14 @@ class TournamentAdmin(ContestAdmin):
 
 @admin.register(RatingChange)
 class RatingChangeAdmin(ReadOnly, OperatorAdmin):
-    list_display = fields = ("created_at", "player", "rating", "change", "matched", "game_uuid")
+    list_display = fields = (
+        "created_at",
+        "player",
+        "rating",
+        "change",
+        "self_entered",
+        "game_uuid",
+    )
     list_select_related = ("player",)
     search_fields = ("player__external_id__exact",)
     search_help_text = "The id of the player, in full."

@@ -27,6 +27,7 @@ from games.admin.seats import (
     name_seats,
     with_seats,
 )
+from games.common.enums import Visibility
 from games.common.fields import DAY
 from games.models import App, Game, LogEntry, Player, Seat
 from games.models.choices import list_choices
@@ -108,13 +109,19 @@ class GameAdmin(ReadOnly, OperatorAdmin):
     # The seed and the set-up, which holds any scripted cards, would give the deal away.
     fields = (
         "public_id", "app", "sitters", "status", "to_move", "clock", "turn_seconds", "on_timeout",
-        "updated_at", "visibility", "invite_code", "rated", "not_counted", "matched", "hints",
+        "updated_at", "visibility", "rated", "not_counted", "matched", "hints",
         "imported", "rules_version", "metadata", "work", "due_at", "failures",
     )  # fmt: skip
     actions = ("abort", "hand_to_bot", "extend_deadline", "retry", "compare", "reveal")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return with_seats(Game.objects.all())
+
+    def get_fields(self, request: HttpRequest, obj: object = None) -> tuple[str, ...]:
+        # Whoever has the code can sit down at a private table.
+        return (
+            (*self.fields, "invite_code") if self.has_operate_permission(request) else self.fields
+        )
 
     def describe(self, game: Game) -> str:
         return describe_game(game)
@@ -164,9 +171,9 @@ class GameAdmin(ReadOnly, OperatorAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        context["replay"] = replay_page.describe(
-            context["original"], request.GET.get("version", "")
-        )
+        game = context["original"]
+        if not game.is_sealed or self.has_secrets_permission(request):
+            context["replay"] = replay_page.describe(game, request.GET.get("version", ""))
         return super().render_change_form(request, context, *args, **kwargs)
 
     @operation("Abort", "The game ends with no result. There is no way back.", suits=_has_not_ended)
@@ -240,3 +247,10 @@ class LogEntryAdmin(ReadOnly, OperatorAdmin):
     )
     list_select_related = ("game",)
     sortable_by = ()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[LogEntry]:
+        entries = LogEntry.objects.order_by("-pk")
+        if request.user.has_perm("games.view_secrets"):
+            return entries
+        # The hexes of an attempt tell which cards its challenge deals.
+        return entries.exclude(game__challenge__isnull=False, game__visibility=Visibility.PRIVATE)

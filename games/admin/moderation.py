@@ -31,7 +31,7 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
     sortable_by = ()
     fields = (
         "status", "app", "player", "player_name", "reason", "quote", "comment", "reporter", "game",
-        "conversation", "other_reports", "created_at", "closed_at",
+        "their_messages", "conversation", "other_reports", "created_at", "closed_at",
     )  # fmt: skip
     actions = ("dismiss", "rename", "mute", "ban")
 
@@ -44,6 +44,10 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
         if not game:
             return "deleted" if report.game_uuid else "-"
         return link_to(game)
+
+    def their_messages(self, report: Report) -> str:
+        lines = ((text,) for text in report.earlier_messages)
+        return format_html_join("", "<bdi>{}</bdi><br>", lines) or "-"
 
     @admin.display(description="the chat up to the report")
     def conversation(self, report: Report) -> str:

@@ -26,8 +26,8 @@ ROWS_SHOWN = 10
 RENAMING = "Everyone sees the new name. They can change it again unless they are muted."
 MUTING = "They can play, but neither send messages nor change their name."
 BANNING = (
-    "Their running games are forfeited for good, they are signed out, and all their requests are "
-    "refused. A guest can't come back to the account once their last token has expired."
+    "Their running games are forfeited for good. Until the ban is lifted, they can only export "
+    "and delete their data."
 )
 
 

@@ -2,7 +2,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.contrib import admin
-from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models.functions import Concat, Left, StrIndex
 from django.http import HttpRequest
 
 from games.admin.base import (
@@ -32,7 +33,7 @@ class WebhookAdmin(ReadOnly, OperatorAdmin):
         )
         # Only while it fails, or a healthy endpoint's deliveries would all be searched for one.
         is_failing = Q(failing_since__isnull=False) | ~Q(disabled_reason="")
-        newest = Subquery(failed.order_by("-pk").values("last_error")[:1])
+        newest = Subquery(failed.order_by("-pk").values(error=_select_error(request))[:1])
         return Webhook.objects.filter(deleted_at=None).annotate(
             error=Case(When(is_failing, newest))
         )
@@ -80,13 +81,20 @@ class WebhookAdmin(ReadOnly, OperatorAdmin):
 
 @admin.register(Delivery)
 class DeliveryAdmin(ReadOnly, OperatorAdmin):
-    list_display = ("type", "status", "last_error", "attempts", "endpoint", "created_at")
+    list_display = ("type", "status", "error", "attempts", "endpoint", "created_at")
     fields = ("public_id", *list_display, "last_status", "due_at", "game", "version")
     list_filter = ("status",)
     list_select_related = ("webhook__app",)
     search_fields = ("public_id",)
     search_help_text = "The id of a delivery or of an endpoint."
     actions = ("redeliver",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
+        return Delivery.objects.annotate(shown_error=_select_error(request))
+
+    @admin.display(description="last error")
+    def error(self, delivery: Any) -> str | None:
+        return delivery.shown_error or None
 
     def get_search_results(
         self, request: HttpRequest, queryset: Any, search_term: str
@@ -113,6 +121,14 @@ class DeliveryAdmin(ReadOnly, OperatorAdmin):
     @operation("Redeliver", "It is sent again now, under the same id.")
     def redeliver(self, delivery: Delivery) -> None:
         webhooks.redeliver(delivery.webhook, Delivery.objects.filter(pk=delivery.pk))
+
+
+def _select_error(request: HttpRequest) -> Any:
+    """After its first colon an error quotes a library or the receiver, who may quote the URL."""
+    if request.user.has_perm("games.change_webhook"):
+        return F("last_error")
+    ended = Concat("last_error", Value(":"), output_field=TextField())
+    return Left("last_error", StrIndex(ended, Value(":")) - 1)
 
 
 def _name_host(webhook: Webhook) -> str:

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from engine.bots import BOTS_VERSION
 from games.accounts import access
 from games.accounts.callers import Caller, lock_app
 from games.challenges import shapes
@@ -20,6 +21,7 @@ from games.rulebook.checks import check_setup
 from games.rulebook.setups import SetupInput, draw_setup
 from games.runtime.task_queue import send_task
 
+DAY = timedelta(days=1)
 LONGEST = timedelta(days=366)
 
 
@@ -50,24 +52,30 @@ def create_challenge(caller: Caller, request: shapes.ChallengeInput) -> shapes.C
 
 @transaction.atomic
 def set_daily_challenge(app_pk: int) -> None:
-    """Today's, unless the app has one. Days on which no worker ran are passed over."""
+    """The next one, once the last has closed. Days on which no worker ran are passed over."""
     app, now = lock_app(App(pk=app_pk)), timezone.now()
     order = DailyChallenge.objects.filter(app=app, due_at__lte=now).first()
     if order is None:
         return
-    zone = ZoneInfo(order.time_zone)
-    today = now.astimezone(zone).date()
-    order.due_at = _begin(today + timedelta(days=1), zone)
+    last = app.challenges.filter(day__isnull=False).order_by("day").last()
+    if last is None or last.closes_at <= now:
+        zone = ZoneInfo(order.time_zone)
+        day = now.astimezone(zone).date()
+        opens_at = _begin(day, zone)
+        if last and last.day:
+            # After a change of time zone, this one is longer or shorter than a day.
+            day, opens_at = max(day, last.day + DAY), max(opens_at, last.closes_at)
+        last = Challenge(app=app, name=order.name, bots=order.bots, day=day)
+        last.opens_at, last.closes_at = opens_at, _begin(day + DAY, zone)
+        _deal(last, SetupInput.read(order.setup or {}))
+    order.due_at = last.closes_at
     order.save(update_fields=["due_at"])
-    if not app.challenges.filter(day=today).exists():
-        row = Challenge(app=app, name=order.name, bots=order.bots, day=today)
-        row.opens_at, row.closes_at = _begin(today, zone), order.due_at
-        _deal(row, SetupInput.read(order.setup or {}))
 
 
 def _deal(row: Challenge, requested: SetupInput) -> Challenge:
     row.store_setup(draw_setup(requested, 1 + len(row.bots), ()))
     row.status, row.due_at = ChallengeStatus.SCHEDULED, row.opens_at
+    row.bots_version = BOTS_VERSION
     row.save()
     send_task("run_challenge", row.pk)
     return row

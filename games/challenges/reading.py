@@ -50,20 +50,21 @@ def present_attempts(attempts: QuerySet[Attempt]) -> list[shapes.Attempt]:
         "game",
         of=F("challenge__public_id"),
         status=F("game__status"),
+        practice=F("is_practice"),
         rank=Case(When(lead__isnull=False, then=count + 1)),
     )
     return [
         shapes.Attempt(
             challenge=Id(str(row["of"])),
             game=Id(str(row["game"])),
-            **{name: row[name] for name in ("status", "rank", "lead", "gold")},
+            **{name: row[name] for name in ("status", "practice", "rank", "lead", "gold")},
         )
         for row in rows
     ]
 
 
 def present_par(row: Challenge) -> shapes.Par | None:
-    if row.par_lead is None or row.par_gold is None:
+    if row.status != ChallengeStatus.CLOSED or row.par_lead is None or row.par_gold is None:
         return None
     return shapes.Par(game=Id(str(row.par_game_id)), lead=row.par_lead, gold=row.par_gold)
 
@@ -110,6 +111,7 @@ def _present(caller: Caller, row: Challenge, attempt: shapes.Attempt | None) -> 
         opens_at=row.opens_at,
         closes_at=row.closes_at,
         bots=row.bots,
+        bots_version=row.bots_version,
         setup=present_setup(setup, with_script=is_closed) if shows_board else None,
         commitment=commit_to(setup.seed),
         seed=setup.seed.hex() if is_closed else None,

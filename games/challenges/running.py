@@ -6,13 +6,13 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from engine.bots import BotLevel
+from engine.bots import BOTS_VERSION, BotLevel
 from engine.names import ENDED, Status
-from games.challenges.attempts import deal, measure
+from games.challenges.attempts import deal
 from games.challenges.reading import get_status
 from games.common.enums import ChallengeStatus, EventType, Visibility
 from games.events import outbox
-from games.models import Challenge, Game
+from games.models import Challenge, DailyChallenge, Game
 from games.runtime.task_queue import lease
 from games.tables.creating import Sitter
 from games.tables.leaving import call_off
@@ -36,6 +36,20 @@ def run_challenge(challenge_pk: int) -> None:
         row.save()
 
 
+def follow_bots_version() -> None:
+    """After an upgrade that changed the bots, close the challenges that were open before it."""
+    now = timezone.now()
+    unclosed = Challenge.objects.filter(due_at__isnull=False, closes_at__gt=now)
+    outdated = unclosed.exclude(bots_version=BOTS_VERSION)
+    if not outdated.exists():
+        return
+    with transaction.atomic():
+        outdated.filter(opens_at__gt=now).update(bots_version=BOTS_VERSION)
+        dailies = outdated.filter(day__isnull=False)
+        DailyChallenge.objects.filter(app__in=dailies.values("app")).update(due_at=now)
+        outdated.update(closes_at=now, due_at=now)
+
+
 def _enter(row: Challenge, status: ChallengeStatus) -> None:
     row.status, about = status, outbox.Details(challenge=str(row.public_id))
     if status is ChallengeStatus.OPEN:
@@ -44,8 +58,6 @@ def _enter(row: Challenge, status: ChallengeStatus) -> None:
         # Not sooner, since the app key can watch any game.
         row.par_game = deal(row, Sitter(bot=PAR_BOT)).game
     else:
-        if par := row.games.filter(Q(public_id=row.par_game_id), status=Status.FINISHED).first():
-            row.par_lead, row.par_gold = measure(par.result)
         outbox.publish(row.app_id, EventType.CHALLENGE_CLOSED, [], about)
 
 
@@ -60,7 +72,8 @@ def _find_next_step(row: Challenge) -> datetime | None:
 def _wind_up(challenge: Challenge) -> bool:
     """Abort unfinished attempts, and once every game has ended, unseal them. True when done."""
     games = challenge.games.values_list("pk", flat=True)
-    playing = Q(status=Status.ACTIVE) & ~Q(public_id=challenge.par_game_id)
+    # A game that waits for a bot goes on, since its player may have had their last turn.
+    playing = Q(status=Status.ACTIVE, awaiting__isnull=False)
     damaged = Q(damaged_version__isnull=False) & ~Q(status__in=ENDED)
     for game_pk in games.filter(playing | damaged)[:MAX_ABORTED]:
         call_off(game_pk)

@@ -43,6 +43,8 @@ class Attempt(Output):
     """The game's id."""
     status: Status | None
     """The game's status; null if the app has deleted it."""
+    practice: bool
+    """Whether it can't be ranked. A guest's is so where guests are not rated."""
     rank: int | None
     """Its place on the leaderboard. Only a game that was played to its end has one."""
     lead: int | None
@@ -81,6 +83,8 @@ class Challenge(Output):
     """When attempts must have ended."""
     bots: list[BotLevel]
     """The opponents, in playing order."""
+    bots_version: int
+    """The version of their play. An upgrade that changes it closes an open challenge early."""
     setup: Setup | None
     """What it is played on and for. Players see it from its opening."""
     commitment: str

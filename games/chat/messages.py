@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Subquery
 
-from engine.names import SeatStatus
+from engine.names import EntryType, SeatStatus
 from games.accounts import access
 from games.accounts.blocks import list_avoided
 from games.accounts.callers import Caller, lock_player, require_active
@@ -44,11 +44,11 @@ def send_message(caller: Caller, game_id: str, request: shapes.MessageInput) -> 
             message = journal.game.messages.create(
                 author=author,
                 seat=own.number,
+                version=journal.game.version,
                 phrase=request.phrase or "",
                 text=request.text or "",
                 withheld_from=sum(1 << number for number in withheld),
             )
-            # The author gets no event, since its `players` would give a block away.
             others = [
                 s.number for s in journal.seats if s != own and s.status != SeatStatus.INVITED
             ]
@@ -70,11 +70,13 @@ def list_messages(caller: Caller, game_id: str, query: PageQuery) -> Slice[shape
 
 
 def select_heard(caller: Caller, game: Game, seats: Sequence[Seat]) -> QuerySet[Message]:
-    """The messages that reached the caller's seat. The app key alone hears all."""
+    """The messages that reached the caller since they sat down. The app key alone hears all."""
     if caller.is_app:
         return game.messages.all()
-    bit = 1 << _require_place(caller, seats).number
-    return game.messages.alias(withheld=F("withheld_from").bitand(bit)).filter(withheld=0)
+    number = _require_place(caller, seats).number
+    joined = game.log.filter(type=EntryType.JOINED, seat=number).order_by("-version")
+    said = game.messages.filter(version__gte=Subquery(joined.values("version")[:1]))
+    return said.alias(withheld=F("withheld_from").bitand(1 << number)).filter(withheld=0)
 
 
 def present_message(row: Message) -> shapes.Message:

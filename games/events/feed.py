@@ -18,7 +18,8 @@ KEPT = timedelta(days=30)
 GRACE = timedelta(hours=1)
 # Events stay longer still, since one that committed late is dated before those ahead of it.
 PRUNED_AFTER = KEPT + 2 * GRACE
-NOW = "now"
+NOW, OLDEST = "now", "oldest"
+_POSITIONS = 2**63
 
 
 class Events(NamedTuple):
@@ -34,18 +35,20 @@ class Events(NamedTuple):
 def list_events(caller: Caller, query: EventsQuery) -> Events:
     now = timezone.now()
     sequence(caller.app.pk)
-    head = FeedHead.objects.filter(app=caller.app).values_list("position", flat=True).first() or 0
+    head = FeedHead.objects.filter(app=caller.app).first() or FeedHead(app=caller.app)
     cursor = query.cursor or query.after
     events = Event.objects.filter(app=caller.app).select_related("game")
-    if cursor is None:
+    if cursor is None or cursor == OLDEST:
         after, events = 0, events.filter(created_at__gte=now - KEPT)
     else:
-        after = head if cursor == NOW else _read_position(cursor, head, now)
-    window = {"position__gt": after, "position__lte": head}
+        after = head.position if cursor == NOW else _read_position(cursor, head, now)
+    window = {"position__gt": after, "position__lte": head.position}
     if caller.player:
         own = Recipient.objects.filter(player=caller.player, **window)
         events = events.filter(position__in=own.values("position"))
-    rows = events.filter(**window).only(*SHOWN_FIELDS, "position").order_by("position")
+    rows = (
+        events.filter(**window).only(*SHOWN_FIELDS, "position", "sequenced_at").order_by("position")
+    )
     while True:
         found = list(rows[: query.limit + 1])
         page, has_more = found[: query.limit], len(found) > query.limit
@@ -57,8 +60,8 @@ def list_events(caller: Caller, query: EventsQuery) -> Events:
         rows = rows.filter(position__gt=page[-1].position)
     items = [
         FeedEvent(
-            **dict(present_event(row, named, with_metadata=caller.is_app)),
-            cursor=_write_cursor(row.position or 0, row.created_at),
+            **dict(present_event(row, named, caller.player)),
+            cursor=_write_cursor(row, row.created_at),
         )
         for row in shown
     ]
@@ -66,22 +69,34 @@ def list_events(caller: Caller, query: EventsQuery) -> Events:
     return Events(part, items[-1].cursor if has_more else _write_cursor(head, now))
 
 
-def _write_cursor(position: int, at: datetime) -> str:
-    return write_cursor("event", position, int(at.timestamp()))
+def _write_cursor(place: Event | FeedHead, at: datetime) -> str:
+    """A position, when that position was given, and the time from which the cursor ages."""
+    position_and_stamp = (place.position or 0) + _POSITIONS * _stamp(place.sequenced_at)
+    return write_cursor("event", position_and_stamp, int(at.timestamp()))
 
 
-def _read_position(cursor: str, head: int, now: datetime) -> int:
-    position, seconds = read_cursor(cursor, "event", 2**63, 2**36)
+def _stamp(sequenced_at: datetime | None) -> int:
+    return round(sequenced_at.timestamp() * 1_000_000) if sequenced_at else 0
+
+
+def _read_position(cursor: str, head: FeedHead, now: datetime) -> int:
+    position_and_stamp, seconds = read_cursor(cursor, "event", _POSITIONS**2, 2**36)
+    stamp, position = divmod(position_and_stamp, _POSITIONS)
     if datetime.fromtimestamp(seconds, UTC) < now - KEPT - GRACE:
         detail = (
             f"The feed keeps {KEPT.days} days, and this cursor is older. "
             f"Take a new one with `after={NOW}`, and read your games afresh."
         )
         raise Problem(Code.CURSOR_EXPIRED, detail, days=KEPT.days)
-    if position > head:
+    # A restored database gives its lost positions out again, but later than the cursor says.
+    passed = Event.objects.filter(app=head.app_id, position__lte=position).order_by("-position")
+    if (
+        position > head.position
+        or _stamp(passed.values_list("sequenced_at", flat=True).first()) > stamp
+    ):
         detail = (
-            "The feed has not come this far: the cursor is another app's, or the database has lost "
-            f"events. Take a new one with `after={NOW}`, and read your games afresh."
+            "The cursor is another app's, or the database has lost events since it was given. "
+            f"Take a new one with `after={NOW}`, and read your games afresh."
         )
         raise Problem(Code.HISTORY_CHANGED, detail)
     return position

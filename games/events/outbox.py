@@ -8,7 +8,7 @@ from uuid import uuid4
 from django.utils import timezone
 
 from games.common.enums import EventType
-from games.models import Delivery, Event, Game, Webhook, statements
+from games.models import Delivery, Event, Game, Player, Webhook, statements
 from games.runtime import announcements
 from games.runtime.announcements import Topic
 from games.runtime.task_queue import send_task
@@ -24,6 +24,8 @@ class Details(TypedDict, total=False):
     # Whom it is about, such as who joined, left or spoke.
     seat: int
     player: int | None
+    # In a ban or an erasure: the app's own id for them, which the backend needs even afterwards.
+    player_id: str
     # The keys of rows that are shown with the event. Once one has gone, so has the event.
     message: int
     report: int
@@ -57,6 +59,12 @@ def publish(app_pk: int, kind: EventType, player_pks: list[int], details: Detail
         row.save()
     announcements.announce(*list_topics([event], app_pk))
     send_soon(rows)
+
+
+def publish_about_player(kind: EventType, player: Player) -> None:
+    """Tell the app alone. Of a player who was already erased there is nothing to tell."""
+    if player.external_id:
+        publish(player.app_id, kind, [], Details(player_id=player.external_id))
 
 
 def list_topics(events: Sequence[Event | NewEvent], app_pk: int) -> set[Topic]:

@@ -81,8 +81,10 @@ def find_named(rows: Iterable[models.Event | models.Delivery]) -> Named:
 
 
 def present_event(
-    row: models.Event | models.Delivery, named: Named, *, with_metadata: bool = True
+    row: models.Event | models.Delivery, named: Named, reader: models.Player | None = None
 ) -> Event:
+    """As the app sees it, or as the player `reader` does."""
+
     def name(pk: int | None) -> Id | None:
         player = named.players.get(pk or 0)
         return Id(player.external_id) if player and player.external_id else None
@@ -94,6 +96,8 @@ def present_event(
     changes = dict(enumerate(details.get("rating_changes", ())))
     challenge = game.challenge_id if game else details.get("challenge")
     tournament = game.tournament_id if game else details.get("tournament")
+    # Who else got a message would tell the reader who has blocked whom.
+    told = [reader.pk] if reader and row.type == EventType.MESSAGE_SENT else row.player_pks
     data = EventData(
         challenge=Id(str(challenge)) if challenge else None,
         tournament=Id(str(tournament)) if tournament else None,
@@ -102,8 +106,8 @@ def present_event(
         report=_present_report(report) if report else None,
         game=Id(str(game.public_id)) if game else None,
         version=row.version,
-        metadata=game.metadata if game and with_metadata else None,
-        players=[player for pk in row.player_pks if (player := name(pk))],
+        metadata=game.metadata if game and not reader else None,
+        players=[player for pk in told if (player := name(pk))],
         end_reason=details.get("end_reason"),
         seats=[
             EventSeat(seat=number, player=name(pk), bot=bot, rating_change=changes.get(number))
@@ -112,7 +116,7 @@ def present_event(
         deadline=row.deadline,
         result=game.result if game and row.type == EventType.GAME_FINISHED else None,
         seat=details.get("seat"),
-        player=name(details.get("player")),
+        player=details.get("player_id") or name(details.get("player")),
         rematch_of=Id(str(game.rematch_of)) if game and is_rematch else None,
     )
     event_id = (row.event_uuid if isinstance(row, models.Delivery) else None) or row.public_id

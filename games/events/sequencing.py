@@ -7,6 +7,7 @@ they appear in order. Moves never wait for that lock.
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from games.events.outbox import list_topics
 from games.models import Event, FeedHead, Recipient
@@ -48,12 +49,17 @@ def _lock_head(app_pk: int) -> FeedHead | None:
 def _number(head: FeedHead, events: list[Event]) -> None:
     # Positions need only rise, so one shift of the ids gives all of them in one plain update.
     shift = head.position + 1 - events[0].pk
-    Event.objects.filter(pk__in=[event.pk for event in events]).update(position=F("pk") + shift)
+    # These times never run backwards, which is what lets a cursor notice a restore.
+    now = timezone.now()
+    head.sequenced_at = max(now, head.sequenced_at or now)
+    Event.objects.filter(pk__in=[event.pk for event in events]).update(
+        position=F("pk") + shift, sequenced_at=head.sequenced_at
+    )
     Recipient.objects.bulk_create(
         Recipient(player_id=pk, position=event.pk + shift, created_at=event.created_at)
         for event in events
         for pk in event.player_pks
     )
     head.position = events[-1].pk + shift
-    head.save(update_fields=["position"])
+    head.save(update_fields=["position", "sequenced_at"])
     announcements.announce(*list_topics(events, head.app_id))

@@ -161,7 +161,7 @@ class EventData(Output):
     metadata: JsonObject | None
     """The game's metadata. A player is given null."""
     players: list[Id]
-    """The players to tell."""
+    """The players to tell. In a player's own `message.sent`, only that player."""
     end_reason: EndReason | None
     """Why play stopped, if it had."""
     seats: list[EventSeat]
@@ -173,7 +173,7 @@ class EventData(Output):
     seat: Annotated[int | None, Field(exclude_if=is_none)] = None
     """The seat that was joined, left or declined, or that spoke."""
     player: Annotated[Id | None, Field(exclude_if=is_none)] = None
-    """Who joined, left, declined, spoke or was reported, unless they have been erased."""
+    """Whom the event is about. Only the events of a ban or an erasure name an erased player."""
     rematch_of: Annotated[Id | None, Field(exclude_if=is_none)] = None
     """In `rematch.offered`, the game that has ended. `game` is the new one."""
     message: Annotated[EventMessage | None, Field(exclude_if=is_none)] = None

@@ -19,7 +19,7 @@ def form_groups(pool: Sequence[Ticket], now: datetime, may_meet: MayMeet) -> Ite
     """Neighbours by skill whom the longest wait among them can bridge; then groups for bots."""
 
     def count_wait(ticket: Ticket) -> float:
-        return (now - ticket.created_at).total_seconds()
+        return max(0, (now - ticket.created_at).total_seconds())
 
     left: list[Ticket] = []
     for ticket in sorted(pool, key=lambda ticket: ticket.skill):

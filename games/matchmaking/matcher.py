@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -34,7 +32,7 @@ def match_tickets(app_pk: int) -> None:
         # Release 0.1.0 could leave the ticket of an erased or banned player waiting.
         removed = Q(player__external_id=None) | Q(player__banned_at__isnull=False)
         waiting.filter(removed).update(status=TicketStatus.CANCELLED)
-        too_old = now - timedelta(seconds=settings.KINGDOM_TICKET_SECONDS)
+        waiting.filter(expires_at__lte=now).update(status=TicketStatus.EXPIRED)
         # A player's second ticket for the same kind of game waits until the first is matched.
         pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)
         obstacles = Obstacles(waiting.values("player"))
@@ -44,7 +42,6 @@ def match_tickets(app_pk: int) -> None:
         for pool in pools.values():
             for group in form_groups(list(pool.values()), now, obstacles.may_meet):
                 _seat(app, group)
-        waiting.filter(created_at__lt=too_old).update(status=TicketStatus.EXPIRED)
 
 
 def _is_rated(app: App, ticket: Ticket) -> bool:
@@ -57,10 +54,12 @@ def _seat(app: App, group: Sequence[Ticket]) -> None:
     )
     first = min(group, key=lambda ticket: ticket.pk)
     bots = [Sitter(bot=first.bot)] * (first.seats - len(group))
+    # Players who choose their pool choose their opponents.
+    is_arranged = any(ticket.chose_own_pool for ticket in group)
     options = Options(
         starter=Starter.RANDOM,
         turn_seconds=first.turn_seconds,
-        rated=_is_rated(app, first) and not bots,
+        rated=_is_rated(app, first) and not bots and not is_arranged,
     )
     try:
         with transaction.atomic():

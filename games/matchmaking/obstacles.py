@@ -34,7 +34,7 @@ class Obstacles:
                 self._held.add(player)
             if seat_status == SeatStatus.SEATED:
                 tables[game].append(player)
-                if _is_fast(seconds):
+                if is_fast(seconds):
                     self._hurried.add(player)
         self._apart = {
             pair for group in (*groups, *tables.values()) for pair in permutations(group, 2)
@@ -42,7 +42,7 @@ class Obstacles:
 
     def may_play(self, ticket: Ticket) -> bool:
         player = ticket.player_id
-        is_too_much = player in self._hurried and _is_fast(ticket.turn_seconds)
+        is_too_much = player in self._hurried and is_fast(ticket.turn_seconds)
         return player not in self._held and not is_too_much
 
     def may_meet(self, one: int, other: int) -> bool:
@@ -53,5 +53,5 @@ class Obstacles:
         return all(map(self.may_play, group)) and self._apart.isdisjoint(pairs)
 
 
-def _is_fast(turn_seconds: int | None) -> bool:
+def is_fast(turn_seconds: int | None) -> bool:
     return turn_seconds is not None and turn_seconds < FAST_SECONDS

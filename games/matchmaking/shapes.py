@@ -29,7 +29,7 @@ class TicketInput(Input):
     bot: BotName = BotLevel.EASY
     """The level of those bots."""
     pool: PoolName | None = None
-    """Any name, to be matched only with tickets that give the same."""
+    """Any name, to be matched only with tickets that give the same. With a token, it is unrated."""
     expansions: Expansions | None = None
     """Expansions to play with, of those that the app has opted in to."""
 
@@ -43,6 +43,8 @@ class Ticket(Output):
     """Whether it still waits."""
     created_at: datetime
     """When it was made."""
+    expires_at: datetime
+    """When it stops waiting: after five minutes if its clock is under ten, or else after a day."""
     seats: int
     """How many seats the game has."""
     turn_seconds: int | None

@@ -6,7 +6,7 @@ from games.models.games import Game, Seat, Work
 from games.models.log import IdempotencyKey, LogEntry
 from games.models.messages import Message
 from games.models.moderation import Block, InvitationNote, Report
-from games.models.players import Identity, Player, RefreshToken, Token
+from games.models.players import FormerIdentity, Identity, Player, RefreshToken, Token
 from games.models.runtime import Count, Heartbeat, Outage
 from games.models.standings import RatingChange, RatingCount, Standing
 from games.models.tickets import Ticket
@@ -26,6 +26,7 @@ __all__ = [
     "Entrant",
     "Event",
     "FeedHead",
+    "FormerIdentity",
     "Game",
     "Heartbeat",
     "IdempotencyKey",

@@ -29,7 +29,7 @@ class App(models.Model):
         db_default=False,
         help_text="Guests who never played and can no longer sign in are erased.",
     )
-    guests_in_rated_games = models.BooleanField(default=True, db_default=True)
+    guests_in_rated_games = models.BooleanField(default=False)
     expansions = models.JSONField(null=True, blank=True)
 
     def __str__(self) -> str:
@@ -61,6 +61,7 @@ class IdentityProvider(models.Model):
     app = models.ForeignKey(App, models.CASCADE, related_name="identity_providers")
     issuer = models.CharField(max_length=255)
     audience = models.CharField(max_length=255)
+    jwks_uri = models.CharField(max_length=255, blank=True, help_text="Empty to use discovery.")
 
     class Meta:
         ordering = ["pk"]

@@ -20,6 +20,7 @@ class Challenge(Deal):
     created_at = models.DateTimeField(auto_now_add=True)
     name = models.TextField(blank=True)
     bots = models.JSONField()
+    bots_version = models.PositiveSmallIntegerField(help_text="See `engine.bots.BOTS_VERSION`.")
     opens_at = models.DateTimeField()
     closes_at = models.DateTimeField()
     day = models.DateField(null=True, help_text="The day whose daily challenge this is.")
@@ -50,6 +51,7 @@ class Attempt(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="attempts", db_index=False)
     created_at = models.DateTimeField(auto_now_add=True)
     game = models.ForeignKey(Game, related_name="+", **by_public_id())
+    is_practice = models.BooleanField(default=False, help_text="It is never ranked.")
     lead = models.IntegerField(null=True, help_text="Gold over the best bot's.")
     gold = models.IntegerField(null=True)
 

@@ -19,6 +19,7 @@ class Event(models.Model):
     created_at = models.DateTimeField(db_index=True)
     # Given after the commit, by `events.sequencing`. Until then the feed does not show the event.
     position = models.BigIntegerField(null=True)
+    sequenced_at = models.DateTimeField(null=True, help_text="When it was given its position.")
     type = models.CharField(max_length=32)
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
     version = models.PositiveIntegerField(null=True)
@@ -57,6 +58,7 @@ class FeedHead(models.Model):
 
     app = models.OneToOneField(App, models.CASCADE, primary_key=True, related_name="+")
     position = models.BigIntegerField(default=0)
+    sequenced_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"position {self.position}"

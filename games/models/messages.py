@@ -13,6 +13,7 @@ class Message(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="messages")
     author = models.ForeignKey(Player, models.CASCADE, related_name="messages", db_index=False)
     seat = models.PositiveSmallIntegerField()
+    version = models.PositiveIntegerField(help_text="The game's version when it was sent.")
     created_at = models.DateTimeField(auto_now_add=True)
     phrase = models.CharField(max_length=16, blank=True)
     text = models.TextField(blank=True)

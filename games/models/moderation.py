@@ -49,6 +49,7 @@ class Report(models.Model):
     game_uuid = models.UUIDField("game", null=True)
     message_uuid = models.UUIDField("message", null=True)
     quote = models.TextField("what they said", blank=True)
+    earlier_messages = models.JSONField(default=list, help_text="Their last ones in that game.")
     status = models.CharField(
         max_length=10, choices=list_choices(ReportStatus), default=ReportStatus.OPEN.value
     )

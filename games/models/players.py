@@ -39,6 +39,9 @@ class Identity(models.Model):
     # Hashed, since some providers use an e-mail address as the subject.
     digest = models.CharField(max_length=64, unique=True, help_text="Of app, issuer and subject.")
     created_at = models.DateTimeField(auto_now_add=True)
+    is_anonymous = models.BooleanField(
+        null=True, help_text="Null if neither this nor its tenant was noted when it was linked."
+    )
 
     class Meta:
         verbose_name_plural = "identities"
@@ -47,14 +50,27 @@ class Identity(models.Model):
         return self.issuer
 
 
+class FormerIdentity(models.Model):
+    """An account that was unlinked or erased while its player had a sanction."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="former_identities")
+    digest = models.CharField(max_length=64, unique=True, help_text="Keyed with the secret key.")
+    created_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        verbose_name_plural = "former identities"
+
+    def __str__(self) -> str:
+        return f"former identity {self.pk}"
+
+
 class RefreshToken(Credential):
-    """One device's lasting sign-in. It buys tokens, and is no bearer token itself."""
+    """One device's session. It buys tokens, and is no bearer token itself."""
 
     PREFIX = "kd_refresh_"
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="refresh_tokens")
     expires_at = models.DateTimeField(db_index=True)
-    is_spare = models.BooleanField(help_text="It came with a renewed token, and was never used.")
 
     def __str__(self) -> str:
         return f"refresh token {self.pk}"
@@ -76,6 +92,12 @@ class Token(Credential):
         related_name="+",
         db_index=False,
         db_constraint=False,
+    )
+    is_from_sign_in = models.BooleanField(
+        default=False, help_text="A sign-up, a sign-in or a refresh gave it."
+    )
+    is_renewable = models.BooleanField(
+        default=True, help_text="False once its session's refresh token has been used again."
     )
 
     def __str__(self) -> str:

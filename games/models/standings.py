@@ -60,7 +60,7 @@ class RatingChange(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="rating_changes")
     created_at = models.DateTimeField(auto_now_add=True)
     game_uuid = models.UUIDField("game's id")
-    matched = models.BooleanField()
+    self_entered = models.BooleanField(help_text="Its players entered the game by themselves.")
     rating = models.IntegerField(help_text="After the game.")
     change = models.IntegerField()
 

@@ -19,11 +19,15 @@ class Ticket(models.Model):
     app = models.ForeignKey(App, models.CASCADE, related_name="+", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="tickets")
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    expires_at = models.DateTimeField()
     seats = models.PositiveSmallIntegerField()
     turn_seconds = models.PositiveIntegerField(null=True)
     bots_after_seconds = models.PositiveIntegerField(null=True)
     bot = models.CharField(max_length=16)
     pool = models.CharField(max_length=64, null=True)  # noqa: DJ001
+    chose_own_pool = models.BooleanField(
+        default=False, help_text="The player's own token named the pool, so the game is not rated."
+    )
     expansions = models.JSONField(null=True)
     skill = models.FloatField(help_text="The player's mu when the ticket was made.")
     status = models.CharField(

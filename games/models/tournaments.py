@@ -68,6 +68,9 @@ class Pairing(models.Model):
     game = models.ForeignKey(Game, related_name="+", **by_public_id())
     points = models.PositiveSmallIntegerField(null=True)
     gold = models.IntegerField(default=0)
+    is_walkover = models.BooleanField(
+        default=False, help_text="A bye, or a win because every opponent left."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entrant", "round"], name="paired_once")]

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games.accounts import access
 from games.accounts.callers import Caller, find_player, lock_players, require_active
@@ -19,7 +20,9 @@ def block(caller: Caller, player_id: str) -> None:
     """Blocking again changes nothing. Games that have started go on."""
     with transaction.atomic():
         own, other = lock_pair(caller, player_id, "block")
-        check_quota(own.blocks.exclude(blocked=other), "blocks", settings.KINGDOM_MAX_BLOCKS)
+        check_quota(
+            select_blocks(own).exclude(blocked=other), "blocks", settings.KINGDOM_MAX_BLOCKS
+        )
         own.blocks.get_or_create(blocked=other)
     # Games are locked before players, so this can't be in the same transaction.
     drop_invitations(own, other)
@@ -33,7 +36,12 @@ def unblock(caller: Caller, player_id: str) -> None:
 def list_blocks(caller: Caller, query: PageQuery) -> Slice[BlockedPlayer]:
     if caller.player is None:
         raise Problem(Code.FORBIDDEN, "Only a player has blocks; send X-Player.")
-    return slice_by_pk(caller.player.blocks.select_related("blocked"), query).map(present_block)
+    return slice_by_pk(select_blocks(caller.player), query).map(present_block)
+
+
+def select_blocks(player: Player) -> QuerySet[Block]:
+    """A block of an erased player is kept in case they come back, and is not shown meanwhile."""
+    return player.blocks.exclude(blocked__external_id=None).select_related("blocked")
 
 
 def present_block(row: Block) -> BlockedPlayer:

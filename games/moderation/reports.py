@@ -25,6 +25,7 @@ from games.play import idempotency
 from games.play.access import find_game
 
 MAX_OPEN_REPORTS = 50
+MESSAGES_COPIED = 30
 HOUR = timedelta(hours=1)
 
 
@@ -48,8 +49,10 @@ def create_report(caller: Caller, request: shapes.ReportInput) -> shapes.Report:
         check_rate(own.reports_made.all(), "reports", settings.KINGDOM_REPORTS_PER_HOUR, HOUR)
         check_quota(still_open, "open reports", MAX_OPEN_REPORTS)
         quote = message.text or message.phrase if message else ""
+        newest = other.messages.filter(game=game).order_by("-pk")[:MESSAGES_COPIED] if game else ()
+        earlier = [said.text or said.phrase for said in newest][::-1]
         report = own.reports_made.create(
-            app=caller.app, player_name=other.name, quote=quote, **facts
+            app=caller.app, player_name=other.name, quote=quote, earlier_messages=earlier, **facts
         )
         details = outbox.Details(player=other.pk, report=report.pk)
         outbox.publish(caller.app.pk, EventType.PLAYER_REPORTED, [], details)
@@ -77,6 +80,14 @@ def settle(report: Report, outcome: ReportStatus) -> Iterator[None]:
 
 def close(reports: QuerySet[Report], outcome: ReportStatus) -> None:
     reports.filter(status=ReportStatus.OPEN).update(status=outcome, closed_at=timezone.now())
+    drop_evidence(reports.filter(player__external_id=None))
+
+
+def drop_evidence(reports: QuerySet[Report]) -> None:
+    """For the reports of an erased player. One that is open keeps it until it is closed."""
+    reports.exclude(status=ReportStatus.OPEN).update(
+        player_name="", quote="", earlier_messages=[], comment=""
+    )
 
 
 def present_report(row: Report, *, with_status: bool) -> shapes.Report:

@@ -14,7 +14,9 @@ from games.moderation import reports
 @transaction.atomic
 def rename(player: Player, name: str) -> None:
     """This also settles every report of their name."""
-    player = _lock_unerased(player)
+    player = lock_player(player)
+    if player.external_id is None:
+        raise Problem(Code.NOT_FOUND, "This player has been erased.")
     player.name = PlayerInput.read({"name": name}).name
     player.save(update_fields=["name"])
     reports.close(player.reports.filter(reason=ReportReason.NAME), ReportStatus.RENAMED)
@@ -22,13 +24,7 @@ def rename(player: Player, name: str) -> None:
 
 @transaction.atomic
 def set_muted(player: Player, *, muted: bool) -> None:
-    player = _lock_unerased(player)
-    player.muted_at = player.muted_at or timezone.now() if muted else None
+    """An erased player can be muted too, which takes effect if they come back."""
+    player = lock_player(player)
+    player.muted_at = (player.muted_at or timezone.now()) if muted else None
     player.save(update_fields=["muted_at"])
-
-
-def _lock_unerased(player: Player) -> Player:
-    locked = lock_player(player)
-    if locked.external_id is None:
-        raise Problem(Code.NOT_FOUND, "This player has been erased.")
-    return locked

@@ -8,7 +8,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.accounts import usage
+from games.accounts import former_identities, usage
 from games.common.enums import TicketStatus
 from games.events.feed import PRUNED_AFTER
 from games.models import (
@@ -46,7 +46,7 @@ def prune() -> None:
     _delete(Token.objects.filter(expires_at__lt=now - EXPIRED_TOKENS_KEPT))
     _delete(RefreshToken.objects.filter(expires_at__lt=now - EXPIRED_TOKENS_KEPT))
     _delete(InvitationNote.objects.filter(created_at__lt=now - NOTES_KEPT))
-    _delete(Report.objects.filter(created_at__lt=now - REPORTS_KEPT))
+    _delete(Report.objects.filter(created_at__lt=now - REPORTS_KEPT, closed_at__isnull=False))
     _delete(
         Ticket.objects.filter(created_at__lt=now - TICKETS_KEPT).exclude(
             status=TicketStatus.WAITING
@@ -62,6 +62,7 @@ def prune() -> None:
     delete_expired_games()
     _delete(Session.objects.filter(expire_date__lt=now))
     erase_lapsed_guests()
+    former_identities.forget_expired()
     mend_counts()
 
 

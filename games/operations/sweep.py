@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from games.challenges.running import follow_bots_version
 from games.common.enums import TicketStatus
 from games.events.deliveries import select_due
 from games.events.sequencing import sequence_all
@@ -23,6 +24,7 @@ BATCH = 500
 
 
 def sweep() -> None:
+    follow_bots_version()
     now = timezone.now()
     deliveries = select_due(now).filter(webhook__leased_until__lte=now)
     advice = Advice.objects.filter(due_at__lte=now)

@@ -13,11 +13,10 @@ from django.utils import timezone
 from engine.names import ENDED
 from games.accounts.access import not_found
 from games.accounts.callers import Caller, confirm
-from games.common.errors import Code, Problem
 from games.models import ApiKey, FeedHead, Game, Player, Recipient, Seat, Token, statements
 from games.play import replays
 from games.play.access import find_game, find_seat, require_sight
-from games.play.log import read_entries
+from games.play.log import read_entries, refuse_history, require_reached
 from games.play.presenting import present_game
 from games.play.shapes import games as shapes
 from games.play.shapes.log import LogEntry
@@ -72,22 +71,17 @@ class _GameFeed(Feed[T]):
         game, _ = find_game(caller, game_id)
         super().__init__(caller, Topic("game", game.pk))
         self._public_id = game.public_id
-        self._after = game.version - 1 if after is None else after
+        self.cursor = game.version - 1 if after is None else require_reached(game, after)
         self._seen = game.version, game.updated_at
-        self.is_over = game.status in ENDED and self._after >= game.version
-
-    def require_cursor_reached(self) -> None:
-        """For a client that resumes after a version which it was once sent."""
-        if self._after > self._seen[0]:
-            raise _refuse_history()
+        self.is_over = game.status in ENDED and self.cursor >= game.version
 
     def read(self, shared: SharedRead) -> Sequence[T]:
         game, seats = shared.once(self._public_id, self._load)
         require_sight(self.caller, game, seats)
         if not shared.once((game.pk, self._seen), lambda: _has_moment(game, *self._seen)):
-            raise _refuse_history()
-        items = self._read_changes(shared, game, seats) if game.version > self._after else ()
-        self._after, self.is_over = max(self._after, game.version), game.status in ENDED
+            raise refuse_history()
+        items = self._read_changes(shared, game, seats) if game.version > self.cursor else ()
+        self.cursor, self.is_over = game.version, game.status in ENDED
         self._seen = game.version, game.updated_at
         return items
 
@@ -109,8 +103,8 @@ class LogFeed(_GameFeed[LogEntry]):
     def _read_changes(
         self, shared: SharedRead, game: Game, seats: Sequence[Seat]
     ) -> Sequence[LogEntry]:
-        key = (game.pk, "log", self._after)
-        return shared.once(key, lambda: read_entries(game, self._after, game.version))
+        key = (game.pk, "log", self.cursor)
+        return shared.once(key, lambda: read_entries(game, self.cursor, game.version))
 
 
 class StateFeed(_GameFeed[shapes.Game]):
@@ -180,8 +174,3 @@ def _has_moment(game: Game, version: int, at: datetime) -> bool:
     if version >= game.version:
         return (game.version, game.updated_at) == (version, at)
     return version == 0 or game.log.filter(version=version, at=at).exists()
-
-
-def _refuse_history() -> Problem:
-    detail = "The database has lost entries of this game that you were sent. Read the game afresh."
-    return Problem(Code.HISTORY_CHANGED, detail)

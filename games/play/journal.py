@@ -59,8 +59,9 @@ class Journal:
     def __init__(self, game: Game, seats: Sequence[Seat]) -> None:
         self.game = game
         self.seats = seats
-        # Times in a log never run backwards, even between machines whose clocks differ.
-        self.now = max(timezone.now(), game.updated_at)
+        self.now = timezone.now()
+        # Times in a log never run backwards, even if the system clock does.
+        self._logged_at = max(self.now, game.updated_at)
         self._game_before = Snapshot(game)
         self._seats_before = [Snapshot(seat) for seat in seats]
         self._rows: list[LogEntry] = []
@@ -186,7 +187,7 @@ class Journal:
     def _advance(self, by: Actor, entry: Entry, state: State) -> None:
         before, self.state = self.state, state
         self._run_clock(before, entry)
-        self._add_row(entry, by, self.now, self.game.deadline)
+        self._add_row(entry, by, self._logged_at, self.game.deadline)
         status = state.table.status
         if status is not before.table.status and status in _STATUS_EVENTS:
             self.notify(_STATUS_EVENTS[status], range(len(self.seats)))
@@ -202,7 +203,7 @@ class Journal:
         game.status, game.open_seats, game.awaiting_id = Status.ABORTED, 0, None
         game.deadline = game.clock_started_at = game.due_at = game.search_queued_at = None
         game.work, game.failures = "", 0
-        self._add_row(Entry(EntryType.ABORTED), by, self.now, None)
+        self._add_row(Entry(EntryType.ABORTED), by, self._logged_at, None)
         self.notify(EventType.GAME_ABORTED, range(len(self.seats)))
         if error.damage.state:
             self.state = replays.salvage(error)

@@ -3,6 +3,7 @@
 from engine.setup import set_up_board
 from engine.view import narrate
 from games.accounts.callers import Caller
+from games.common.errors import Code, Problem
 from games.common.fields import MAX_VERSION
 from games.common.paging import Slice, read_cursor, write_cursor
 from games.models import Game
@@ -17,10 +18,22 @@ def list_entries(caller: Caller, game_id: str, query: LogQuery) -> Slice[LogEntr
     after = query.after
     if query.cursor is not None:
         after = max(after, *read_cursor(query.cursor, "entry", MAX_VERSION))
-    last = min(after + query.limit, game.version)
+    last = min(require_reached(game, after) + query.limit, game.version)
     entries = read_entries(game, after, last)
     cursors = [write_cursor("entry", entry.version) for entry in entries]
     return Slice(entries, cursors, last < game.version, lambda: range(query.after, game.version))
+
+
+def require_reached(game: Game, after: int) -> int:
+    """A reader who waited for the game to reach their cursor would miss the entries up to it."""
+    if after > game.version:
+        raise refuse_history()
+    return after
+
+
+def refuse_history() -> Problem:
+    detail = "This game's log does not have the entries that you have seen. Read the game afresh."
+    return Problem(Code.HISTORY_CHANGED, detail)
 
 
 def read_entries(game: Game, after: int, last: int) -> list[LogEntry]:

@@ -84,12 +84,12 @@ class EventFeed(Feed[FeedEvent]):
         super().__init__(caller, topic)
         # This refuses a bad cursor before the stream opens, and pins down what `now` is.
         present = list_events(caller, EventsQuery(after=after, limit=1)).cursor
-        self._after = present if after == NOW else after
+        self.cursor = present if after == NOW else after
 
     def read(self, shared: SharedRead) -> Sequence[FeedEvent]:
-        query = EventsQuery(after=self._after)
-        part, self._after = shared.once(
-            (self.topics[0], "events", self._after), lambda: list_events(self.caller, query)
+        query = EventsQuery(after=self.cursor)
+        part, self.cursor = shared.once(
+            (self.topics[0], "events", self.cursor), lambda: list_events(self.caller, query)
         )
         self.has_more = part.has_more
         return part.items

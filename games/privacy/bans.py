@@ -5,8 +5,9 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from games.accounts import access
-from games.accounts.callers import Caller, find_player
-from games.common.enums import Actor, ReportStatus
+from games.accounts.callers import Caller, find_player, lock_player
+from games.common.enums import Actor, EventType, ReportStatus
+from games.events import outbox
 from games.models import Player
 from games.moderation import reports
 from games.privacy.withdrawal import withdraw
@@ -25,13 +26,17 @@ def unban_player(caller: Caller, player_id: str) -> None:
 
 @transaction.atomic
 def ban(player: Player, by: Actor = Actor.OPERATOR) -> None:
-    """Their tokens stay, so that they are told why they are refused."""
-    withdraw(player, by, banned_at=Coalesce("banned_at", timezone.now()))
-    player.refresh_tokens.all().delete()
+    """Their sessions stay, so that they can still export and delete their data."""
+    before = withdraw(player, by, banned_at=Coalesce("banned_at", timezone.now()))
     reports.close(player.reports.all(), ReportStatus.BANNED)
+    if not before.banned_at:
+        outbox.publish_about_player(EventType.PLAYER_BANNED, before)
 
 
 @transaction.atomic
 def unban(player: Player) -> None:
-    Player.objects.filter(pk=player.pk).update(banned_at=None)
-    relist_player(player)
+    player = lock_player(player)
+    if player.banned_at:
+        Player.objects.filter(pk=player.pk).update(banned_at=None)
+        relist_player(player)
+        outbox.publish_about_player(EventType.PLAYER_UNBANNED, player)

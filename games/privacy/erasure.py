@@ -3,12 +3,14 @@
 from django.db import transaction
 from django.db.models import Q
 
-from games.accounts import access
+from games.accounts import access, former_identities
 from games.accounts.callers import Caller
 from games.accounts.shapes import PlayerPath
-from games.accounts.tokens import revoke
-from games.common.enums import Actor, EventType
-from games.models import Block, Delivery, InvitationNote, Player, Recipient
+from games.accounts.tokens import revoke_all
+from games.common.enums import Actor, ChallengeStatus, EventType
+from games.events import outbox
+from games.models import Delivery, InvitationNote, Player, Recipient
+from games.moderation.reports import drop_evidence
 from games.privacy.withdrawal import withdraw
 
 
@@ -20,28 +22,31 @@ def erase_player(caller: Caller, player_id: str) -> None:
 
 
 def erase_me(caller: Caller) -> None:
-    erase(access.require_own_account(caller, "delete their account"), Actor.PLAYER)
+    erase(access.require_recent_sign_in(caller, "delete an account"), Actor.PLAYER)
 
 
 @transaction.atomic
 def erase(player: Player, by: Actor) -> None:
     """The row stays, nameless, so that opponents keep their games. The id is free again."""
-    withdraw(player, by, external_id=None, name="", birth_date=None, muted_at=None)
-    revoke(player.tokens.all())
+    before = withdraw(player, by, external_id=None, name="", birth_date=None)
+    former_identities.remember(before, player.identities.all())
+    revoke_all(player)
     _cancel_deliveries(player)
     player.reports_made.update(comment="")
+    drop_evidence(player.reports.all())
+    player.attempts.update(lead=None, gold=None)
     for rows in (
-        player.refresh_tokens.all(),
         player.identities.all(),
         player.messages.all(),
-        player.reports.all(),
         player.rating_changes.all(),
-        player.attempts.all(),
+        player.attempts.filter(challenge__status=ChallengeStatus.CLOSED),
+        player.blocks.all(),
         Recipient.objects.filter(player=player),
-        Block.objects.filter(Q(blocker=player) | Q(blocked=player)),
         InvitationNote.objects.filter(Q(sender=player) | Q(receiver=player)),
     ):
         rows.delete()
+    former_identities.drop_unclaimed_sanctions(player)
+    outbox.publish_about_player(EventType.PLAYER_ERASED, before)
 
 
 def _cancel_deliveries(player: Player) -> None:

@@ -5,6 +5,7 @@ from django.db.models import Q
 from engine.names import SeatStatus, Status
 from games.accounts import access
 from games.accounts.callers import Caller, find_player
+from games.accounts.identities import present_identity
 from games.accounts.players import present_player, present_player_details
 from games.challenges.reading import present_attempts
 from games.chat.messages import present_message
@@ -14,7 +15,7 @@ from games.events.presenting import find_named, present_delivery, present_event
 from games.events.sequencing import sequence
 from games.matchmaking.tickets import present_ticket
 from games.models import Delivery, Event, InvitationNote, Player, Recipient, Standing
-from games.moderation.blocking import present_block
+from games.moderation.blocking import present_block, select_blocks
 from games.moderation.reports import present_report
 from games.privacy import shapes
 from games.ratings.standings import present_rating_change, sum_up
@@ -48,11 +49,11 @@ def _export(player: Player, *, for_app: bool) -> shapes.PlayerExport:
         tournaments=_list_entries(player),
         tokens=list(player.tokens.values(*shapes.HeldToken.model_fields)),
         refresh_tokens=list(player.refresh_tokens.values(*shapes.HeldRefreshToken.model_fields)),
-        identities=list(player.identities.values(*shapes.HeldIdentity.model_fields)),
+        identities=[present_identity(row) for row in player.identities.all()],
         seats=_list_seats(player),
         tickets=[present_ticket(ticket) for ticket in player.tickets.select_related("game")],
         invitations=_list_invitations(player),
-        blocks=[present_block(block) for block in player.blocks.select_related("blocked")],
+        blocks=[present_block(block) for block in select_blocks(player)],
         messages=[present_message(row) for row in player.messages.select_related("game")],
         reports=[present_report(report, with_status=for_app) for report in made],
         reported=[present_report(report, with_status=True) for report in reported],
@@ -110,4 +111,4 @@ def _list_events(player: Player) -> list[event_shapes.Event]:
     own = Event.objects.filter(app=player.app_id, position__in=positions)
     feed = list(own.select_related("game").order_by("position"))
     named = find_named(feed)
-    return [present_event(row, named, with_metadata=False) for row in feed if named.is_whole(row)]
+    return [present_event(row, named, player) for row in feed if named.is_whole(row)]

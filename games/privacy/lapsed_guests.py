@@ -7,7 +7,7 @@ from django.utils import timezone
 from engine.names import EntryType, Status
 from games.accounts.callers import lock_player
 from games.common.enums import Actor, TicketStatus
-from games.models import Entrant, LogEntry, Player, RefreshToken, Seat, Ticket, Token
+from games.models import Entrant, Identity, LogEntry, Player, RefreshToken, Seat, Ticket, Token
 from games.privacy.erasure import erase
 
 # In each run of the pruning task.
@@ -32,6 +32,7 @@ def _select_lapsed() -> QuerySet[Player]:
         ~Exists(Ticket.objects.filter(own, status=TicketStatus.WAITING)),
         ~Exists(Seat.objects.filter(own, ~Q(game__status=Status.ABORTED) | Exists(started))),
         ~Exists(Entrant.objects.filter(own)),
+        ~Exists(Identity.objects.filter(own)),
         app__prune_guests=True,
         is_guest=True,
         external_id__isnull=False,

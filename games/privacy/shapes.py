@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from engine.names import SeatStatus, Status
-from games.accounts.shapes import Player, PlayerDetails
+from games.accounts.shapes import Identity, Player, PlayerDetails
 from games.challenges.shapes import Attempt
 from games.chat.shapes import Message
 from games.common.enums import Scope
@@ -21,13 +21,6 @@ class HeldRefreshToken(Output):
 
 class HeldToken(HeldRefreshToken):
     scope: Scope
-
-
-class HeldIdentity(Output):
-    """An account at a provider. Of its subject, only a hash is held."""
-
-    issuer: str
-    created_at: datetime
 
 
 class HeldSeat(Output):
@@ -75,7 +68,7 @@ class PlayerExport(Output):
     tournaments: list[HeldEntry]
     tokens: list[HeldToken]
     refresh_tokens: list[HeldRefreshToken]
-    identities: list[HeldIdentity]
+    identities: list[Identity]
     seats: list[HeldSeat]
     tickets: list[Ticket]
     invitations: list[HeldInvitation]

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from engine.names import EntryType, SeatStatus, Status
 from engine.state import Entry
+from games.accounts.callers import lock_player
 from games.common.enums import Actor, TicketStatus
 from games.models import Advice, Game, Player
 from games.play.damage import DamagedGame
@@ -16,8 +17,8 @@ from games.tables.leaving import drop_out, vacate
 from games.tournaments.organising import UNENDED
 
 
-def withdraw(player: Player, by: Actor, **changes: object) -> None:
-    """Leave every running game and change the player's row, all or nothing."""
+def withdraw(player: Player, by: Actor, **changes: object) -> Player:
+    """Leave every running game and change the player's row. Returns the row as it was before."""
     running = Game.objects.filter(
         pk__in=player.seats.values("game"), status__in=[Status.WAITING, Status.ACTIVE]
     )
@@ -27,6 +28,7 @@ def withdraw(player: Player, by: Actor, **changes: object) -> None:
         with transaction.atomic():
             locked = list(pks.select_for_update(no_key=True))
             tickets.update(status=TicketStatus.CANCELLED)
+            before = lock_player(player)
             Player.objects.filter(pk=player.pk).update(**changes)
             # Games and tickets are locked before players. If a request added one while we waited
             # for the player's row, locking it now could deadlock, so start again.
@@ -38,7 +40,7 @@ def withdraw(player: Player, by: Actor, **changes: object) -> None:
                 entries.update(withdrawn_at=timezone.now())
                 relist_player(player)
                 announcements.announce(Topic("player", player.pk))
-                return
+                return before
             transaction.set_rollback(True)
 
 

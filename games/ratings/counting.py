@@ -1,8 +1,6 @@
 """Ratings and statistics, kept in the transaction that finishes a game."""
 
-from collections.abc import Mapping, Sequence
-
-from openskill.models import PlackettLuce
+from collections.abc import Collection, Mapping, Sequence
 
 from engine.scoring import Score
 from engine.state import Table
@@ -10,8 +8,7 @@ from games.accounts.callers import lock_players
 from games.models import Game, RatingChange, Seat, Standing
 from games.models.standings import ALL_GAMES
 from games.ratings import earning, ranks
-
-_MODEL = PlackettLuce()
+from games.ratings.skills import Skill, update_skills
 
 
 def count_game(game: Game, seats: Sequence[Seat], table: Table, scores: Sequence[Score]) -> None:
@@ -25,15 +22,16 @@ def count_game(game: Game, seats: Sequence[Seat], table: Table, scores: Sequence
     }
     for standing, player in zip(standings.values(), players, strict=True):
         standing.player = player
-    if len(players) > 1 and (game.rated or game.matched):
+    if len(players) > 1 and (game.rated or game.matched or game.tournament_id):
         conduct = earning.Conduct(game, seated)
-        for number in conduct.list_walkouts(table) if game.matched else ():
+        for number in conduct.list_walkouts(table) if conduct.is_self_entered else ():
             earning.note_walkout(standings[number])
-        game.not_counted = earning.find_objection(game, conduct, players) if game.rated else None
+        game.not_counted = earning.find_objection(conduct, players) if game.rated else None
         if game.rated and not game.not_counted:
-            for number, change in _rate(standings, scores, table.leavers).items():
+            gone = {*table.leavers, *conduct.absentees}
+            for number, change in _rate(standings, scores, gone).items():
                 seats[number].rating_change = change
-                _note_change(game, standings[number], change)
+                _note_change(game, standings[number], change, conduct)
             ranks.relist(list(standings.values()))
     for number, standing in standings.items():
         _add_to_tallies(standing, scores[number])
@@ -41,35 +39,29 @@ def count_game(game: Game, seats: Sequence[Seat], table: Table, scores: Sequence
 
 
 def _rate(
-    standings: Mapping[int, Standing], scores: Sequence[Score], leavers: Sequence[int]
+    standings: Mapping[int, Standing], scores: Sequence[Score], gone: Collection[int]
 ) -> dict[int, int]:
     """Update the standings, which are by seat, and give each seat's change."""
-    teams = [[_MODEL.rating(mu=each.mu, sigma=each.sigma)] for each in standings.values()]
-    outcome = _MODEL.rate(teams, ranks=[scores[number].rank for number in standings])
+    old = [Skill(standing.mu, standing.sigma) for standing in standings.values()]
+    new = update_skills(old, [scores[number].rank for number in standings])
     changes = {}
-    for (number, standing), [rated] in zip(standings.items(), outcome, strict=True):
-        before = _to_rating(standing.mu, standing.sigma)
+    for (number, standing), before, after in zip(standings.items(), old, new, strict=True):
         # The model would reward leaving after someone else, and any game makes it surer of one.
-        gains = rated.mu > standing.mu or _to_rating(rated.mu, rated.sigma) > before
-        if not (gains and number in leavers):
-            standing.mu, standing.sigma = rated.mu, rated.sigma
-        standing.rating = _to_rating(standing.mu, standing.sigma)
+        if number in gone and (after.mu > before.mu or after.rating > before.rating):
+            after = before
+        standing.mu, standing.sigma, standing.rating = after.mu, after.sigma, after.rating
         standing.rated_games += 1
-        changes[number] = standing.rating - before
+        changes[number] = after.rating - before.rating
     return changes
 
 
-def _to_rating(mu: float, sigma: float) -> int:
-    return max(0, round(1000 + 40 * (mu - 3 * sigma)))
-
-
-def _note_change(game: Game, standing: Standing, change: int) -> None:
+def _note_change(game: Game, standing: Standing, change: int, conduct: earning.Conduct) -> None:
     # An erased player keeps no history, though their last game is scored after the erasure.
     if standing.player.external_id is not None:
         RatingChange.objects.create(
             player=standing.player,
             game_uuid=game.public_id,
-            matched=game.matched,
+            self_entered=conduct.is_self_entered,
             rating=standing.rating or 0,
             change=change,
         )

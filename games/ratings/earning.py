@@ -25,8 +25,18 @@ class Conduct:
     """What each player of a game did by their own hand, as its log has it."""
 
     def __init__(self, game: Game, seats: Collection[int]) -> None:
-        kinds = (EntryType.END_TURN, EntryType.TIMED_OUT, EntryType.REPLACED)
-        done = Counter(game.log.filter(type__in=kinds).values_list("type", "by", "seat"))
+        done = Counter(game.log.values_list("type", "by", "seat"))
+        # An app vouches for the players whom it seats itself, and for no others.
+        self.is_self_entered = bool(
+            game.matched
+            or game.tournament_id
+            or (game.rated and any(done[EntryType.JOINED, Actor.PLAYER, seat] for seat in seats))
+        )
+        acted = {seat for kind, by, seat in done if by == Actor.PLAYER and kind != EntryType.JOINED}
+        # Those who let their clock run out, and never moved or resigned.
+        self.absentees = {
+            seat for seat in seats if done[EntryType.TIMED_OUT, Actor.SYSTEM, seat]
+        } - acted
         self.too_brief = {
             seat for seat in seats if done[EntryType.END_TURN, Actor.PLAYER, seat] < LEAST_TURNS
         }
@@ -40,13 +50,15 @@ class Conduct:
         return (self.no_shows or set(table.leavers)) if self.too_brief else set()
 
 
-def find_objection(game: Game, conduct: Conduct, players: Collection[Player]) -> NotCounted | None:
-    """Why a rated game does not count. The app vouches for any game that was not matched."""
+def find_objection(conduct: Conduct, players: Collection[Player]) -> NotCounted | None:
+    """Why a rated game does not count."""
     if conduct.was_handed_to_bot:
         return NotCounted.HANDED_TO_BOT
-    if game.matched and conduct.too_brief:
+    if not conduct.is_self_entered:
+        return None
+    if conduct.too_brief:
         return NotCounted.TOO_FEW_TURNS
-    if game.matched and _count_meetings(players) >= settings.KINGDOM_RATED_GAMES_PER_PAIR:
+    if _count_meetings(players) >= settings.KINGDOM_RATED_GAMES_PER_PAIR:
         return NotCounted.PAIR_LIMIT
     return None
 
@@ -72,9 +84,9 @@ def require_ratable(app: App, player: Player) -> None:
 
 
 def _count_meetings(players: Collection[Player]) -> int:
-    """The most matched games that have counted in the last day for any two of these."""
+    """The most self-entered games that have counted in the last day for any two of these."""
     recent = RatingChange.objects.filter(
-        player__in=players, matched=True, created_at__gt=timezone.now() - timedelta(days=1)
+        player__in=players, self_entered=True, created_at__gt=timezone.now() - timedelta(days=1)
     )
     tables: defaultdict[UUID, list[int]] = defaultdict(list)
     for game, player in recent.order_by("player").values_list("game_uuid", "player"):

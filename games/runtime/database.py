@@ -1,5 +1,6 @@
 """Bringing the database up to date, and telling why it failed."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -35,10 +36,18 @@ _CAUSES = {
     "25P03": "timeout",
     "53100": "disk_full",
     "SQLITE_FULL": "disk_full",
+    # What SQLite says when a quota is used up, or its index of the WAL can't grow.
+    "SQLITE_IOERR_WRITE": "disk_full",
+    "SQLITE_IOERR_SHMSIZE": "disk_full",
     "0A000": "migrated",
 }
 # A refused connection has no SQLSTATE.
 _REFUSALS = {"session is read-only": "read_only", "too many clients": "too_many_connections"}
+
+
+# How long a process takes the disk to be full after a write has found it so.
+DISK_FULL_SECONDS = 10
+_failed_at: dict[str, float] = {}
 
 
 def name_failure(error: BaseException) -> str:
@@ -50,6 +59,18 @@ def name_failure(error: BaseException) -> str:
             return _CAUSES[code]
         cause = cause.__cause__
     return next((name for text, name in _REFUSALS.items() if text in str(error)), "unreachable")
+
+
+def note_failure(error: BaseException) -> str:
+    """`name_failure` for a request or a heartbeat. `/readyz` then knows of a full disk."""
+    name = name_failure(error)
+    _failed_at[name] = time.monotonic()
+    return name
+
+
+def is_disk_full() -> bool:
+    """A full disk still answers every read, so only the writes that failed can tell."""
+    return time.monotonic() - _failed_at.get("disk_full", -math.inf) < DISK_FULL_SECONDS
 
 
 def is_read_only() -> bool:

@@ -7,6 +7,7 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from games.models import Game, Heartbeat, Outage
+from games.runtime import clock_steps
 from games.runtime.outages import recheck_clocks
 
 WEB, WORKER, SCHEDULER = "web", "worker", "scheduler"
@@ -14,6 +15,8 @@ WEB_HEARTBEAT_SECONDS = 1
 OUTAGE_AFTER = timedelta(seconds=5)
 ALIVE_FOR = timedelta(seconds=20)
 ROLES = (WEB, WORKER, SCHEDULER)
+
+_last_beats: dict[str, datetime] = {}
 
 
 class RoleStatus(NamedTuple):
@@ -24,6 +27,7 @@ class RoleStatus(NamedTuple):
 def record_heartbeat(role: str) -> None:
     """In no transaction: all processes write this row, so one that freezes must hold no lock."""
     now, row = timezone.now(), Heartbeat.objects.filter(role=role)
+    _notice_clock_step(role, now)
     if row.filter(at__gte=now - OUTAGE_AFTER).update(at=Greatest("at", now)):
         return
     last = Heartbeat.objects.get_or_create(role=role, defaults={"at": now})[0].at
@@ -34,6 +38,19 @@ def record_heartbeat(role: str) -> None:
     row.update(at=Greatest("at", now))
     if is_outage:
         recheck_clocks(Game.objects.all())
+
+
+def _notice_clock_step(role: str, now: datetime) -> None:
+    """A process looks as it starts, and when its own clock has stepped back.
+
+    Otherwise a machine whose clock is merely behind the others' would find a step every second.
+    """
+    last, _last_beats[role] = _last_beats.get(role), now
+    if last is None or last > now + clock_steps.TOLERANCE:
+        ahead = Heartbeat.objects.filter(role=role, at__gt=now + clock_steps.TOLERANCE)
+        if heartbeat := ahead.first():
+            clock_steps.recover(heartbeat.at, now)
+            ahead.update(at=now)
 
 
 def is_web_down() -> bool:

@@ -33,10 +33,14 @@ def recheck_clocks(games: QuerySet[Game]) -> None:
     This only hurries matters: a game's own check counts every outage before anyone times out. So
     a game that is locked just now is skipped.
     """
-    timed = games.filter(due_at__isnull=False, status=Status.ACTIVE, turn_seconds__isnull=False)
-    pks = list(timed.values_list("pk", flat=True))
+    recheck(games.filter(due_at__isnull=False, status=Status.ACTIVE, turn_seconds__isnull=False))
+
+
+def recheck(games: QuerySet[Game]) -> None:
+    """Make the work of these games due now."""
+    pks = list(games.values_list("pk", flat=True))
     for start in range(0, len(pks), BATCH):
         with transaction.atomic():
-            batch = timed.filter(pk__in=pks[start : start + BATCH])
+            batch = games.filter(pk__in=pks[start : start + BATCH])
             unlocked = batch.select_for_update(no_key=True, skip_locked=True).values("pk")
             Game.objects.filter(pk__in=unlocked).update(due_at=timezone.now())

@@ -112,11 +112,9 @@ class _Client:
         except Refused as refusal:
             return Outcome(None, str(refusal))
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            # The text can quote what the receiver sent, so keep it short and printable. It must
-            # not quote the URL, which Support may not see.
+            # The text can quote what the receiver sent, so keep it short and printable.
             cause = error.__cause__ or getattr(error, "message", error)
-            text = str(cause).replace(url, "")
-            return Outcome(None, f"{type(error).__name__}: {text[:200]!a}")
+            return Outcome(None, f"{type(error).__name__}: {str(cause)[:200]!a}")
         await _finish(response)
         return _judge(response)
 

@@ -5,7 +5,7 @@ from engine.state import Entry
 from games.common.enums import Actor, EventType
 from games.play import deadlines
 from games.play.journal import Journal, lock_game
-from games.runtime import heartbeats
+from games.runtime import clock_steps, heartbeats
 from games.tables.leaving import drop_out
 
 
@@ -35,6 +35,10 @@ def check_clock(game_pk: int) -> None:
 
 
 def _settle_deadline(journal: Journal) -> None:
+    started = journal.game.clock_started_at
+    if started and started > journal.now + clock_steps.TOLERANCE:
+        # The system clock has stepped back. Nobody knows how much of the turn was used.
+        journal.game.clock_started_at = journal.now
     deadline = deadlines.find_deadline(journal.game)
     if deadline != journal.game.deadline:
         kind = EntryType.CLOCK_EXTENDED if deadline else EntryType.CLOCK_PAUSED

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import rustworkx
 
+from games.tournaments.look_ahead import avoid_dead_ends
+
 # Costs of a table, for each two who share it. A gap of one win costs 1,440.
 _GAP = 10
 _BLOCK = 300
@@ -17,6 +19,8 @@ _REPEAT = 10**10
 _LEAST_GROUP = 64
 # Swaps that may be tried in a group to part players who have met.
 _MAX_SWAPS = 2000
+# In a field up to this size, one round's tables can force a second meeting in a later round.
+_SMALL_FIELD = 20
 
 Costs = Sequence[Sequence[int]]
 Tables = list[list[int]]
@@ -39,13 +43,17 @@ class Contender(NamedTuple):
         return sum(2 * seat / (size - 1) - 1 for seat, size in self.seats)
 
 
-def pair_round(field: Sequence[Contender], seats: int, chance: Random) -> Tables:
+def pair_round(
+    field: Sequence[Contender], seats: int, chance: Random, rounds_after: int = 0
+) -> Tables:
     """The ids at each table in playing order, the leaders' first. A table of one is a bye."""
     ranked = sorted(chance.sample(field, len(field)), key=lambda contender: -contender.points)
     tables = []
     for group in _split(ranked, seats):
-        costs = [[_cost(one, other) for other in group] for one in group]
-        places = _match(group, costs) if seats == 2 else _spread(costs, seats, chance)
+        costs = _list_costs(group, seats)
+        places = _match(costs) if seats == 2 else _spread(costs, seats, chance)
+        if len(field) <= _SMALL_FIELD and rounds_after:
+            places = avoid_dead_ends(places, costs, _REPEAT, rounds_after)
         tables += [_seat([group[place] for place in table]) for table in sorted(places, key=min)]
     return sorted(tables, key=lambda table: len(table) == 1)
 
@@ -60,29 +68,32 @@ def _split(ranked: list[Contender], seats: int) -> Iterator[list[Contender]]:
     yield ranked
 
 
-def _cost(one: Contender, other: Contender) -> int:
-    return (
-        _REPEAT * one.met.count(other.id)
-        + _GAP * (one.points - other.points) ** 2
-        + _BLOCK * (other.id in one.avoided)
-    )
+def _list_costs(group: Sequence[Contender], seats: int) -> Costs:
+    """For each two, the cost of sharing a table. A player's cost with themselves is their bye's."""
+    lowest = min((contender.points for contender in group), default=0)
+    # In a pair, two who are due the same seat can't both have it.
+    due = {each.id: round(each.lateness) if seats == 2 else 0 for each in group}
+
+    def cost(one: Contender, other: Contender) -> int:
+        if one is other:
+            # A bye is a win, so it weighs more than a gap: it should go to the lowest.
+            return _REPEAT * one.byes + 10 * _GAP * (one.points - lowest) ** 2 if seats == 2 else 0
+        return (
+            _REPEAT * one.met.count(other.id)
+            + _GAP * (one.points - other.points) ** 2
+            + _BLOCK * (other.id in one.avoided)
+            + _SAME_SEAT * max(due[one.id] * due[other.id], 0) ** 3
+        )
+
+    return [[cost(one, other) for other in group] for one in group]
 
 
-def _match(group: Sequence[Contender], costs: Costs) -> Tables:
+def _match(costs: Costs) -> Tables:
     """The cheapest pairs. With an odd number, whoever is matched with nobody has the bye."""
-    nobody, lowest = len(group), min((contender.points for contender in group), default=0)
-    # Two who are due the same seat can't both have it.
-    due = [round(contender.lateness) for contender in group]
-    edges = [
-        (a, b, costs[a][b] + _SAME_SEAT * max(due[a] * due[b], 0) ** 3)
-        for a, b in combinations(range(nobody), 2)
-    ]
-    if len(group) % 2:
-        # A bye is a win, so it weighs more than a gap: it should go to the lowest.
-        edges += [
-            (a, nobody, _REPEAT * each.byes + 10 * _GAP * (each.points - lowest) ** 2)
-            for a, each in enumerate(group)
-        ]
+    nobody = len(costs)
+    edges = [(a, b, costs[a][b]) for a, b in combinations(range(nobody), 2)]
+    if len(costs) % 2:
+        edges += [(a, nobody, costs[a][a]) for a in range(nobody)]
     graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
     graph.extend_from_weighted_edge_list(edges)
     pairs = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=lambda cost: -cost)

@@ -20,7 +20,8 @@ def list_tournaments(caller: Caller, query: shapes.TournamentsQuery) -> Slice[sh
     if query.status:
         rows = rows.filter(status=query.status)
     if query.joined:
-        rows = rows.filter(pk__in=Entrant.objects.filter(player=caller.player).values("tournament"))
+        entered = Entrant.objects.filter(player=caller.player, withdrawn_at=None)
+        rows = rows.filter(pk__in=entered.values("tournament"))
     return slice_by_pk(rows, query).map(_present)
 
 

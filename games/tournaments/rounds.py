@@ -8,7 +8,7 @@ from random import SystemRandom
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from engine.names import ENDED, SeatStatus, Status
+from engine.names import ENDED, Status
 from games.accounts.callers import lock_players
 from games.common.enums import Actor, EventType, TournamentStatus, Visibility
 from games.common.errors import Problem
@@ -21,7 +21,8 @@ from games.tables.leaving import call_off
 from games.tournaments import organising
 from games.tournaments.organising import announce, lock_tournament
 from games.tournaments.pairing import Contender, Tables, pair_round
-from games.tournaments.points import WIN, count_points
+from games.tournaments.points import WIN
+from games.tournaments.settling import settle
 from games.tournaments.standings import sum_results
 
 
@@ -83,7 +84,10 @@ def _start_on_time(tournament: Tournament) -> None:
 def _end_round(tournament: Tournament) -> None:
     """Pair outside the lock, and store that only if nobody else has meanwhile."""
     field = _list_contenders(tournament) if tournament.round < tournament.rounds else []
-    tables = pair_round(field, tournament.seats, SystemRandom()) if len(field) > 1 else []
+    rounds_after = tournament.rounds - tournament.round - 1
+    tables = (
+        pair_round(field, tournament.seats, SystemRandom(), rounds_after) if len(field) > 1 else []
+    )
     with lock_tournament(tournament.pk) as row:
         if (row.status, row.round) != (TournamentStatus.ACTIVE, tournament.round):
             return
@@ -137,7 +141,7 @@ def _open_table(row: Tournament, table: QuerySet[Pairing]) -> None:
     (table.exclude(present) if row.status == TournamentStatus.ACTIVE else table).delete()
     places = list(table.select_related("entrant__player"))
     if len(places) < 2:
-        table.update(points=WIN)
+        table.update(points=WIN, is_walkover=True)
         return
     options = Options(turn_seconds=row.turn_seconds, rated=row.rated, visibility=Visibility.PUBLIC)
     game = Game(app_id=row.app_id, tournament=row, round=row.round, hints=False, **dict(options))
@@ -148,17 +152,8 @@ def _open_table(row: Tournament, table: QuerySet[Pairing]) -> None:
 
 
 def _settle_table(table: QuerySet[Pairing], game: Game | None) -> None:
-    """A game with no result is a tie of all. Whoever left a game gets nothing for it."""
-    if game and game.status not in ENDED:
-        if game.damaged_version is not None:
-            call_off(game.pk)
-        return
-    places = list(table)
-    scores = (
-        game.result["seats"] if game and game.result else [{"rank": 1, "gold": 0}] * len(places)
-    )
-    gone = game.seats.exclude(status=SeatStatus.SEATED) if game else ()
-    leavers, ranks = {seat.number for seat in gone}, [score["rank"] for score in scores]
-    for place, score in zip(places, scores, strict=True):
-        points = 0 if place.seat in leavers else count_points(score["rank"], ranks)
-        table.filter(pk=place.pk).update(points=points, gold=score["gold"])
+    """For a game that was aborted, damaged or deleted. Scoring settles the others."""
+    if game is None or game.status in ENDED:
+        settle(table, game)
+    elif game.damaged_version is not None:
+        call_off(game.pk)

@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool, StrictInt
 
 from games.accounts.shapes import Player
 from games.common.enums import TournamentStatus
-from games.common.fields import Name, Time, TurnSeconds, one_of
+from games.common.fields import JsonObject, Name, Time, TurnSeconds, one_of
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output
 from games.rulebook.setups import Unscripted
@@ -41,7 +41,7 @@ class TournamentsQuery(PageQuery):
     status: Annotated[TournamentStatus, one_of("status", TournamentStatus)] | None = None
     """Only tournaments with this status."""
     joined: bool = False
-    """Only those that the calling player has entered."""
+    """Only those that the calling player has entered, and not withdrawn from."""
 
 
 class Tournament(Output):
@@ -67,6 +67,8 @@ class Tournament(Output):
     """The time for each turn."""
     rated: bool
     """Whether its games change ratings."""
+    setup: JsonObject | None
+    """What is the same in every round, such as `expansions`. The rest is drawn for each."""
     max_players: int
     """How many may join."""
     players: int
@@ -79,7 +81,7 @@ class TournamentStanding(Output):
     """An entrant's place in a tournament."""
 
     rank: int
-    """By points, then by `opponents_points`, then by gold. Full ties share a rank."""
+    """By points, then by `opponents_points`, then by `tie_break_gold`. Full ties share a rank."""
     player: Player
     """Who it is."""
     points: int
@@ -88,6 +90,8 @@ class TournamentStanding(Output):
     """The mean points of the opponents whom they have met."""
     gold: int
     """Their gold in all games."""
+    tie_break_gold: int
+    """The same, but a bye or a walkover counts as the most that a winner made in its round."""
     games: int
     """The games that they have played to an end."""
     byes: int

@@ -11,6 +11,7 @@ from games.accounts.callers import Caller
 from games.accounts.players import present_player
 from games.common.paging import PageQuery, Slice, read_cursor, write_cursor
 from games.models import Tournament
+from games.tournaments.points import WIN
 from games.tournaments.shapes import TournamentStanding
 
 
@@ -20,6 +21,7 @@ class Results:
 
     points: int = 0
     gold: int = 0
+    tie_break_gold: int = 0
     byes: int = 0
     met: list[int] = field(default_factory=list)
     seats: list[tuple[int, int]] = field(default_factory=list)
@@ -30,10 +32,18 @@ def sum_results(tournament: Tournament) -> Mapping[int, Results]:
     results: defaultdict[int, Results] = defaultdict(Results)
     tables: defaultdict[object, list[tuple[int, int]]] = defaultdict(list)
     settled = tournament.pairings.exclude(points=None).order_by("round")
-    rows: Any = settled.values_list("entrant", "game", "seat", "points", "gold")
-    for entrant, game, seat, points, gold in rows:
+    rows: Any = list(
+        settled.values_list("entrant", "game", "round", "seat", "points", "gold", "is_walkover")
+    )
+    best_gold: defaultdict[int, int] = defaultdict(int)
+    for _, _, number, _, points, gold, _ in rows:
+        if points == WIN:
+            best_gold[number] = max(best_gold[number], gold)
+    for entrant, game, number, seat, points, gold, is_walkover in rows:
         results[entrant].points += points
         results[entrant].gold += gold
+        # Whoever had nobody to play out their game against had no chance to earn their gold.
+        results[entrant].tie_break_gold += best_gold[number] if is_walkover else gold
         if game:
             tables[game].append((entrant, seat))
         else:
@@ -46,12 +56,14 @@ def sum_results(tournament: Tournament) -> Mapping[int, Results]:
 
 
 def rank_entrants(tournament: Tournament) -> list[TournamentStanding]:
-    entrants = list(tournament.entrants.select_related("player").order_by("pk"))
+    """Without banned players, whose opponents keep what they earned."""
+    unbanned = tournament.entrants.filter(player__banned_at=None)
+    entrants = list(unbanned.select_related("player").order_by("pk"))
     results = sum_results(tournament)
 
     def measure(pk: int) -> tuple[int, float, int]:
         theirs = [results[other].points for other in results[pk].met]
-        return results[pk].points, round(fmean(theirs or [0]), 2), results[pk].gold
+        return results[pk].points, round(fmean(theirs or [0]), 2), results[pk].tie_break_gold
 
     # Whoever withdrew before playing was never in it.
     merits = {e: measure(e.pk) for e in entrants if e.pk in results or not e.withdrawn_at}
@@ -62,7 +74,8 @@ def rank_entrants(tournament: Tournament) -> list[TournamentStanding]:
             player=present_player(entrant.player),
             points=merit[0],
             opponents_points=merit[1],
-            gold=merit[2],
+            gold=results[entrant.pk].gold,
+            tie_break_gold=merit[2],
             games=len(results[entrant.pk].seats),
             byes=results[entrant.pk].byes,
             withdrawn=entrant.withdrawn_at is not None,

@@ -1,6 +1,5 @@
 """A guest's account, over time and across tabs."""
 
-import json
 import time
 
 import pytest
@@ -44,17 +43,6 @@ def test_a_guest_comes_back_to_their_game_after_30_days_in_any_tab(face_bob, ins
     assert demo.read(ada.game)["seats"][0]["settlements"] == ["K8", "L8"]
     assert ada.guest["player"] == before["player"]
     expect(ada.notice).to_be_empty()
-
-
-def test_a_guest_of_the_last_releases_page_gets_a_refresh_token(arrive):
-    ada = arrive()
-    old = {name: ada.guest[name] for name in ("player", "token", "expires_at")}
-    ada.page.evaluate(f"kept => {KEY} = kept", json.dumps(old))
-
-    ada.page.reload()
-
-    expect(ada.page.get_by_role("heading", name="Hello, Ada")).to_be_visible()
-    assert ada.guest["refresh_token"].startswith("kd_refresh_")
 
 
 @pytest.mark.parametrize("no_locks", ["", "delete Navigator.prototype.locks"])

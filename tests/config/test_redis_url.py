@@ -2,7 +2,9 @@
 
 import pytest
 import trustme
+from redis import Redis as Client
 
+from tests.support.client import wait_for
 from tests.support.installation import Installation, needs_servers
 from tests.support.services import Redis, find_port
 
@@ -53,3 +55,49 @@ def test_both_clients_read_it_alike(server, url, outcome):
         lines = installation.run("shell", "--no-imports", "-c", TRY_BOTH).stdout.splitlines()
 
     assert [line[: len(outcome)] for line in lines] == [outcome] * 2, lines
+
+
+@pytest.mark.parametrize("login", ["password=p%40ss%2F1", "username=default&password=p%40ss%2F1"])
+def test_both_clients_take_a_password_from_the_query(login):
+    with Redis() as redis:
+        Client.from_url(redis.url).config_set("requirepass", "p@ss/1")
+        with Installation("", f"{redis.url}?{login}") as installation:
+            lines = installation.run("shell", "--no-imports", "-c", TRY_BOTH).stdout.splitlines()
+
+    assert [line[:3] for line in lines] == ["db0"] * 2, lines
+
+
+@pytest.mark.parametrize(
+    ("options", "login", "role", "cause"),
+    [
+        ("--user app on >pw ~* +@all resetchannels", "app:pw@", "web", "channel"),
+        ("--user app on >pw ~* +@all -@scripting &*", "app:pw@", "scheduler", "eval"),
+        ("--user app on >pw ~* +@all &*", "app:wrong@", "worker", "password"),
+        ("--cluster-enabled yes --cluster-port {port}", "", "serve", "cluster mode"),
+    ],
+)
+def test_a_redis_that_would_refuse_us_stops_the_start(options, login, role, cause):
+    address = ["--port", "0"] if role in ("web", "serve") else []
+    with (
+        Redis(*options.format(port=find_port()).split()) as redis,
+        Installation("", redis.url.replace("//", f"//{login}")) as installation,
+    ):
+        process = installation.start(role, *address)
+
+        assert process.wait(120) == 1
+        assert (
+            cause in process.output.partition("REDIS_URL can't be used")[2].partition("Kingdom")[0]
+        )
+
+
+def test_a_redis_user_needs_only_our_own_keys_and_channels():
+    rule = "--user app on >pw ~ours:* resetchannels &ours:* +@all -@dangerous"
+    with Redis(*rule.split()) as redis:
+        url = redis.url.replace("//", "//app:pw@")
+        with Installation("", url, KINGDOM_REDIS_PREFIX="ours:") as installation:
+            backend = installation.create_app(server := installation.listen())
+            ada = backend.add_player("ada")
+            game = backend.start_game("bot:easy", "ada")
+
+            wait_for(lambda: ada.read(game)["legal"])
+            assert backend.get(f"{server.origin}/readyz").json()["redis"] == "ok"

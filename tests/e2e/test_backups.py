@@ -9,6 +9,8 @@ from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 
+import pytest
+
 from games.runtime.heartbeats import OUTAGE_AFTER
 from tests.support.client import Api, ok, pick_action, wait_for
 from tests.support.installation import DATABASE_URL, Installation
@@ -58,3 +60,13 @@ def test_a_restored_backup_has_the_games_and_gives_their_clocks_time_back(instal
         assert new - old > OUTAGE_AFTER
         assert ada.finish_turn(game)["turn"]["number"] == 2
     assert [file.stat().st_mode & 0o777 for file in tmp_path.iterdir()] == [0o600]
+
+
+def test_a_backup_that_fails_leaves_no_file_that_looks_like_one(installation, tmp_path):
+    back_up, _ = read_scripts()
+
+    with pytest.raises(subprocess.CalledProcessError):
+        # The copy needs more than these 100 blocks.
+        run(f"ulimit -f 100\n{back_up}", installation, tmp_path)
+
+    assert [file for file in tmp_path.iterdir() if file.suffix != ".part"] == []

@@ -1,4 +1,6 @@
 import json
+import signal
+import sys
 import time
 from datetime import datetime
 
@@ -59,3 +61,29 @@ def test_verify_needs_no_database_and_its_exit_code_tells(backend, unmigrated):
 
     assert [run.returncode for run in runs] == [0, 1]
     assert not (unmigrated.folder / "data").exists()
+
+
+# Kingdom, with a system clock that steps back an hour at a signal.
+STEPPING = """
+import signal, time, time_machine
+from config.cli import main
+signal.signal(signal.SIGUSR1, lambda *_: time_machine.travel(time.time() - 3600).start())
+main()
+"""
+
+
+def test_clocks_go_on_after_the_system_clock_has_stepped_back(installation):
+    installation.program = [sys.executable, "-c", STEPPING]
+    server = installation.listen()
+    backend = installation.create_app(server)
+    backend.add_player("ada")
+    before = backend.start_game("ada", "bot:easy", turn_seconds=8, on_timeout="forfeit")
+    wait_for(
+        lambda: set(backend.get(f"{server.origin}/readyz").json().values()) <= {"ok", "unused"}
+    )
+
+    server.send_signal(signal.SIGUSR1)
+
+    after = backend.start_game("ada", "bot:easy", turn_seconds=5, on_timeout="forfeit")
+    for game in (before, after):
+        wait_for(lambda game=game: backend.read(game)["status"] == "finished")

@@ -99,3 +99,15 @@ def test_a_forwarded_address_counts_only_from_a_trusted_proxy(cluster):
 
     assert [sign_up(cluster.other, f"192.0.2.{n}") for n in (1, 2, 1)] == [201, 201, 429]
     assert [sign_up(cluster.backend.origin, f"192.0.2.{n}") for n in (3, 4)] == [201, 429]
+
+
+def test_only_a_trusted_proxy_names_a_request(cluster):
+    def find_id(origin, given):
+        headers = {"X-Request-Id": given, "X-Forwarded-For": "192.0.2.1"}
+        answer = cluster.backend.get(f"{origin}/api/v1/nowhere", headers=headers)
+        assert answer.json()["request_id"] == answer.headers["X-Request-Id"]
+        return answer.headers["X-Request-Id"]
+
+    assert find_id(cluster.other, "edge-17") == "edge-17"
+    assert len(find_id(cluster.backend.origin, "edge-17")) == 32
+    assert len(find_id(cluster.other, 'say "hi"')) == 32

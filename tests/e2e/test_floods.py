@@ -8,7 +8,7 @@ from api.graphql.transport.sockets import MAX_OPERATIONS
 from tests.support.client import get_id
 from tests.support.streams import open_socket
 
-LOG = "subscription($id: ID!) { gameLog(gameId: $id, after: 99) { version } }"
+LOG = "subscription($id: ID!) { gameLog(gameId: $id) { version } }"
 
 
 def test_a_message_over_the_body_limit_closes_the_connection(backend):

@@ -49,6 +49,29 @@ def test_the_compose_file_has_no_default_secret(missing):
 
 
 @pytest.mark.ignores_database_url
+@needs_compose
+def test_every_container_rotates_its_log():
+    services = json.loads(read_compose_file(**FILLED_IN).stdout)["services"].values()
+
+    assert all({"max-size", "max-file"} <= set(one["logging"]["options"]) for one in services)
+
+
+@pytest.mark.parametrize(("whole", "more"), [("", ""), ("true", "; includeSubDomains; preload")])
+def test_hsts_binds_the_whole_domain_only_if_asked(whole, more):
+    script = (
+        "from django.test import Client\n"
+        "answer = Client().get('/healthz', secure=True, headers={'Host': 'localhost'})\n"
+        "print(answer['Strict-Transport-Security'])"
+    )
+
+    with Installation(
+        "", "", KINGDOM_HTTPS="true", KINGDOM_HSTS_WHOLE_DOMAIN=whole
+    ) as installation:
+        header = installation.run("shell", "--no-imports", "-c", script).stdout
+
+    assert header == f"max-age=31536000{more}\n"
+
+
 def test_missing_production_settings_stop_the_start_with_a_plain_message():
     with Installation("", "", KINGDOM_ENV="production", KINGDOM_SECRET_KEY="short") as installation:
         done = installation.run("web", check=False)

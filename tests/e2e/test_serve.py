@@ -5,13 +5,14 @@ import signal
 import socket
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import httpx
 import psutil
 import pytest
 
-from tests.support.client import Api, play_to_the_end, refusal, wait_for
+from tests.support.client import Api, ok, play_to_the_end, refusal, wait_for
 from tests.support.installation import REDIS_URL, Installation
 from tests.support.reference import ROOT
 
@@ -155,3 +156,33 @@ def test_stalled_uploads_hold_no_thread_and_are_cut_off(backend, server):
     for upload in stalled:
         with upload:
             assert upload.recv(12) == b"HTTP/1.1 408"
+
+
+@pytest.mark.parametrize("arguments", ["--version", "version", "serve --version"])
+def test_it_tells_its_own_version(unmigrated, arguments):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+
+    assert unmigrated.run(*arguments.split()).stdout == f"{version}\n"
+    assert f"## {version}\n" in (ROOT / "CHANGELOG.md").read_text()
+
+
+def test_time_zones_need_none_from_the_system(unmigrated):
+    script = "import zoneinfo; print(zoneinfo.ZoneInfo('Europe/Berlin'))"
+
+    assert "Berlin" in unmigrated.run("shell", "--no-imports", "-c", script, PYTHONTZPATH="").stdout
+
+
+@pytest.mark.ignores_database_url
+def test_a_server_that_cannot_write_is_not_ready_until_it_can():
+    with Installation("", "") as installation:
+        server = installation.listen()
+        process, backend = psutil.Process(server.pid), installation.create_app(server)
+        _, hard = usual = process.rlimit(psutil.RLIMIT_FSIZE)
+
+        # To the process, this is a disk with no room left.
+        process.rlimit(psutil.RLIMIT_FSIZE, (1, hard))
+
+        assert refusal(backend.put("/players/ada", json={"name": "Ada"})) == (503, "unavailable")
+        assert ok(backend.get(f"{server.origin}/readyz"), 503)["database"] == "disk_full"
+        process.rlimit(psutil.RLIMIT_FSIZE, usual)
+        wait_for(lambda: backend.get(f"{server.origin}/readyz").is_success)

@@ -167,6 +167,18 @@ def test_announcements_that_cannot_be_read_are_logged_and_the_next_is_heard(stac
     assert server.output.count("Ignoring an announcement") == 2
 
 
+# As the admin's forms do. Between two fetches, another connection takes the pooler's session.
+ITERATE = """
+from django.db import connections
+from games.models import LogEntry
+other = connections.create_connection("default")
+rows = LogEntry.objects.all()[:200].iterator(chunk_size=100)
+next(rows)
+other.cursor().execute("BEGIN; SELECT 1")
+print(1 + len(list(rows)))
+"""
+
+
 @pytest.mark.skipif(not PgBouncer.program, reason="pgbouncer is not installed")
 def test_behind_pgbouncer_a_game_is_played_and_a_lock_has_its_time_limit(stack):
     with PgBouncer(stack.postgres) as pooler, Installation(stack.postgres.url, "") as installation:
@@ -181,4 +193,5 @@ def test_behind_pgbouncer_a_game_is_played_and_a_lock_has_its_time_limit(stack):
             assert read_cause(ada.post(f"{games[0]}/resign")) == "locked"
 
         views = race(lambda number: play_to_the_end(ada, games[number]), 4)
+        assert installation.run("shell", "--no-imports", "-c", ITERATE).stdout == "200\n"
     assert {view["end_reason"] for view in views} == {"completed"}

@@ -265,13 +265,24 @@ def test_the_older_protocol_has_the_same_limits(backend, add_player):
 def test_a_subscription_can_ask_for_edges_that_read_the_database(backend, add_player):
     name, player = add_player()
     game = backend.start_game(name, "bot:easy")
+    ok(backend.patch("/app", json={"chat": "phrases"}))
     query = """subscription($id: ID!) { game(gameId: $id) {
-        log { totalCount } seats { player { stats { games } } } } }"""
+        log { totalCount } messages { totalCount } seats { player { stats { games } } } } }"""
 
     with open_socket(player) as socket:
         socket.subscribe(query, id=get_id(game))
 
         assert socket.next() == {
             "log": {"totalCount": 3},
+            "messages": {"totalCount": 0},
             "seats": [{"player": {"stats": {"games": 0}}}, {"player": None}],
         }
+
+
+def test_the_log_refuses_a_cursor_past_its_end(backend, add_player):
+    name, player = add_player()
+
+    with open_socket(player) as socket:
+        socket.subscribe(LOG, id=get_id(backend.start_game(name, "bot:easy")), after=4)
+
+        assert socket.error_code() == "history_changed"

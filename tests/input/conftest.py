@@ -84,9 +84,14 @@ def world(backend, ada, bob, cy, game, issuer):
 
 
 @pytest.fixture
-def guest(nobody, world):
-    signed_up = ok(nobody.post("/guests", json={"app": world.app, "name": "Gus"}), 201)
-    return nobody.using(signed_up["token"])
+def guest(nobody, world, issuer):
+    """A guest with two anonymous accounts, one of which is `world.identity`."""
+    guest = nobody.signed_in(nobody.post("/guests", json={"app": world.app, "name": "Gus"}))
+    for subject in ("first", "second"):
+        token = issuer.sign(subject, firebase={"sign_in_provider": "anonymous"})
+        ok(guest.post("/me/identities", json={"id_token": token}))
+    world.identity = guest.read("/me/identities")["results"][0]["id"]
+    return guest
 
 
 @pytest.fixture

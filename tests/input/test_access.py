@@ -48,6 +48,9 @@ PATCH /me                                              guest  401    403  403   
 DELETE /me                                             guest  401    403  403    403    401
 GET /me/export                                         guest  401    403  403    403    401
 POST /me/identities                                    guest  401    403  403    403    401
+GET /me/identities                                     guest  401    403  403    403    401
+DELETE /me/identities/{identity}                       guest  401    403  403    403    401
+DELETE /me/sessions                                    guest  401    403  403    403    401
 GET /me/blocks                                         ada    401    own  own    ok     401
 PUT /me/blocks/{bob}                                   ada    401    404  own    403    401
 DELETE /me/blocks/{bob}                                ada    401    own  own    403    401
@@ -166,6 +169,9 @@ mutation changeMe(input: {name: "G"}) {id}             guest  401    403  403   
 mutation changePlayer(id: $bob, input: {}) {id}        app    401    404  403    403    401
 mutation createSession(input: $session) {token}        app    ok     ok   ok     ok     ok
 mutation linkIdentity(input: $proof) {id}              guest  401    403  403    403    401
+query identities {totalCount}                          guest  401    403  403    403    401
+mutation unlinkIdentity(id: $identity)                 guest  401    403  403    403    401
+mutation revokeSessions                                guest  401    403  403    403    401
 mutation eraseMe                                       guest  401    403  403    403    401
 mutation banPlayer(id: $bob)                           app    401    404  403    403    401
 mutation unbanPlayer(id: $bob)                         app    401    404  403    403    401

@@ -67,6 +67,7 @@ def send(world, undone, backend, ada, guest):
     """Sends a case with real ids and with its own, checks each answer, and gives the statuses."""
     real_ids = {
         "game_id": [world.active, world.waiting, world.ended],
+        "identity_id": [world.identity],
         "key_id": [world.key],
         "player_id": ["ada", "bob"],
         "code": [world.code],

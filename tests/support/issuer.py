@@ -75,6 +75,9 @@ class Issuer(ThreadingHTTPServer):
         claims = {"iss": self.url, "aud": AUDIENCE, "sub": subject, "iat": now, "exp": now + 600}
         return {name: value for name, value in (claims | changes).items() if value is not None}
 
-    def sign(self, subject="subject-1", *, key="first", kid=None, **changes):
-        claims = self.write_claims(subject, **changes)
-        return jwt.encode(claims, get_key(key), get_algorithm(key), {"kid": kid or key})
+    def sign(self, subject="subject-1", *, key="first", kid=None, header=None, **changes):
+        claims, header = (
+            self.write_claims(subject, **changes),
+            {"kid": kid or key, **(header or {})},
+        )
+        return jwt.encode(claims, get_key(key), get_algorithm(key), header)

@@ -14,6 +14,7 @@ from strawberry_django.fields.field import StrawberryDjangoConnectionExtension
 from strawberry_django.optimizer import optimize
 
 from api.graphql.core.arguments import about
+from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.cost import costs
 from games.common.paging import (
     DEFAULT_PAGE_SIZE,
@@ -40,7 +41,7 @@ class Connection(relay.Connection[NodeType]):
         metadata=costs(),
     )
     def total_count(self) -> int:
-        return self.count_all()
+        return off_the_loop(self.count_all)
 
     @classmethod
     def read(

@@ -7,7 +7,7 @@ from django.conf import settings
 from api.http import callers
 from api.http.callers import RequestInfo
 from api.http.origins import ForeignOrigin
-from games.accounts.callers import Caller
+from games.accounts.callers import Caller, require_unbanned
 from games.common.errors import Code, Problem
 
 
@@ -24,7 +24,7 @@ class Context:
     @classmethod
     def admit(cls, sender: RequestInfo) -> "Context":
         try:
-            return cls(sender, callers.admit(sender))
+            return cls(sender, callers.admit_even_if_banned(sender))
         except Problem as problem:
             if problem.code is Code.RATE_LIMITED or isinstance(problem, ForeignOrigin):
                 raise
@@ -32,9 +32,10 @@ class Context:
 
     @property
     def caller(self) -> Caller:
-        return self.require_caller()
+        return require_unbanned(self.caller_even_if_banned)
 
-    def require_caller(self) -> Caller:
+    @property
+    def caller_even_if_banned(self) -> Caller:
         if isinstance(self.identity, Problem):
             raise self.identity
         return self.identity

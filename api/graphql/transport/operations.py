@@ -41,18 +41,23 @@ def read_operation(payload: object) -> Operation:
     return operation
 
 
-def execute(operation: Operation, context: Context) -> ExecutionResult | None:
+def execute(
+    operation: Operation, context: Context, *, may_mutate: bool = True
+) -> ExecutionResult | None:
     """The result, or None for a subscription, which only the event loop can run."""
     context.operation_name = operation.name
+    allowed = {OperationType.QUERY, OperationType.MUTATION} if may_mutate else {OperationType.QUERY}
     try:
         return schema.execute_sync(
             operation.query,
             operation.variables,
             context,
             operation_name=operation.name,
-            allowed_operation_types={OperationType.QUERY, OperationType.MUTATION},
+            allowed_operation_types=allowed,
         )
-    except InvalidOperationTypeError:
+    except InvalidOperationTypeError as error:
+        if error.operation_type is OperationType.MUTATION:
+            raise Problem(Code.METHOD_NOT_ALLOWED, "Send mutations with POST.") from None
         return None
     except CannotGetOperationTypeError:
         detail = "`operationName` must name one of the query's operations."

@@ -12,12 +12,14 @@ from api.graphql.core.context import Context
 from api.graphql.transport.operations import execute, read_operation
 from api.graphql.transport.persisted import UnknownQuery
 from api.http import errors
-from api.http.parsing import read_json
+from api.http.parsing import check_json, read_json
 from api.http.views import ApiView
 from games.common.errors import Code, Problem
 
 JSON = "application/json"
 RESPONSE_JSON = "application/graphql-response+json"
+# In a GET, these parameters hold JSON.
+_JSON_PARAMS = {"variables", "extensions"}
 
 
 @extend_schema(exclude=True)
@@ -29,7 +31,10 @@ class GraphQLView(ApiView):
     def get(self, request: Request) -> HttpResponse:
         is_operation = request.query_params.keys() & {"query", "extensions"}
         if is_operation and "text/html" not in request.headers.get("Accept", ""):
-            raise Problem(Code.METHOD_NOT_ALLOWED, "Send queries with POST.")
+            context, params = Context.admit(self.sender), request.query_params.dict()
+            nested = {name: read_json(params[name]) for name in _JSON_PARAMS & params.keys()}
+            check_json(params)
+            return self._run(params | nested, context, may_mutate=False)
         return HttpResponse(render_to_string("explorer.html", {"app": settings.KINGDOM_PLAY_APP}))
 
     def post(self, request: Request) -> HttpResponse:
@@ -39,9 +44,12 @@ class GraphQLView(ApiView):
             JSON
         ):
             raise Problem(Code.INVALID_REQUEST, f"Send the header `Content-Type: {JSON}`.")
-        context.language = get_language_from_request(request)
+        return self._run(read_json(request.body), context, may_mutate=True)
+
+    def _run(self, payload: object, context: Context, *, may_mutate: bool) -> HttpResponse:
+        context.language = get_language_from_request(self.request)
         try:
-            result = execute(read_operation(read_json(request.body)), context)
+            result = execute(read_operation(payload), context, may_mutate=may_mutate)
         except UnknownQuery:
             return self._answer({"errors": [UnknownQuery.formatted]})
         if result is None:

@@ -53,8 +53,7 @@ export class Guest {
 
   async #findToken(isRefused) {
     const seen = this.#kept;
-    // A guest of release 0.1.0's page has no refresh token yet.
-    const isGood = seen?.refresh_token && Date.parse(seen.expires_at) > Date.now() + MARGIN_MS;
+    const isGood = Date.parse(seen?.expires_at) > Date.now() + MARGIN_MS;
     if (seen && (isRefused || !isGood)) await this.#takeTurn(() => this.#renew(seen));
     return this.#kept?.token ?? null;
   }
@@ -63,12 +62,11 @@ export class Guest {
     const isCurrent = () => this.#kept?.token === seen.token;
     if (!isCurrent()) return;
     try {
-      const { refresh_token: lasting, token } = seen;
-      const fresh = await (lasting ? this.#api.refresh(lasting) : this.#api.renew(token));
+      const fresh = await this.#api.refresh(seen.refresh_token);
       if (isCurrent()) this.#keep({ ...seen, ...fresh });
     } catch (error) {
       // Only the server's own word on what is stored now makes this browser forget a guest.
-      if (error.status !== 401) throw error;
+      if (![400, 401].includes(error.status)) throw error;
       if (isCurrent()) this.#keep(null);
     }
   }

@@ -24,6 +24,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         # Bind first, so that a start which is bound to fail doesn't use up the one-time secrets.
         listener = _listen(host, port)
+        roles.check_redis()
         with migrated():
             self._greet(host, listener.getsockname()[1])
         connection.close()

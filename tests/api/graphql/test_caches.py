@@ -1,6 +1,7 @@
 """What clients with a normalised cache need, and Apollo's persisted queries."""
 
 import hashlib
+import json
 
 import pytest
 
@@ -95,3 +96,25 @@ def test_the_least_used_query_makes_room(monkeypatch):
     assert [queries.resolve(None, persist(query)) for query in (a, c)] == [a, c]
     with pytest.raises(persisted.UnknownQuery):
         queries.resolve(None, persist(b))
+
+
+def test_a_query_can_come_by_get_and_a_mutation_cannot(ada, game):
+    def get(query, *, with_text):
+        stored = {"version": 1, "sha256Hash": hashlib.sha256(query.encode()).hexdigest()}
+        params = {
+            "variables": json.dumps({"id": get_id(game)}),
+            "extensions": json.dumps({"persistedQuery": stored}),
+        }
+        return ada.get(
+            f"{ada.origin}/graphql", params=params | ({"query": query} if with_text else {})
+        )
+
+    query, resign = (
+        "query ByGet($id: ID!) { game(id: $id) { status } }",
+        "mutation ByGet($id: ID!) { resignGame(gameId: $id) { id } }",
+    )
+
+    assert graphql_code(ok(get(query, with_text=False))) == "PERSISTED_QUERY_NOT_FOUND"
+    assert {get(resign, with_text=given).status_code for given in (True, False)} == {405}
+    for given in (True, False):
+        assert ok(get(query, with_text=given)) == {"data": {"game": {"status": "ACTIVE"}}}

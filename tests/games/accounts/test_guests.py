@@ -43,9 +43,7 @@ def test_a_guest_plays_like_any_player_but_has_fewer_games(guest):
 
 def test_only_a_guest_renews_a_token(backend, ada, guest):
     renewed = guest.using(ok(guest.post("/me/token"), 201)["token"])
-    ok(guest.delete("/me/token"), 204)
 
-    assert refusal(guest.get("/me")) == (401, "unauthenticated")
     assert renewed.read("/me")["name"] == "Gus"
     assert refusal(backend.with_token("ada").post("/me/token")) == (403, "forbidden")
     reader = backend.with_token(renewed.read("/me")["id"], scope="read")
@@ -56,10 +54,11 @@ def test_a_guest_needs_only_graphql(nobody, app_id):
     guest = nobody.using(nobody.query(SIGN_UP, app=app_id)["signUp"]["token"])
 
     renewed = nobody.using(guest.query("mutation { renewToken { token } }")["renewToken"]["token"])
+    assert renewed.query("{ me { name guest } }")["me"] == {"name": "Gus", "guest": True}
     guest.query("mutation { revokeToken }")
 
-    assert graphql_code(guest.graphql("{ me { id } }")) == "unauthenticated"
-    assert renewed.query("{ me { name guest } }")["me"] == {"name": "Gus", "guest": True}
+    for signed_out in (guest, renewed):
+        assert graphql_code(signed_out.graphql("{ me { id } }")) == "unauthenticated"
 
 
 def test_sign_ups_are_limited_for_each_address_over_both_apis(nobody, app_id, settings):

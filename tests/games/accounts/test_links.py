@@ -33,6 +33,28 @@ def test_it_expires(nobody, ada, game):
         assert refusal(nobody.get(link)) == (401, "token_expired")
 
 
+@pytest.mark.parametrize("path", ["{game}/stream", "/events/stream"])
+def test_an_event_source_resumes_with_an_expired_link_for_a_day(nobody, ada, game, path):
+    link = make_link(ada, path.format(game=game))
+    [first_id] = [
+        line[4:] for line in nobody.get(link).text.splitlines() if line.startswith("id: ")
+    ]
+    resuming = {"Last-Event-ID": first_id}
+
+    with later(minutes=6):
+        assert nobody.get(link, headers=resuming).status_code == 200
+        assert refusal(nobody.get(link)) == (401, "token_expired")
+    with later(hours=25):
+        assert refusal(nobody.get(link, headers=resuming)) == (401, "token_expired")
+
+
+def test_a_picture_cannot_be_resumed(nobody, ada, game):
+    link = make_link(ada, f"{game}/board.svg")
+
+    with later(minutes=6):
+        assert refusal(nobody.get(link, headers={"Last-Event-ID": "1"})) == (401, "token_expired")
+
+
 def test_it_ends_with_its_makers_token_or_key(nobody, backend, game):
     second = ok(backend.post("/app/keys"), 201)
     makers = [backend.with_token("ada"), backend.using(second["key"])]

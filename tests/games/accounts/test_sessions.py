@@ -1,3 +1,6 @@
+import json
+import time
+
 import pytest
 from django.core import serializers
 
@@ -7,6 +10,7 @@ from tests.support.client import graphql_code, ok, refusal
 from tests.support.work import later
 
 UNKNOWN = (401, "unauthenticated")
+STALE = (401, "token_expired")
 REFRESH = "mutation($t: String) { createSession(input: {refreshToken: $t}) { token refreshToken } }"
 
 
@@ -57,13 +61,13 @@ def test_a_refresh_token_is_stored_as_a_hash_and_is_no_bearer_token(nobody, sign
     assert graphql_code(nobody.graphql(REFRESH, t="kd_refresh_0")) == "unauthenticated"
 
 
-@pytest.mark.parametrize("end", ["sign out", "ban", "erase", "erase me", "revoke"])
+@pytest.mark.parametrize("end", ["sign out", "everywhere", "erase", "erase me", "revoke"])
 def test_a_refresh_token_ends(nobody, backend, sign_up, end):
     guest, bystander = sign_up(), sign_up()
     tab = nobody.signed_in(nobody.refresh(guest.session))
     request = {
         "sign out": lambda: tab.delete("/me/token"),
-        "ban": lambda: backend.put(f"/players/{guest.id}/ban"),
+        "everywhere": lambda: tab.delete("/me/sessions"),
         "erase": lambda: backend.delete(f"/players/{guest.id}"),
         "erase me": lambda: tab.delete("/me"),
         "revoke": lambda: backend.delete(f"/players/{guest.id}/tokens"),
@@ -71,31 +75,93 @@ def test_a_refresh_token_ends(nobody, backend, sign_up, end):
 
     ok(request(), 204)
 
-    assert guest.get("/me").is_client_error
-    backend.delete(f"/players/{guest.id}/ban")
+    assert refusal(guest.get("/me")) == UNKNOWN
     assert refusal(nobody.refresh(guest.session)) == UNKNOWN
     ok(nobody.refresh(bystander.session), 201)
 
 
-def test_a_renewed_token_has_a_refresh_token_of_its_own(nobody, sign_up):
+def renew(client):
+    return client.using(ok(client.post("/me/token"), 201)["token"])
+
+
+def test_a_renewed_token_belongs_to_the_same_session(nobody, sign_up):
     guest = sign_up()
-    renewed = ok(guest.post("/me/token"), 201)
+    assert "refresh_token" not in ok(guest.post("/me/token"), 201)
+    assert guest.query("mutation { renewToken { refreshToken } }") == {
+        "renewToken": {"refreshToken": None}
+    }
+    thief = renew(renew(guest))
 
     ok(guest.delete("/me/token"), 204)
 
-    assert nobody.signed_in(nobody.refresh(renewed)).id == guest.id
+    assert refusal(thief.get("/me")) == UNKNOWN
 
 
-def test_renewing_and_refreshing_are_bounded_and_sign_no_other_device_out(nobody, sign_up):
+def test_a_stolen_token_runs_out_once_its_session_is_refreshed(nobody, sign_up):
+    guest = sign_up()
+    thief = renew(guest)
+
+    owner = nobody.signed_in(nobody.refresh(guest.session))
+
+    assert thief.read("/me")["id"] == guest.id
+    assert {refusal(old.post("/me/token")) for old in (guest, thief)} == {STALE}
+    assert renew(renew(owner)).read("/me")["id"] == guest.id
+
+
+def test_a_backends_token_for_a_guest_buys_nothing_lasting(backend, sign_up):
+    short = backend.with_token(sign_up().id, ttl_seconds=60)
+
+    assert refusal(short.post("/me/token")) == (403, "forbidden")
+    assert refusal(short.delete("/me")) == STALE
+
+
+@pytest.mark.parametrize(
+    ("route", "mutation"),
+    [
+        ("POST /me/identities", "linkIdentity(input: {{idToken: {token}}}) {{ id }}"),
+        ("DELETE /me/identities/{id}", "unlinkIdentity(id: {id})"),
+        ("DELETE /me/sessions", "revokeSessions"),
+        ("DELETE /me", "eraseMe"),
+    ],
+)
+def test_a_lasting_change_needs_a_recent_sign_in(nobody, backend, sign_up, issuer, route, mutation):
+    ok(backend.patch("/app", json={"identity_providers": [issuer.provider]}))
+    guest, token = sign_up(), issuer.sign("third", exp=time.time() + 3600)
+    for subject in ("first", "second"):
+        ok(guest.post("/me/identities", json={"id_token": issuer.sign(subject)}))
+    linked = guest.read("/me/identities")["results"][0]["id"]
+    method, path = route.format(id=linked).split()
+    query = f"mutation {{ {mutation.format(id=linked, token=json.dumps(token))} }}"
+
+    def try_as(client):
+        return client.request(method, path, json={"id_token": token} if method == "POST" else None)
+
+    renewed = renew(guest)
+    assert (refusal(try_as(renewed)), graphql_code(renewed.graphql(query))) == (STALE, STALE[1])
+    with later(minutes=11):
+        assert (refusal(try_as(guest)), graphql_code(guest.graphql(query))) == (STALE, STALE[1])
+        assert try_as(nobody.signed_in(nobody.refresh(guest.session))).is_success
+
+
+def test_the_app_key_needs_no_sign_in(backend, sign_up):
+    guest = sign_up()
+
+    ok(backend.acting_as(guest.id).delete("/me/sessions"), 204)
+
+    assert refusal(guest.get("/me")) == UNKNOWN
+    ok(backend.acting_as(guest.id).delete("/me"), 204)
+
+
+def test_a_session_keeps_ten_tokens_and_renewing_never_ends_the_one_in_use(nobody, sign_up):
     phone = sign_up()
-    tablet = nobody.using(ok(phone.post("/me/token"), 201)["token"])
 
     for _ in range(25):
-        ok(tablet.post("/me/token"), 201)
+        renew(phone)
+    assert Token.objects.count() == 10
     for _ in range(25):
         ok(nobody.refresh(phone.session), 201)
 
-    assert (RefreshToken.objects.count(), Token.objects.count()) == (12, 21)
+    assert (RefreshToken.objects.count(), Token.objects.count()) == (1, 10)
 
 
 def test_a_backends_token_has_no_refresh_token(backend, ada):

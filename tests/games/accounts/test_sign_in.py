@@ -24,16 +24,7 @@ from tests.support.work import later, run_due_work
 FALSE = (401, "unauthenticated")
 
 
-@pytest.fixture
-def app(backend, issuer):
-    return ok(backend.patch("/app", json={"identity_providers": [issuer.provider]}))["id"]
-
-
-@pytest.fixture
-def sign_in(nobody, app):
-    return lambda token, **more: nobody.post(
-        "/sessions", json={"app": app, "id_token": token, **more}
-    )
+ANONYMOUS = {"sign_in_provider": "anonymous", "identities": {}}
 
 
 def test_the_first_sign_in_makes_a_player_and_later_ones_find_them(nobody, issuer, sign_in):
@@ -96,6 +87,11 @@ FALSE_TOKENS = {
     "no subject": lambda issuer: issuer.sign(""),
     "odd header": lambda issuer: sign_by_hand({"alg": ["RS256"]}, issuer.write_claims()),
     "odd claims": lambda issuer: sign_by_hand({"alg": "RS256"}, [1]),
+    "several audiences": lambda issuer: issuer.sign(aud=[AUDIENCE, "other"]),
+    "another party": lambda issuer: issuer.sign(aud=[AUDIENCE, "other"], azp="other"),
+    "a logout token": lambda issuer: issuer.sign(header={"typ": "logout+jwt"}),
+    "an access token": lambda issuer: issuer.sign(header={"typ": "application/AT+JWT"}),
+    "Keycloak's access token": lambda issuer: issuer.sign(typ="Bearer"),
     "no token": lambda issuer: "ünsinn",
 }
 
@@ -111,15 +107,95 @@ def test_a_false_token_is_a_401(nobody, issuer, app, sign_in, fault):
     assert not Player.objects.exists()
 
 
-def test_a_nonce_is_checked_if_one_is_given(issuer, sign_in):
-    hashed = hashlib.sha256(b"n-1").hexdigest()
+HASHED = hashlib.sha256(b"n-1").hexdigest()
 
-    statuses = [
-        sign_in(issuer.sign(nonce=claim), nonce="n-1").status_code
-        for claim in ("n-1", hashed, "n-2", None)
-    ]
 
-    assert statuses == [201, 201, 401, 401]
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        ("n-1", "n-1", 201),
+        (HASHED, "n-1", 201),
+        (HASHED.upper(), "n-1", 201),
+        ("n-2", "n-1", 401),
+        (None, "n-1", 401),
+        ("n-1", None, 401),
+        (HASHED, None, 401),
+        (HASHED, HASHED, 401),
+        (["n-1"], "n-1", 401),
+    ],
+)
+def test_a_nonce_must_be_proved(issuer, sign_in, sign_up, claim, given, status):
+    proof = {"id_token": issuer.sign("linked", nonce=claim), "nonce": given}
+
+    assert sign_in(issuer.sign(nonce=claim), nonce=given).status_code == status
+    assert sign_up().post("/me/identities", json=proof).is_success == (status == 201)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"aud": [AUDIENCE, "other"], "azp": AUDIENCE},
+        {"aud": [AUDIENCE], "azp": "the-android-client"},
+        {"header": {"typ": None}},
+        {"typ": "ID"},
+    ],
+)
+def test_a_token_that_is_for_signing_in_here_is_taken(issuer, sign_in, form):
+    ok(sign_in(issuer.sign(**form)), 201)
+
+
+class TestFirebase:
+    def test_an_anonymous_user_is_a_guest_until_they_sign_in(
+        self, nobody, backend, issuer, sign_in
+    ):
+        anonymous = issuer.sign(firebase=ANONYMOUS)
+        assert refusal(sign_in(anonymous)) == (403, "forbidden")
+        ok(backend.patch("/app", json={"allow_guests": True}))
+
+        guest = nobody.signed_in(sign_in(anonymous))
+        assert nobody.signed_in(sign_in(anonymous)).read("/me")["guest"]
+        ok(sign_in(issuer.sign(firebase={"sign_in_provider": "google.com"})), 201)
+
+        assert not guest.read("/me")["guest"]
+        assert not nobody.signed_in(sign_in(anonymous)).read("/me")["guest"]
+
+    def test_an_anonymous_account_makes_nobody_a_full_player(self, app, issuer, sign_up):
+        guest, proof = sign_up(), {"id_token": issuer.sign(firebase=ANONYMOUS)}
+
+        assert ok(guest.post("/me/identities", json=proof))["guest"]
+        ok(guest.post("/me/identities", json={"id_token": issuer.sign("real")}))
+
+        real = guest.read("/me/identities")["results"][0]["id"]
+        assert refusal(guest.delete(f"/me/identities/{real}")) == (403, "forbidden")
+
+    def test_one_subject_in_two_tenants_is_two_accounts(self, nobody, issuer, sign_in):
+        ids = [
+            nobody.signed_in(sign_in(issuer.sign(firebase={"tenant": tenant}))).id
+            for tenant in ("a", "b", None, "a")
+        ]
+
+        assert (len(set(ids)), ids[0]) == (3, ids[3])
+
+    def test_an_account_stored_without_its_tenant_keeps_its_player(self, nobody, issuer, sign_in):
+        player = nobody.signed_in(sign_in(issuer.sign()))
+        Identity.objects.update(is_anonymous=None)
+
+        first, other, again = (
+            nobody.signed_in(sign_in(issuer.sign(firebase={"tenant": tenant}))).id
+            for tenant in "aba"
+        )
+
+        assert player.id == first == again != other
+
+    def test_an_anonymous_user_stored_as_a_full_player_becomes_a_guest(
+        self, nobody, issuer, sign_in
+    ):
+        player = nobody.signed_in(sign_in(issuer.sign()))
+        Identity.objects.update(is_anonymous=None)
+
+        me = nobody.signed_in(sign_in(issuer.sign(firebase=ANONYMOUS))).read("/me")
+
+        assert (me["id"], me["guest"]) == (player.id, True)
 
 
 @pytest.mark.parametrize(
@@ -134,12 +210,12 @@ def test_a_nonce_is_checked_if_one_is_given(issuer, sign_in):
 def test_the_big_providers_forms_are_taken(backend, issuer, sign_in, listed, claims):
     providers = [{"issuer": listed, "audience": audience} for audience in ("web", AUDIENCE)]
     ok(backend.patch("/app", json={"identity_providers": providers}))
-    local_keys = issuer_keys.get_issuer_keys(issuer.url)
+    local_keys = issuer_keys.get_issuer_keys(issuer.url, "")
 
     with mock.patch.object(id_tokens, "get_issuer_keys", return_value=local_keys) as asked:
         ok(sign_in(issuer.sign(**{"iss": listed} | claims)), 201)
 
-    asked.assert_called_once_with(listed)
+    asked.assert_called_once_with(listed, "")
 
 
 class TestKeys:
@@ -149,6 +225,27 @@ class TestKeys:
             assert refusal(sign_in(issuer.sign(key="forged", kid=f"key-{number}"))) == FALSE
 
         assert len(issuer.requests) == 4
+
+    def test_a_jwks_uri_stands_in_for_discovery_in_its_own_app_alone(
+        self, backend, stranger, issuer, sign_in
+    ):
+        issuer.discovery = {}
+        provider = issuer.provider | {"jwks_uri": f"{issuer.url}/keys"}
+        changed = ok(backend.patch("/app", json={"identity_providers": [provider]}))
+        other = ok(stranger.patch("/app", json={"identity_providers": [issuer.provider]}))["id"]
+
+        ok(sign_in(issuer.sign()), 201)
+
+        assert changed["identity_providers"] == [provider]
+        assert refusal(sign_in(issuer.sign(), app=other)) == (503, "unavailable")
+
+    @pytest.mark.parametrize("uris", [["file:///keys"], ["https://a.invalid", "https://b.invalid"]])
+    def test_a_jwks_uri_that_cannot_be_used_is_refused(self, backend, issuer, uris):
+        providers = [issuer.provider | {"jwks_uri": uri} for uri in uris]
+
+        answer = backend.patch("/app", json={"identity_providers": providers})
+
+        assert refusal(answer) == (400, "invalid_request")
 
     def test_a_rotation_is_followed(self, issuer, sign_in):
         ok(sign_in(issuer.sign()), 201)
@@ -203,6 +300,7 @@ class TestLinking:
         self, nobody, backend, bob, sign_up, issuer, sign_in
     ):
         guest = sign_up()
+        ok(backend.patch("/app", json={"guests_in_rated_games": True}))
         ok(bob.post(f"{backend.start_game(guest.id, 'bob', rated=True, turn_seconds=60)}/resign"))
         run_due_work()
         game, stats = guest.start_game(guest.id, "bot:easy"), f"/players/{guest.id}/stats"
@@ -232,6 +330,21 @@ class TestLinking:
         assert refusal(short.post("/me/token")) == (403, "forbidden")
         ok(player.post("/me/identities", json=proof))
 
+    def test_a_player_unlinks_any_account_but_their_last(self, nobody, issuer, sign_in):
+        player, other = (nobody.signed_in(sign_in(issuer.sign(name))) for name in ("own", "other"))
+        ok(player.post("/me/identities", json={"id_token": issuer.sign("thief")}))
+        thiefs, own = (row["id"] for row in player.read_all("/me/identities", limit=1))
+
+        assert refusal(other.delete(f"/me/identities/{thiefs}")) == (404, "not_found")
+        player.query("mutation($id: ID!) { unlinkIdentity(id: $id) }", id=thiefs)
+
+        assert refusal(player.delete(f"/me/identities/{own}")) == (403, "forbidden")
+        [left] = player.query("{ identities { edges { node { id issuer } } } }")["identities"][
+            "edges"
+        ]
+        assert left["node"] == {"id": own, "issuer": issuer.url}
+        assert nobody.signed_in(sign_in(issuer.sign("thief"))).id != player.id
+
     def test_identities_are_capped(self, sign_up, issuer, app):
         guest = sign_up()
 
@@ -240,19 +353,6 @@ class TestLinking:
         ]
 
         assert [answer.status_code for answer in answers] == [200] * 10 + [409]
-
-
-def test_a_banned_player_cannot_sign_in_and_an_erased_one_starts_afresh(
-    nobody, backend, issuer, sign_in
-):
-    player = nobody.signed_in(sign_in(issuer.sign()))
-
-    ok(backend.put(f"/players/{player.id}/ban"), 204)
-    assert refusal(sign_in(issuer.sign())) == (403, "banned")
-    ok(backend.delete(f"/players/{player.id}"), 204)
-
-    assert not Identity.objects.exists()
-    assert nobody.signed_in(sign_in(issuer.sign())).id != player.id
 
 
 def test_only_first_sign_ins_count_as_sign_ups(issuer, sign_in, settings):
@@ -272,9 +372,14 @@ def test_two_first_sign_ins_at_once_make_one_player(app, issuer):
         connection.close()
         return session.player.id
 
-    meeting = mock.patch.object(
-        identities, "_forget_if_erased", side_effect=lambda _: both_found_nobody.wait()
-    )
+    link, first_tries = identities._link, iter([True, True])
+
+    def link_together(*arguments):
+        if next(first_tries, False):
+            both_found_nobody.wait()
+        return link(*arguments)
+
+    meeting = mock.patch.object(identities, "_link", link_together)
     with meeting, ThreadPoolExecutor() as threads:
         ids = set(threads.map(sign_in, range(2)))
 

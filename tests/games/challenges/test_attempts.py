@@ -33,6 +33,7 @@ def test_two_entrants_who_make_the_same_moves_get_the_same_result(create, ada, b
         "challenge": get_id(challenge),
         "game": adas["id"],
         "status": "finished",
+        "practice": False,
         "rank": 1,
         "lead": gold - max(theirs),
         "gold": gold,
@@ -175,7 +176,7 @@ def test_a_challenge_that_cannot_be_played_is_refused(backend, changes, pointer)
     assert pointers(backend.post("/challenges", json=body)) == [pointer]
 
 
-def test_challenges_and_attempts_have_caps(backend, ada, settings):
+def test_challenges_have_a_cap_and_the_cap_on_games_bars_no_attempt(backend, ada, settings):
     settings.KINGDOM_MAX_CONTESTS = settings.KINGDOM_MAX_GAMES_PER_PLAYER = 1
     request = {"json": {"bots": ["easy"], "closes_at": from_now(hours=1)}}
     ada.start_game("ada", None)
@@ -187,4 +188,71 @@ def test_challenges_and_attempts_have_caps(backend, ada, settings):
 
     assert first == again
     assert refusal(backend.post("/challenges", **request)) == (409, "quota_reached")
-    assert refusal(ada.post(f"/challenges/{first['id']}/attempts")) == (409, "quota_reached")
+    ok(ada.post(f"/challenges/{first['id']}/attempts"), 201)
+
+
+@pytest.mark.parametrize("rated", [False, True])
+def test_a_guest_who_is_not_rated_practises_on_another_deck(backend, create, sign_up, rated):
+    if rated:
+        ok(backend.patch("/app", json={"guests_in_rated_games": True}))
+    challenge, guest = create(setup={"cards": ["grass"]}), sign_up()
+
+    ended = play_out(guest, enter(guest, challenge))
+
+    shown = guest.read(challenge)
+    assert ended["setup"] == shown["setup"]
+    assert (ended["deck"]["commitment"] == shown["commitment"], ended["scripted"]) == (rated, rated)
+    assert outline(guest, challenge) == (f"1:{guest.id}" if rated else "")
+    assert shown["attempt"]["practice"] is not rated
+
+
+def test_an_attempt_whose_player_ended_it_in_time_is_ranked_after_the_close(create, ada, bob):
+    challenge = create()
+    run_contests()
+    # Bob makes the same moves first, which shows which of Ada's turns is her last.
+    play_out(bob, bobs := enter(bob, challenge))
+    turns = sum(e["type"] == "end_turn" and e["seat"] == 0 for e in bob.read_all(f"{bobs}/log"))
+    game = enter(ada, challenge)
+    for _ in range(turns):
+        run_due_work()
+        ada.finish_turn(game)
+
+    with later(minutes=61):
+        for _ in range(2):
+            tasks.run_challenge(Challenge.objects.get().pk)
+        run_contests()
+
+    assert outline(ada, challenge) == "1:bob 1:ada"
+
+
+def test_par_outlives_its_game(backend, create):
+    challenge = create()
+
+    with later(minutes=61):
+        tasks.run_challenge(Challenge.objects.get().pk)
+        run_due_work()
+        ok(backend.delete(f"/games/{Game.objects.get().public_id}"), 204)
+        assert backend.read(challenge)["par"] is None
+        run_contests()
+
+    assert backend.read(challenge)["par"]["gold"] > 0
+
+
+def test_an_upgrade_that_changes_the_bots_closes_what_is_open(backend, create, ada):
+    ok(backend.patch("/app", json={"daily_challenge": {"bots": ["easy"]}}))
+    running, scheduled = create(), create(opens_at=from_now(minutes=30))
+    run_contests()
+    game, daily = enter(ada, running), Challenge.objects.exclude(day=None).get()
+    version = backend.read(running)["bots_version"]
+    Challenge.objects.update(bots_version=version - 1)
+
+    tasks.sweep_overdue_work()
+    run_contests()
+
+    assert (ada.read(running)["status"], ada.read(game)["status"]) == ("closed", "aborted")
+    assert [ada.read(scheduled)[name] for name in ("status", "bots_version")] == [
+        "scheduled",
+        version,
+    ]
+    [successor] = ada.read_all("/challenges", status="open")
+    assert successor["day"] > str(daily.day)

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
@@ -78,3 +78,26 @@ def test_a_bad_order_is_refused(backend, daily):
     response = backend.patch("/app", json={"daily_challenge": daily})
 
     assert pointers(response) == [f"/daily_challenge/{next(iter(daily))}"]
+
+
+@pytest.mark.parametrize(
+    "zones",
+    [
+        ("UTC", "Asia/Tokyo"),
+        ("UTC", "America/Los_Angeles"),
+        ("Pacific/Kiritimati", "Pacific/Pago_Pago"),
+        ("Pacific/Pago_Pago", "Pacific/Kiritimati"),
+    ],
+)
+@pytest.mark.parametrize("hour", [3, 20])
+def test_exactly_one_is_open_whatever_becomes_of_the_time_zone(backend, zones, hour):
+    began = datetime(2027, 5, 1, hour, tzinfo=UTC)
+    with time_machine.travel(began):
+        for zone in zones:
+            order(backend, time_zone=zone, bots=["easy"])
+            run_contests()
+
+    for hours in range(1, 80, 2):
+        with time_machine.travel(began + timedelta(hours=hours)):
+            tasks.set_daily_challenge(App.objects.get().pk)
+            assert len(backend.read_all("/challenges", status="open")) == 1, hours

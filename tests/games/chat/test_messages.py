@@ -1,6 +1,7 @@
 import pytest
 
-from games.models import Delivery, Message
+from games.models import Delivery, Message, Report
+from games.moderation import reports
 from tests.support.client import get_id, graphql_code, ok, refusal
 from tests.support.work import deliver_webhooks, later, run_due_work
 
@@ -147,8 +148,10 @@ def test_messages_go_everywhere_with_their_author(backend, ada, bob, game):
     ok(backend.delete("/players/ada"), 204)
 
     assert read(bob, game) == hear(backend) == ["Stop"]
-    assert hear(bob) == backend.read_all("/reports") == []
-    assert "Rude" not in backend.get("/players/bob/export").text
+    assert hear(bob) == []
+    assert [report["quote"] for report in backend.read_all("/reports")] == ["Rude"]
+    reports.close(Report.objects.all(), "dismissed")
+    assert "Rude" not in backend.get("/players/bob/export").text + backend.get("/reports").text
     assert Delivery.objects.filter(type="message.sent").count() == 1
 
 
@@ -159,3 +162,37 @@ def test_messages_go_with_their_game(backend, ada, game):
     ok(backend.delete(game), 204)
 
     assert not Message.objects.exists()
+
+
+def test_a_third_player_learns_of_no_block(backend, ada, bob, cy):
+    game = backend.start_game("ada", "bob", "cy")
+    ok(say(ada, game), 201)
+    ok(bob.put("/me/blocks/ada"), 204)
+    ok(say(ada, game), 201)
+
+    def list_told(events):
+        return [event["data"]["players"] for event in events if event["type"] == "message.sent"]
+
+    assert list_told(backend.read_all("/events")) == [["bob", "cy"], ["cy"]]
+    for events in (cy.read_all("/events"), backend.read("/players/cy/export")["events"]):
+        assert list_told(events) == [["cy"], ["cy"]]
+
+
+def test_a_player_reads_nothing_from_before_they_came(backend, ada, bob, cy):
+    dan = backend.add_player("dan")
+    table = ada.start_game("ada", None, "cy", None, visibility="public")
+    ok(bob.post(f"{table}/join"))
+    early = ok(say(ada, table, "Before"), 201)
+    ok(bob.post(f"{table}/leave"))
+    for newcomer in (dan, cy):
+        ok(newcomer.post(f"{table}/join"))
+
+    ok(say(ada, table, "After"), 201)
+
+    assert [read(player, table) for player in (dan, cy, ada)] == [
+        ["After"],
+        ["After"],
+        ["After", "Before"],
+    ]
+    complaint = {"player": "ada", "reason": "spam", "message": early["id"]}
+    assert refusal(dan.post("/reports", json=complaint)) == (404, "not_found")

@@ -1,4 +1,5 @@
 import pytest
+from django.db import transaction
 
 from games import tasks
 from games.models import Event, Recipient
@@ -162,3 +163,38 @@ def test_graphql_pages_the_same_feed(ada, game):
         "seats": [{"player": "ada"}, {"player": "bob"}],
         "result": None,
     }
+
+
+@pytest.mark.parametrize("whose", ["the page's", "an event's"])
+def test_a_cursor_from_before_a_restore_skips_nothing_in_silence(backend, ada, game, whose):
+    kept = now(backend)
+    with transaction.atomic():
+        backend.start_game("ada", "bob")
+        page = backend.read("/events")
+        lost = (page if whose == "the page's" else page["results"][-1])["cursor"]
+        transaction.set_rollback(True)
+
+    for _ in range(3):
+        backend.start_game("ada", "bob")
+
+    for reader in (backend, ada):
+        assert refusal(reader.get("/events", params={"after": lost})) == (409, "history_changed")
+    assert graphql_code(backend.graphql(EVENTS, after=lost)) == "history_changed"
+    assert len(told(backend, after=kept)) == 6
+
+
+def test_a_stream_from_now_says_where_it_begins(backend, game):
+    opening = backend.get("/events/stream", params={"after": "now"}).text
+
+    backend.start_game("ada", "bob")
+
+    assert len(told(backend, after=opening.partition("id: ")[2].strip())) == 2
+
+
+def test_a_games_log_refuses_a_cursor_past_its_end(ada, game):
+    query = "query($id: ID!) { log(gameId: $id, afterVersion: 4) { totalCount } }"
+
+    for route in ("log", "stream"):
+        assert refusal(ada.get(f"{game}/{route}?after=4")) == (409, "history_changed")
+        assert ada.get(f"{game}/{route}?after=3").status_code == 200
+    assert graphql_code(ada.graphql(query, id=get_id(game))) == "history_changed"

@@ -1,3 +1,5 @@
+import pytest
+
 from games.matchmaking import matcher
 from games.models import Game, Player, Standing, Ticket
 from tests.support.client import ok, refusal
@@ -124,3 +126,24 @@ def test_tickets_over_graphql(ada):
     assert ada.query("{ tickets { edges { node { id } } } }")["tickets"]["edges"] == [
         {"node": created}
     ]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "delay", "status"),
+    [
+        ({"turn_seconds": 599}, {"seconds": 290}, "matched"),
+        ({"turn_seconds": 599}, {"seconds": 301}, "expired"),
+        ({"turn_seconds": 600}, {"hours": 23}, "matched"),
+        ({"turn_seconds": 600}, {"hours": 25}, "expired"),
+        ({"turn_seconds": 60, "bots_after_seconds": 300}, {"seconds": 301}, "matched"),
+        ({"turn_seconds": 60, "bots_after_seconds": 300}, {"hours": 1}, "expired"),
+    ],
+)
+def test_a_ticket_is_never_matched_after_its_time(ada, bob, wanted, delay, status):
+    ticket = ok(ada.post("/tickets", json=wanted), 201)["id"]
+
+    with later(**delay):
+        ok(bob.post("/tickets", json=wanted), 201)
+        match_tickets()
+
+    assert ada.read(f"/tickets/{ticket}")["status"] == status

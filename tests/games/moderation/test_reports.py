@@ -96,7 +96,7 @@ class TestTheQueue:
 
         page = support.get(f"{REPORTS}{Report.objects.get().pk}/change/").text
 
-        assert page.count("&lt;i&gt;Rude&lt;/i&gt;") == 2
+        assert page.count("&lt;i&gt;Rude&lt;/i&gt;") == 3
         assert ">Bob<" in page
         assert "<b>1</b> open report" in support.get("/admin/").text
         handle(support, "ban")

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from games import tasks
-from games.models import Delivery, IdempotencyKey, Ticket, Token
+from games.models import Delivery, Event, IdempotencyKey, Ticket, Token
 from tests.support.client import ok, refusal
 from tests.support.work import deliver_webhooks, later, run_due_work
 
@@ -43,10 +43,15 @@ def test_erasure_leaves_no_trace_and_opponents_keep_their_games(backend, ada, ze
     assert [entry["player"]["id"] for entry in ada.read("/leaderboard")["results"]] == ["ada"]
     assert refusal(zelda.get("/me")) == (401, "unauthenticated")
     assert Ticket.objects.get().status == "cancelled"
+    # This event has to tell the backend who it was, and is the last thing that does.
+    [erased] = [event for event in receiver.events if event["type"] == "player.erased"]
+    assert erased["data"]["player"] == ID
+    for model in (Event, Delivery):
+        model.objects.filter(type="player.erased").delete()
     call_command("dumpdata", stdout=(database := io.StringIO()))
     for text in (
         database.getvalue(),
-        json.dumps(receiver.events),
+        json.dumps([event for event in receiver.events if event != erased]),
         ada.get(f"{running}/record").text,
     ):
         assert '"ada"' in text

@@ -102,7 +102,6 @@ def list_leftovers(player, removal):
         *Seat.objects.filter(player=player, game__status__in=["waiting", "active"]),
         *Advice.objects.filter(asker=player),
         *Entrant.objects.filter(player=player, withdrawn_at=None),
-        *RefreshToken.objects.filter(player=player),
         *(list_personal_rows(player) if removal == "erase" else ()),
     ]
 
@@ -111,7 +110,8 @@ def list_personal_rows(player):
     kinds = (Attempt, Block, Identity, InvitationNote, Message)
     return [
         *Token.objects.filter(player=player),
-        *Report.objects.filter(player=player),
+        *RefreshToken.objects.filter(player=player),
+        *Report.objects.filter(player=player).exclude(status="open"),
         *Report.objects.filter(reporter=player).exclude(comment=""),
         *(row for model in kinds for row in model.objects.all()),
     ]
@@ -170,8 +170,10 @@ def test_a_request_that_was_admitted_before_a_removal_creates_nothing(create, cr
     with once_admitted(lambda: REMOVALS[removal](player)):
         response = create()
 
-    # A banned player can still be blocked and reported.
-    assert response.is_success == (removal == "ban" and creation in ("blocked", "reported"))
+    # A banned player can still be blocked and reported, and needs a token to export their data.
+    assert response.is_success == (
+        removal == "ban" and creation in ("blocked", "reported", "session")
+    )
     assert not response.is_server_error
     assert list_leftovers(player, removal) == []
 

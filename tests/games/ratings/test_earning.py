@@ -1,14 +1,15 @@
-"""Each way in which release 0.1.0 gave a rating away."""
+"""Each way in which a rating could be had without earning it."""
 
 from datetime import datetime
 
 import pytest
 from django.utils import timezone
 
+from games.accounts.apps import prepare_first_start
 from games.models import Game, Standing
 from games.operations import interventions
 from tests.support.client import get_id, ok, refusal
-from tests.support.work import check_clocks, later, match_tickets, run_due_work
+from tests.support.work import check_clocks, later, match_tickets, run_contests, run_due_work
 
 RATED = {"rated": True, "turn_seconds": 600}
 
@@ -202,3 +203,60 @@ def test_a_game_and_its_rematch_can_be_without_hints(backend, ada, bob, game):
     resign(ada, strict)
     assert ok(backend.post(f"{strict}/rematch"))["hints"] is False
     assert "hints" not in backend.read(f"{strict}/record")["options"]
+
+
+@pytest.mark.parametrize(("own_tokens", "rated"), [(0, True), (1, False), (2, False)])
+def test_a_game_is_not_rated_if_a_players_own_token_chose_its_pool(
+    backend, ada, bob, own_tokens, rated
+):
+    players = [*map(backend.with_token, ("ada", "bob")[:own_tokens]), *(ada, bob)[own_tokens:]]
+
+    assert ada.read(match(*players, pool="secret"))["rated"] is rated
+
+
+def test_a_token_that_names_no_pool_gets_a_rated_game(backend, ada, bob):
+    assert ada.read(match(*map(backend.with_token, ("ada", "bob"))))["rated"]
+
+
+def test_guests_are_rated_only_in_the_demo_app(backend, nobody):
+    demo = nobody.using(prepare_first_start().key)
+
+    assert [app.read("/app")["guests_in_rated_games"] for app in (backend, demo)] == [False, True]
+
+
+def test_a_rated_table_that_players_join_has_the_protections_of_a_match(backend, ada, bob):
+    game = backend.start_game(None, None, visibility="public", **RATED)
+    for player in (ada, bob):
+        ok(player.post(f"{game}/join"))
+
+    assert resign(ada, game)["not_counted_reason"] == "too_few_turns"
+    assert find_wait(ada) == 60
+
+
+def test_tournaments_count_towards_the_limit_for_a_pair(backend, ada, bob, settings):
+    settings.KINGDOM_RATED_GAMES_PER_PAIR = 1
+    cup = {"name": "Cup", "seats": 2, "rounds": 2} | RATED
+    tournament = "/tournaments/" + ok(backend.post("/tournaments", json=cup), 201)["id"]
+    for player in (ada, bob):
+        ok(player.post(f"{tournament}/join"))
+    ok(backend.post(f"{tournament}/start"))
+
+    reasons = []
+    for _ in range(2):
+        run_contests()
+        game = "/games/" + ada.read("/games", status="active")["results"][0]["id"]
+        play_turns(game, (ada, bob), 4)
+        reasons.append(resign(ada, game)["not_counted_reason"])
+
+    assert reasons == [None, "pair_limit"]
+
+
+def test_a_player_who_never_came_gains_nothing_even_where_the_app_seated_them(backend, ada, bob):
+    game = backend.start_game("ada", "bob", **RATED)
+
+    for turn in range(1, 6):
+        with later(minutes=11 * turn):
+            check_clocks()
+
+    forfeited, absent = (seat["rating_change"] for seat in ada.read(game)["seats"])
+    assert forfeited < absent == 0

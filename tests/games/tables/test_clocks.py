@@ -2,11 +2,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
+from django.utils import timezone
 
 from games.models import Delivery
 from games.runtime import heartbeats
 from tests.support.client import ok, refusal
-from tests.support.work import check_clocks
+from tests.support.work import check_clocks, later
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -167,3 +168,18 @@ def test_a_table_that_never_fills_and_a_game_that_nobody_touches_are_aborted(
     assert list_reasons() == ["expired", None]
     wait(days=1)
     assert list_reasons() == ["expired", "abandoned"]
+
+
+def test_after_the_system_clock_steps_back_a_turn_lasts_its_length_at_most(backend, ada, bob):
+    game = backend.start_game("ada", "bob", turn_seconds=60)
+    heartbeats.record_heartbeat(heartbeats.WEB)
+
+    with later(hours=-1):
+        heartbeats.record_heartbeat(heartbeats.WEB)
+        check_clocks()
+        for view in (ada.read(game), ada.finish_turn(game)):
+            left = datetime.fromisoformat(view["turn"]["deadline"]) - timezone.now()
+            assert 0 < left.total_seconds() <= 60
+
+    times = [entry["at"] for entry in ada.read_all(f"{game}/log")]
+    assert times == sorted(times)

@@ -7,8 +7,8 @@ from games.tournaments.points import WIN, count_points
 def simulate(players, seats, rounds, chance):
     """Each round's field, by id, and the tables that it was given."""
     field = {number: Contender(number) for number in range(players)}
-    for _ in range(rounds):
-        tables = pair_round(list(field.values()), seats, chance)
+    for rounds_after in reversed(range(rounds)):
+        tables = pair_round(list(field.values()), seats, chance, rounds_after)
         yield field, tables
         field = dict(pair for table in tables for pair in _play(field, table, chance))
 

@@ -111,3 +111,15 @@ def test_a_block_parts_equals_but_picks_nobody_a_weaker_opponent(seed):
 )
 def test_points_go_by_rank(ranks, points):
     assert [count_points(rank, ranks) for rank in ranks] == points
+
+
+@pytest.mark.parametrize(
+    ("players", "seats", "rounds", "runs"),
+    [(5, 2, 5, 100), (6, 2, 4, 100), (6, 2, 5, 100), (7, 2, 7, 30), (10, 2, 9, 5), (9, 3, 4, 20)],
+)
+def test_a_small_field_has_no_repeat_that_an_earlier_round_could_avoid(
+    players, seats, rounds, runs
+):
+    for seed in range(runs):
+        for field, tables in simulate(players, seats, rounds, Random(seed)):
+            assert all(is_fresh(field, table) for table in tables), seed

@@ -69,7 +69,8 @@ def test_a_swiss_tournament_runs_from_its_start_to_its_standings(backend, ada, s
     assert len({tuple(list_names(game)) for games in played for game in games}) == 12
     for games in played:
         views = [backend.read(f"/games/{game['id']}") for game in games]
-        assert all(view["setup"] == views[0]["setup"] and view["counted"] for view in views)
+        assert all(view["setup"] == views[0]["setup"] for view in views)
+        assert {view["not_counted_reason"] for view in views} == {"too_few_turns"}
         assert len({view["deck"]["commitment"] for view in views}) == 4
     standings = ada.read(f"{tournament}/standings")["results"]
     assert [standings[0][name] for name in ("rank", "points", "games")] == [1, 36, 3]
@@ -111,16 +112,102 @@ def test_tables_of_four_shrink_to_fit_and_a_leaver_gets_no_points(backend, start
     assert list(outline(backend, tournament).values()) == [12, 12, 0, 0, 0, 0, 0]
 
 
-def test_no_shows_never_stall_it(backend, start):
-    tournament = start("abc")
-
+def let_clocks_run_out():
     for minutes in range(2, 26, 2):
         with later(minutes=minutes):
             check_clocks()
             run_contests()
 
+
+def test_at_a_table_where_nobody_came_nobody_gains_and_all_are_withdrawn(backend, start):
+    tournament = start("abc", rated=True)
+
+    let_clocks_run_out()
+
     assert backend.read(tournament)["status"] == "finished"
-    assert sum(outline(backend, tournament).values()) == 4 * 12
+    rows = backend.read_all(f"{tournament}/standings")
+    assert [(row["points"], row["byes"], row["withdrawn"]) for row in rows] == [
+        (12, 1, False),
+        (0, 0, True),
+        (0, 0, True),
+    ]
+    assert backend.read_all("/leaderboard") == []
+
+
+def test_whoever_resigns_plays_on_even_if_they_came_late(backend, start):
+    tournament = start("ab")
+    [game] = list_running(backend, tournament)
+    late, other = (seat["player"]["id"] for seat in game["seats"])
+    with later(seconds=61):
+        check_clocks()
+
+    ok(backend.acting_as(late).post(f"/games/{game['id']}/resign"))
+    run_contests()
+
+    assert outline(backend, tournament) == {other: 12, late: 0}
+    assert [game["round"] for game in list_running(backend, tournament)] == [2]
+
+
+def test_a_bye_and_a_walkover_tie_with_a_winner_who_played(backend, start):
+    tournament = start("abcde", rounds=1)
+    played, left = list_running(backend, tournament)
+    ok(backend.acting_as(list_names(left)[0]).post(f"/games/{left['id']}/resign"))
+    path = f"/games/{played['id']}"
+    while turn := backend.read(path)["turn"]:
+        backend.acting_as(played["seats"][turn["seat"]]["player"]["id"]).finish_turn(path)
+    run_due_work()
+    # A tie would leave the round with no winner who played.
+    Pairing.objects.filter(game=played["id"], seat=0).update(points=12)
+    Pairing.objects.filter(game=played["id"], seat=1).update(points=0)
+
+    winners = [row for row in backend.read_all(f"{tournament}/standings") if row["points"]]
+
+    assert [row["rank"] for row in winners] == [1, 1, 1]
+    assert (
+        {row["tie_break_gold"] for row in winners} == {max(row["gold"] for row in winners)} != {0}
+    )
+
+
+def test_a_banned_player_is_out_of_the_standings_until_the_ban_is_lifted(backend, start):
+    tournament = start("abcd")
+    for _ in range(2):
+        play_round(backend, tournament)
+
+    ok(backend.put("/players/a/ban"), 204)
+
+    rows = backend.read_all(f"{tournament}/standings")
+    assert (sorted(row["player"]["id"] for row in rows), rows[0]["rank"]) == (["b", "c", "d"], 1)
+    ok(backend.delete("/players/a/ban"), 204)
+    assert next(iter(outline(backend, tournament).items())) == ("a", 24)
+
+
+def test_a_result_outlives_its_game(backend, start):
+    tournament = start("ab", rounds=1)
+    game = f"/games/{list_running(backend, tournament)[0]['id']}"
+    ok(backend.acting_as("b").post(f"{game}/resign"))
+    run_due_work()
+
+    ok(backend.delete(game), 204)
+    run_contests()
+
+    assert outline(backend, tournament) == {"a": 12, "b": 0}
+
+
+def test_a_player_sees_the_setup_before_joining(backend, create, ada):
+    ok(backend.patch("/app", json={"expansions": ["nomads"]}))
+
+    tournament = create(setup={"expansions": ["nomads"]})
+
+    assert ada.read(tournament)["setup"] == {"expansions": ["nomads"]}
+
+
+def test_joined_lists_only_what_a_player_is_still_in(backend, start):
+    tournament = start("abc")
+
+    ok(backend.acting_as("a").post(f"{tournament}/leave"))
+
+    listed = [backend.acting_as(name).read_all("/tournaments", joined=True) for name in "ab"]
+    assert [[row["joined"] for row in rows] for rows in listed] == [[], [True]]
 
 
 @pytest.mark.parametrize("way", ["POST {}/leave", "PUT /players/a/ban", "DELETE /players/a"])
@@ -138,7 +225,7 @@ def test_leaving_a_ban_or_an_erasure_withdraws_a_player(backend, start, way):
     assert "a" not in list_names(second)
     assert [backend.read(tournament)[name] for name in ("status", "players")] == ["finished", 3]
     gone = [row for row in backend.read_all(f"{tournament}/standings") if row["withdrawn"]]
-    assert [(row["points"], row["games"]) for row in gone] == [(0, 1)]
+    assert [(row["points"], row["games"]) for row in gone] == ([] if "ban" in way else [(0, 1)])
 
 
 def test_whoever_loses_their_opponent_between_pairing_and_seating_has_a_bye(backend, create):

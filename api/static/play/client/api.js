@@ -39,11 +39,6 @@ export class Api {
     return this.#ask("POST", "/sessions", { body: { refresh_token: refreshToken }, token: null });
   }
 
-  /** Trades a token for a new one, which comes with a refresh token. */
-  renew(token) {
-    return this.#ask("POST", "/me/token", { token });
-  }
-
   getMe(signal) {
     return this.#ask("GET", "/me", { signal });
   }

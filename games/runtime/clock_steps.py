@@ -1,0 +1,30 @@
+"""Going on after the system clock has stepped back, which leaves stored times in the future."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import F
+from django.db.models.functions import Least
+
+from games.common.enums import ChallengeStatus, TournamentStatus
+from games.models import Advice, Challenge, Delivery, Game, Outage, Tournament, Webhook
+from games.runtime.outages import recheck
+
+# Machines' clocks may differ by this much without anything being taken for a step.
+TOLERANCE = timedelta(seconds=2)
+# No work is leased for longer than this.
+LONGEST_LEASE = timedelta(minutes=2)
+
+
+def recover(before: datetime, now: datetime) -> None:
+    """Make all work due that was due or leased when the clock last read `before`."""
+    Outage.objects.filter(ended_at=None).update(began_at=Least(F("began_at"), now))
+    stranded = (now, before + LONGEST_LEASE)
+    for rows in (
+        Advice.objects.all(),
+        Challenge.objects.filter(status=ChallengeStatus.CLOSING),
+        Tournament.objects.exclude(status=TournamentStatus.WAITING),
+    ):
+        rows.filter(due_at__range=stranded).update(due_at=now)
+    Delivery.objects.filter(due_at__range=stranded).update(due_at=now, leased_until=None)
+    Webhook.objects.filter(leased_until__range=stranded).update(leased_until=now)
+    recheck(Game.objects.filter(due_at__gt=now, updated_at__gt=now))

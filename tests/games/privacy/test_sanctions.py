@@ -1,0 +1,178 @@
+"""A ban leaves a player their data, and deleting or unlinking an account sheds no sanction."""
+
+import io
+
+import pytest
+from django.core.management import call_command
+
+from games import tasks
+from games.models import Attempt, Block, FormerIdentity, Identity, Player, Report
+from games.moderation import reports, sanctions
+from tests.support.client import graphql_code, ok, refusal
+from tests.support.work import deliver_webhooks, from_now, later, match_tickets, run_due_work
+
+BANNED = (403, "banned")
+
+
+@pytest.fixture
+def eve(nobody, backend, issuer, sign_in):
+    ok(backend.patch("/app", json={"chat": "text"}))
+    return nobody.signed_in(sign_in(issuer.sign(), name="Evil Eve"))
+
+
+@pytest.fixture(params=["deletes and signs in", "deletes and links", "unlinks and signs in"])
+def come_back(request, nobody, issuer, sign_in, sign_up, eve):
+    """Eve tries to start afresh with the same account. Gives the new player."""
+
+    def run():
+        if request.param.startswith("deletes"):
+            ok(eve.delete("/me"), 204)
+        else:
+            ok(eve.post("/me/identities", json={"id_token": issuer.sign("spare")}))
+            ok(eve.delete(f"/me/identities/{eve.read_all('/me/identities')[-1]['id']}"), 204)
+        tasks.prune()
+        if request.param.endswith("signs in"):
+            return nobody.signed_in(sign_in(issuer.sign()))
+        guest = sign_up()
+        ok(guest.post("/me/identities", json={"id_token": issuer.sign()}))
+        return guest
+
+    return run
+
+
+def test_a_mute_follows_the_account(eve, come_back):
+    sanctions.set_muted(Player.objects.get(), muted=True)
+
+    assert refusal(come_back().patch("/me", json={"name": "Nice"})) == (403, "muted")
+
+
+def test_a_block_follows_the_account(ada, eve, come_back):
+    ok(ada.put(f"/me/blocks/{eve.id}"), 204)
+
+    again = come_back()
+
+    assert refusal(again.create_game(again.id, "ada")) == (403, "forbidden")
+    assert again.id in [row["id"] for row in ada.read_all("/me/blocks")]
+
+
+def test_an_attempt_follows_the_account(backend, eve, come_back):
+    deal = {"bots": ["easy"], "closes_at": from_now(hours=1)}
+    challenge = "/challenges/" + ok(backend.post("/challenges", json=deal), 201)["id"]
+    ok(eve.post(f"{challenge}/attempts"), 201)
+
+    assert refusal(come_back().post(f"{challenge}/attempts")) == (409, "quota_reached")
+
+
+def test_the_wait_after_a_walkout_follows_the_account(ada, eve, come_back):
+    for player in (ada, eve):
+        ok(player.post("/tickets"), 201)
+    match_tickets()
+    ok(eve.post(f"/games/{eve.read('/games')['results'][0]['id']}/resign"))
+    run_due_work()
+
+    assert ok(come_back().post("/tickets"), 201)["held_until"]
+
+
+def test_a_report_keeps_its_evidence_until_it_is_closed(
+    nobody, backend, ada, eve, issuer, sign_in, admin_client
+):
+    game = backend.start_game(eve.id, "ada")
+    said = [ok(eve.post(f"{game}/messages", json={"text": t}), 201) for t in ("Rude", "Ruder")]
+    complaint = {"player": eve.id, "reason": "abuse", "message": said[1]["id"]}
+    ok(ada.post("/reports", json=complaint), 201)
+
+    ok(eve.delete("/me"), 204)
+
+    page = admin_client.get(f"/admin/games/report/{Report.objects.get().pk}/change/").text
+    assert all(f"{evidence}<" in page for evidence in ("Evil Eve", "Rude", "Ruder"))
+    with reports.settle(Report.objects.get(), "muted"):
+        sanctions.set_muted(Report.objects.get().player, muted=True)
+    call_command("dumpdata", "games", stdout=(database := io.StringIO()))
+    assert not any(evidence in database.getvalue() for evidence in ("Evil Eve", "Rude"))
+    again = nobody.signed_in(sign_in(issuer.sign()))
+    assert [row["player"]["id"] for row in backend.read_all("/reports")] == [again.id]
+    assert refusal(again.patch("/me", json={"name": "Nice"})) == (403, "muted")
+
+
+def test_an_open_report_outlasts_pruning(backend, ada, bob):
+    ok(ada.post("/reports", json={"player": "bob", "reason": "name"}), 201)
+
+    with later(days=400):
+        tasks.prune()
+
+    assert len(backend.read_all("/reports")) == 1
+
+
+def test_only_a_keyed_hash_is_kept_and_only_for_a_year(nobody, backend, ada, eve, issuer, sign_in):
+    deal = {"bots": ["easy"], "closes_at": from_now(hours=1)}
+    challenge = ok(backend.post("/challenges", json=deal), 201)["id"]
+    ok(eve.post(f"/challenges/{challenge}/attempts"), 201)
+    ok(ada.put(f"/me/blocks/{eve.id}"), 204)
+    ok(backend.put(f"/players/{eve.id}/ban"), 204)
+    plain = Identity.objects.get().digest
+
+    ok(eve.delete("/me"), 204)
+
+    assert FormerIdentity.objects.get().digest != plain
+    assert ada.read_all("/me/blocks") == []
+    with later(days=364):
+        tasks.prune()
+        assert refusal(sign_in(issuer.sign())) == BANNED
+    with later(days=366):
+        tasks.prune()
+        assert [model.objects.count() for model in (FormerIdentity, Block, Attempt)] == [0, 0, 0]
+        ok(sign_in(issuer.sign()), 201)
+
+
+def test_nothing_is_kept_of_an_account_with_no_sanction(nobody, eve, issuer, sign_in):
+    ok(eve.delete("/me"), 204)
+
+    assert (Identity.objects.count(), FormerIdentity.objects.count()) == (0, 0)
+    assert nobody.signed_in(sign_in(issuer.sign())).id != eve.id
+
+
+@pytest.mark.parametrize("api", ["REST", "GraphQL"])
+def test_a_banned_player_can_only_export_and_delete(
+    nobody, backend, eve, issuer, sign_in, sign_up, api
+):
+    ok(backend.put(f"/players/{eve.id}/ban"), 204)
+
+    fresh = nobody.signed_in(nobody.refresh(eve.session))
+    others = ["GET /me", "PATCH /me", "GET /games", "POST /me/token", "DELETE /me/sessions"]
+    assert {refusal(fresh.request(*request.split())) for request in others} == {BANNED}
+    assert graphql_code(fresh.graphql("{ me { id } }")) == "banned"
+    assert refusal(sign_in(issuer.sign())) == BANNED
+    if api == "REST":
+        assert fresh.read("/me/export")["banned_at"]
+        ok(fresh.delete("/me"), 204)
+    else:
+        assert fresh.query("{ myExport }")["myExport"]["banned_at"]
+        fresh.query("mutation { eraseMe }")
+
+    assert refusal(sign_in(issuer.sign())) == BANNED
+    assert refusal(sign_up().post("/me/identities", json={"id_token": issuer.sign()})) == BANNED
+    assert not Identity.objects.exists()
+
+
+def test_a_lifted_ban_needs_no_new_token(nobody, backend, sign_up):
+    guest = sign_up()
+    ok(backend.put(f"/players/{guest.id}/ban"), 204)
+
+    with later(days=30):
+        ok(backend.delete(f"/players/{guest.id}/ban"), 204)
+
+        assert nobody.signed_in(nobody.refresh(guest.session)).read("/me")["id"] == guest.id
+
+
+def test_the_app_alone_hears_once_of_each_ban_and_erasure(backend, ada, eve, receiver):
+    ok(backend.post("/webhooks", json={"url": receiver.url}), 201)
+
+    for method in ("PUT", "PUT", "DELETE", "DELETE"):
+        ok(backend.request(method, f"/players/{eve.id}/ban"), 204)
+    ok(eve.delete("/me"), 204)
+    deliver_webhooks()
+
+    expected = [(f"player.{what}", eve.id) for what in ("banned", "erased", "unbanned")]
+    for events in (backend.read_all("/events"), receiver.events):
+        assert sorted((event["type"], event["data"]["player"]) for event in events) == expected
+    assert ada.read_all("/events") == []
