@@ -6,7 +6,7 @@ OPENAPI := $(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi
 GRAPHQL := $(BIN)/kingdom shell --no-imports --command 'from api.graphql.schema import schema; print(schema)'
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml
 
-.PHONY: run clients test test-postgres lint check format schemas bench chaos lock
+.PHONY: run clients test test-full test-postgres lint check format schemas bench chaos lock
 
 run: .venv/runtime.stamp
 	$(BIN)/kingdom serve $(ARGS)
@@ -17,8 +17,15 @@ clients: .venv/dev.stamp
 	$(BIN)/uv pip install --quiet --python .venv/clients --requirement docs/examples/requirements.txt
 	npm install --prefix docs/examples --no-audit --no-fund --loglevel error
 
+# The quick suite. pyproject.toml lists its folders.
 test: .venv/dev.stamp
 	$(PYTEST) $(ARGS)
+
+# All the rest: browsers and real processes on SQLite, and then PostgreSQL, Redis and installs.
+# The engine and the pages behave alike on either database.
+test-full: clients
+	$(PYTEST) tests/browser tests/e2e
+	$(MAKE) test-postgres ARGS="tests --ignore tests/engine --ignore tests/browser -m 'not ignores_database_url'"
 
 test-postgres: .venv/dev.stamp
 	$(BIN)/python -m tests.support.services $(PYTEST) $(ARGS)

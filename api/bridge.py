@@ -9,7 +9,7 @@ import asyncio
 import io
 import sys
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -17,21 +17,15 @@ from urllib.parse import unquote_to_bytes
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.urls import Resolver404, resolve
 
 from api.http import errors
-from api.http.asgi import (
-    HAS_ARRIVED,
-    Receive,
-    Scope,
-    Send,
-    drop_slow_reader,
-    has_left,
-    read_headers,
-)
+from api.http.asgi import Receive, Scope, Send, drop_slow_reader, has_left, read_headers
 from api.http.dispatcher import Dispatcher, Job, Priority, dispatch
-from api.http.replies import ALIVE, Reply, refuse, shed
+from api.http.replies import ALIVE, Reply, refuse
 from api.http.request_ids import forwarded_id, read_forwarded_id
-from api.http.triage import triage_http
+from api.http.tenants import find_tenant
+from api.http.views import ApiView
 from api.live import sse
 from api.live.loops import keep_running
 from api.live.slots import hold_slot
@@ -68,7 +62,7 @@ class Bridge:
             await serve(scope, receive, send)
 
     async def _beat(self) -> None:
-        """It takes a move's way, so a heartbeat proves that a player could have moved."""
+        """It waits in the same queue as a move, so a heartbeat shows that players can move."""
         while True:
             with suppress(Problem):
                 await dispatch(Job(Priority.MOVE, "heartbeat"), self._heartbeat)
@@ -86,10 +80,7 @@ class Bridge:
                     send = drop_slow_reader(scope, send)
                     return await sse.stream(reply.feed, reply, receive, send)
         except Problem as problem:
-            if problem.code is Code.OVERLOADED:
-                reply = shed(problem, is_graphql=scope["path"].startswith("/graphql"))
-            else:
-                reply = refuse(problem, cors)
+            reply = refuse(problem, cors, is_graphql=scope["path"].startswith("/graphql"))
         headers = reply.encode_headers()
         if reply.status not in _BODILESS and all(name != b"content-length" for name, _ in headers):
             headers.append((b"content-length", b"%d" % len(reply.body)))
@@ -103,9 +94,7 @@ class Bridge:
         work, is_abandoned = partial(self._handle, scope, body), partial(has_left, scope)
         if path in (b"/readyz", b"/metrics"):
             return await self._monitoring.run(Job(Priority.MOVE, path), work, is_abandoned)
-        authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
-        job = triage_http(scope["method"], path, authorization, body)
-        return await dispatch(job, work, is_abandoned)
+        return await dispatch(classify(scope, body), work, is_abandoned)
 
     def _handle(self, scope: Scope, body: bytes) -> Reply:
         head: list[Any] = []
@@ -122,6 +111,19 @@ class Bridge:
         return Reply(head[0], head[1], content, feed)
 
 
+def classify(scope: Scope, body: bytes) -> Job:
+    """How a request queues for a thread, which its view knows best."""
+    authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
+    job = Job(Priority.SMALL)
+    with suppress(Resolver404):
+        match = resolve(scope["path"])
+        if match.app_name == "admin":
+            return Job(Priority.BULK if scope["method"] == "GET" else Priority.SMALL, "admin")
+        if (view := getattr(match.func, "cls", None)) and issubclass(view, ApiView):
+            job = view.classify(scope["method"], match.kwargs, body)
+    return job._replace(tenant=find_tenant(authorization))
+
+
 async def _read_body(scope: Scope, receive: Receive) -> bytes:
     limit, seconds = settings.KINGDOM_MAX_BODY_BYTES, settings.KINGDOM_BODY_SECONDS
     length = int(dict(scope["headers"]).get(b"content-length", 0))
@@ -129,7 +131,7 @@ async def _read_body(scope: Scope, receive: Receive) -> bytes:
         raise errors.refuse_size()
     body = bytearray()
     try:
-        async with nullcontext() if HAS_ARRIVED in scope else asyncio.timeout(seconds):
+        async with asyncio.timeout(seconds):
             while True:
                 message = await receive()
                 if message["type"] == "http.disconnect":

@@ -11,7 +11,6 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "true")
 
 app = Celery("kingdom")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
 # Celery's current app is per thread, and requests are served on other threads.
 app.set_default()
 

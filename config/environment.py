@@ -1,16 +1,18 @@
 """Reading settings from the environment, with a plain message for each mistake."""
 
-import ipaddress
 import os
 import secrets
 import sqlite3
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
+from pydantic import BeforeValidator, PositiveInt, TypeAdapter, ValidationError
+
+T = TypeVar("T")
 
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "config.postgresql"
@@ -22,59 +24,40 @@ _CONNECTION_OPTIONS = {
     "tcp_user_timeout": 10_000,
     # Of several hosts, this picks the primary. It also refuses one that a failover left read-only.
     "target_session_attrs": "read-write",
+    # PostgreSQL can then prepare a statement that comes again and again.
+    "server_side_binding": True,
 }
 
 
-def read_text(name: str, default: str = "") -> str:
-    return os.environ.get(name, "").strip() or default
-
-
-def read_list(name: str, default: str = "") -> list[str]:
-    return [item.strip() for item in read_text(name, default).split(",") if item.strip()]
-
-
-def read_networks(name: str) -> list[str]:
+def read(name: str, default: T, kind: Any = None) -> T:
+    """A variable, which pydantic reads as `kind`, or else as the type of its default."""
+    if not (text := os.environ.get(name, "").strip()):
+        return default
+    items = [item.strip() for item in text.split(",") if item.strip()]
+    kind = kind or (PositiveInt if type(default) is int else type(default))
     try:
-        return [str(ipaddress.ip_network(item)) for item in read_list(name)]
-    except ValueError as error:
-        raise ImproperlyConfigured(f"{name} must list addresses or networks: {error}") from None
-
-
-def read_number(name: str, default: int, *, least: int = 1) -> int:
-    text = read_text(name, str(default))
-    if not (text.isascii() and text.isdigit() and int(text) >= least):
+        value: T = TypeAdapter(kind).validate_python(items if isinstance(default, list) else text)
+    except ValidationError as error:
         raise ImproperlyConfigured(
-            f"{name} must be a whole number of {least} or more, not {text!r}."
-        )
-    return int(text)
+            f"{name} can't be {text!r}. {error.errors()[0]['msg']}."
+        ) from None
+    return value
 
 
-def read_flag(name: str, default: bool = False) -> bool:
-    text = read_text(name, str(default)).lower()
-    if text not in ("true", "false", "1", "0", "yes", "no", "on", "off"):
-        raise ImproperlyConfigured(f"{name} must be true or false, not {text!r}.")
-    return text in ("true", "1", "yes", "on")
-
-
-def read_choice(name: str, default: str, *others: str) -> str:
-    text = read_text(name, default).lower()
-    if text not in (default, *others):
-        raise ImproperlyConfigured(
-            f"{name} must be {' or '.join((default, *others))}, not {text!r}."
-        )
-    return text
+def one_of(*choices: str) -> Any:
+    return Annotated[Literal[choices], BeforeValidator(str.lower)]
 
 
 def check_production() -> None:
     """Name all that is missing at once, so that it takes one try to fix."""
     required = ("DATABASE_URL", "REDIS_URL", "KINGDOM_SECRET_KEY", "KINGDOM_ALLOWED_HOSTS")
-    faults = [f"{name} is not set" for name in required if not read_text(name)]
-    secret = read_text("KINGDOM_SECRET_KEY")
+    faults = [f"{name} is not set" for name in required if not read(name, "")]
+    secret = read("KINGDOM_SECRET_KEY", "")
     if secret and (len(secret) < 50 or len(set(secret)) < 5):
         faults.append("KINGDOM_SECRET_KEY must be at least 50 random characters")
-    if read_flag("KINGDOM_DEBUG"):
+    if read("KINGDOM_DEBUG", False):
         faults.append("KINGDOM_DEBUG must be off")
-    if read_flag("KINGDOM_HTTPS", True) and not read_text("KINGDOM_TRUSTED_PROXIES"):
+    if read("KINGDOM_HTTPS", True) and not read("KINGDOM_TRUSTED_PROXIES", ""):
         faults.append(
             "KINGDOM_TRUSTED_PROXIES must name the TLS proxy (or set KINGDOM_HTTPS=false)"
         )
@@ -84,16 +67,16 @@ def check_production() -> None:
 
 def find_data_dir() -> Path:
     """The default never depends on the working directory, so every command finds the same data."""
-    if chosen := read_text("KINGDOM_DATA_DIR"):
+    if chosen := read("KINGDOM_DATA_DIR", ""):
         return Path(chosen).expanduser().resolve()
     root = Path(__file__).resolve().parent.parent
     if (root / "manage.py").is_file():
         return root / ".data"
-    return Path(read_text("XDG_DATA_HOME", "~/.local/share")).expanduser() / "kingdom"
+    return Path(read("XDG_DATA_HOME", "~/.local/share")).expanduser() / "kingdom"
 
 
 def read_secret(data_dir: Path) -> str:
-    if given := read_text("KINGDOM_SECRET_KEY"):
+    if given := read("KINGDOM_SECRET_KEY", ""):
         return given
     path = _create(data_dir) / "secret_key"
     with FileLock(data_dir / "secret_key.lock"):
@@ -104,7 +87,7 @@ def read_secret(data_dir: Path) -> str:
 
 
 def read_database(data_dir: Path) -> dict[str, Any]:
-    url = read_text("DATABASE_URL")
+    url = read("DATABASE_URL", "")
     if not url:
         if sqlite3.sqlite_version_info < (3, 35):
             raise ImproperlyConfigured(

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from redis.connection import parse_url
 
-from config.environment import read_text
+from config.environment import read
 
 _CERTIFICATE_RULES = ("required", "optional", "none")
 
@@ -17,11 +17,10 @@ class RedisAddress(NamedTuple):
     # For Celery, which takes the database in the path and TLS options apart.
     broker_url: str = "memory://localhost/"
     tls: dict[str, Any] | None = None
-    protocol: int | None = None
 
 
 def read_redis_address() -> RedisAddress:
-    url = read_text("REDIS_URL")
+    url = read("REDIS_URL", "")
     if not url:
         return RedisAddress()
     if not url.startswith(("redis://", "rediss://")):
@@ -31,7 +30,6 @@ def read_redis_address() -> RedisAddress:
         query = _read_query(parts.query, is_tls=parts.scheme == "rediss")
         url = parts._replace(query=urlencode(query)).geturl()
         options = parse_url(url)  # type: ignore[no-untyped-call]
-        protocol = int(query["protocol"]) if "protocol" in query else None
     except ValueError:
         raise ImproperlyConfigured("REDIS_URL is not a valid URL.") from None
     tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
@@ -39,7 +37,7 @@ def read_redis_address() -> RedisAddress:
     user, password = (quote(options.get(name, ""), safe="") for name in ("username", "password"))
     login = f"{user}:{password}@" if user or password else ""
     broker_url = f"redis://{login}{parts.netloc.rpartition('@')[2]}/{options.get('db', 0)}"
-    return RedisAddress(url, broker_url, tls or None, protocol)
+    return RedisAddress(url, broker_url, tls or None)
 
 
 def _read_query(text: str, *, is_tls: bool) -> dict[str, str]:

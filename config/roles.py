@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from celery import beat
-from celery.worker import state as worker_state
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError
@@ -20,7 +19,6 @@ from config.scheduler import Scheduler
 from games.runtime import counters
 from games.runtime.open_files import raise_open_file_limit
 from games.runtime.redis_check import find_refusal
-from games.runtime.task_queue import send_task
 
 QUEUES = ("games", "bots", "coach", "webhooks")
 
@@ -71,7 +69,14 @@ def check_redis() -> None:
 
 def prepare_process() -> None:
     """What every role does once any migration is over."""
-    DatabaseWrapper.has_time_limits = True
+    DatabaseWrapper.wait_seconds = seconds = settings.KINGDOM_DATABASE_SECONDS
+    DatabaseWrapper.timeouts = {
+        "lock_timeout": min(2, seconds / 2),
+        # A slow query is cancelled just before we would give its connection up.
+        "statement_timeout": seconds - 0.5,
+        # This frees the locks of a process that froze in the middle of a transaction.
+        "idle_in_transaction_session_timeout": seconds,
+    }
     raise_open_file_limit()
     atexit.register(_store_last_counts)
 
@@ -89,25 +94,26 @@ def run_worker_and_scheduler() -> Iterator[None]:
     stopping = threading.Event()
     queues = watch_worker(QUEUES, stopping)
 
+    workers: list[Any] = []
+
     def work() -> None:
-        app.WorkController(queues=queues, hostname="embedded", **WORKER_OPTIONS).start()
+        workers[:] = [app.WorkController(queues=queues, hostname="embedded", **WORKER_OPTIONS)]
+        workers[0].start()
 
     def schedule() -> None:
         beat.Service(app, scheduler_cls=Scheduler).start()
 
     app.loader.import_default_modules()
-    worker = supervision.keep_running("worker", work, stopping)
+    supervision.keep_running("worker", work, stopping)
     supervision.beat_with_sweeps()
     supervision.keep_running("scheduler", schedule, stopping)
     try:
         yield
     finally:
         stopping.set()
-        # What Celery's own signal handler sets, which only a main thread could install.
-        worker_state.should_stop = 0  # type: ignore[assignment]
-        # The worker looks at that flag only between messages.
-        send_task("sweep")
-        worker.join(timeout=10)
+        for worker in workers:
+            # It finishes the tasks that it has begun. The rest are still due in their rows.
+            worker.pool.stop()
 
 
 def _store_last_counts() -> None:

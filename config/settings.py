@@ -2,107 +2,112 @@
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Annotated
 
 from django.utils.translation import to_language
+from pydantic import Field, IPvAnyNetwork, NonNegativeInt
 
 from config.environment import (
     check_production,
     find_data_dir,
-    read_choice,
+    one_of,
+    read,
     read_database,
-    read_flag,
-    read_list,
-    read_networks,
-    read_number,
     read_secret,
-    read_text,
 )
 from config.redis_url import read_redis_address
 
-PRODUCTION = read_choice("KINGDOM_ENV", "local", "production") == "production"
+PRODUCTION = read("KINGDOM_ENV", "local", one_of("local", "production")) == "production"
 if PRODUCTION:
     check_production()
 
 # Limits
 
-KINGDOM_MAX_BODY_BYTES = read_number("KINGDOM_MAX_BODY_BYTES", 1024 * 1024)
-KINGDOM_BODY_SECONDS = read_number("KINGDOM_BODY_SECONDS", 15)
-KINGDOM_MAX_JSON_DEPTH = read_number("KINGDOM_MAX_JSON_DEPTH", 32)
-KINGDOM_MAX_NAME_LENGTH = read_number("KINGDOM_MAX_NAME_LENGTH", 80)
-KINGDOM_MAX_METADATA_BYTES = read_number("KINGDOM_MAX_METADATA_BYTES", 4096)
-KINGDOM_MAX_UNDOS = read_number("KINGDOM_MAX_UNDOS", 100, least=0)
-KINGDOM_MAX_GAMES_PER_PLAYER = read_number("KINGDOM_MAX_GAMES_PER_PLAYER", 100)
-KINGDOM_MAX_GAMES_PER_GUEST = read_number("KINGDOM_MAX_GAMES_PER_GUEST", 5)
-KINGDOM_MAX_INVITATIONS = read_number("KINGDOM_MAX_INVITATIONS", 50)
-KINGDOM_MAX_INVITATIONS_PER_PAIR = read_number("KINGDOM_MAX_INVITATIONS_PER_PAIR", 5)
-KINGDOM_MAX_BLOCKS = read_number("KINGDOM_MAX_BLOCKS", 1000)
-KINGDOM_MAX_MESSAGES = read_number("KINGDOM_MAX_MESSAGES", 200)
-KINGDOM_MESSAGES_PER_MINUTE = read_number("KINGDOM_MESSAGES_PER_MINUTE", 20)
-KINGDOM_REPORTS_PER_HOUR = read_number("KINGDOM_REPORTS_PER_HOUR", 10)
-KINGDOM_MAX_CONTESTS = read_number("KINGDOM_MAX_CONTESTS", 100)
-KINGDOM_MAX_TOURNAMENTS_PER_PLAYER = read_number("KINGDOM_MAX_TOURNAMENTS_PER_PLAYER", 10)
-KINGDOM_RATED_GAMES_PER_PAIR = read_number("KINGDOM_RATED_GAMES_PER_PAIR", 3)
-KINGDOM_WALKOUT_SECONDS = read_number("KINGDOM_WALKOUT_SECONDS", 60, least=0)
-KINGDOM_MAX_PENDING_ADVICE = read_number("KINGDOM_MAX_PENDING_ADVICE", 3)
-KINGDOM_MAX_KEYS = read_number("KINGDOM_MAX_KEYS", 20)
-KINGDOM_MAX_WEBHOOKS = read_number("KINGDOM_MAX_WEBHOOKS", 10)
-KINGDOM_MAX_STREAMS_PER_PLAYER = read_number("KINGDOM_MAX_STREAMS_PER_PLAYER", 32)
-KINGDOM_MAX_STREAMS_FOR_GUESTS = read_number("KINGDOM_MAX_STREAMS_FOR_GUESTS", 1000)
-KINGDOM_MAX_STREAMS_PER_APP = read_number("KINGDOM_MAX_STREAMS_PER_APP", 5000)
-KINGDOM_RATE_PER_PLAYER = read_number("KINGDOM_RATE_PER_PLAYER", 1200)
-KINGDOM_RATE_PER_APP = read_number("KINGDOM_RATE_PER_APP", 60_000)
-KINGDOM_RATE_FOR_GUESTS = read_number("KINGDOM_RATE_FOR_GUESTS", 6000)
-KINGDOM_RATE_PER_ADDRESS = read_number("KINGDOM_RATE_PER_ADDRESS", 600)
-KINGDOM_SIGN_UPS_PER_HOUR = read_number("KINGDOM_SIGN_UPS_PER_HOUR", 60)
-KINGDOM_MAX_GRAPHQL_DEPTH = read_number("KINGDOM_MAX_GRAPHQL_DEPTH", 12)
-KINGDOM_MAX_GRAPHQL_ALIASES = read_number("KINGDOM_MAX_GRAPHQL_ALIASES", 30)
-KINGDOM_MAX_GRAPHQL_COST = read_number("KINGDOM_MAX_GRAPHQL_COST", 50_000)
+KINGDOM_MAX_BODY_BYTES = read("KINGDOM_MAX_BODY_BYTES", 1024 * 1024)
+KINGDOM_BODY_SECONDS = read("KINGDOM_BODY_SECONDS", 15)
+KINGDOM_MAX_JSON_DEPTH = read("KINGDOM_MAX_JSON_DEPTH", 32)
+KINGDOM_MAX_NAME_LENGTH = read("KINGDOM_MAX_NAME_LENGTH", 80)
+KINGDOM_MAX_METADATA_BYTES = read("KINGDOM_MAX_METADATA_BYTES", 4096)
+KINGDOM_MAX_UNDOS = read("KINGDOM_MAX_UNDOS", 100, NonNegativeInt)
+KINGDOM_MAX_GAMES_PER_PLAYER = read("KINGDOM_MAX_GAMES_PER_PLAYER", 100)
+KINGDOM_MAX_GAMES_PER_GUEST = read("KINGDOM_MAX_GAMES_PER_GUEST", 5)
+KINGDOM_MAX_INVITATIONS = read("KINGDOM_MAX_INVITATIONS", 50)
+KINGDOM_MAX_INVITATIONS_PER_PAIR = read("KINGDOM_MAX_INVITATIONS_PER_PAIR", 5)
+KINGDOM_MAX_BLOCKS = read("KINGDOM_MAX_BLOCKS", 1000)
+KINGDOM_MAX_MESSAGES = read("KINGDOM_MAX_MESSAGES", 200)
+KINGDOM_MESSAGES_PER_MINUTE = read("KINGDOM_MESSAGES_PER_MINUTE", 20)
+KINGDOM_REPORTS_PER_HOUR = read("KINGDOM_REPORTS_PER_HOUR", 10)
+KINGDOM_MAX_CONTESTS = read("KINGDOM_MAX_CONTESTS", 100)
+KINGDOM_MAX_TOURNAMENTS_PER_PLAYER = read("KINGDOM_MAX_TOURNAMENTS_PER_PLAYER", 10)
+KINGDOM_RATED_GAMES_PER_PAIR = read("KINGDOM_RATED_GAMES_PER_PAIR", 3)
+KINGDOM_WALKOUT_SECONDS = read("KINGDOM_WALKOUT_SECONDS", 60, NonNegativeInt)
+KINGDOM_MAX_PENDING_ADVICE = read("KINGDOM_MAX_PENDING_ADVICE", 3)
+KINGDOM_MAX_KEYS = read("KINGDOM_MAX_KEYS", 20)
+KINGDOM_MAX_WEBHOOKS = read("KINGDOM_MAX_WEBHOOKS", 10)
+KINGDOM_MAX_STREAMS_PER_PLAYER = read("KINGDOM_MAX_STREAMS_PER_PLAYER", 32)
+KINGDOM_MAX_STREAMS_FOR_GUESTS = read("KINGDOM_MAX_STREAMS_FOR_GUESTS", 1000)
+KINGDOM_MAX_STREAMS_PER_APP = read("KINGDOM_MAX_STREAMS_PER_APP", 5000)
+KINGDOM_RATE_PER_PLAYER = read("KINGDOM_RATE_PER_PLAYER", 1200)
+KINGDOM_RATE_PER_APP = read("KINGDOM_RATE_PER_APP", 60_000)
+KINGDOM_RATE_FOR_GUESTS = read("KINGDOM_RATE_FOR_GUESTS", 6000)
+KINGDOM_RATE_PER_ADDRESS = read("KINGDOM_RATE_PER_ADDRESS", 600)
+KINGDOM_SIGN_UPS_PER_HOUR = read("KINGDOM_SIGN_UPS_PER_HOUR", 60)
+KINGDOM_MAX_GRAPHQL_DEPTH = read("KINGDOM_MAX_GRAPHQL_DEPTH", 12)
+KINGDOM_MAX_GRAPHQL_ALIASES = read("KINGDOM_MAX_GRAPHQL_ALIASES", 30)
+KINGDOM_MAX_GRAPHQL_COST = read("KINGDOM_MAX_GRAPHQL_COST", 50_000)
 
 # Lifetimes
 
 DAY = 24 * 60 * 60
-KINGDOM_TABLE_SECONDS = read_number("KINGDOM_TABLE_SECONDS", 7 * DAY)
-KINGDOM_IDLE_SECONDS = read_number("KINGDOM_IDLE_SECONDS", 30 * DAY)
-KINGDOM_TICKET_SECONDS = read_number("KINGDOM_TICKET_SECONDS", DAY)
-KINGDOM_DELIVERY_DAYS = read_number("KINGDOM_DELIVERY_DAYS", 30)
+KINGDOM_TABLE_SECONDS = read("KINGDOM_TABLE_SECONDS", 7 * DAY)
+KINGDOM_IDLE_SECONDS = read("KINGDOM_IDLE_SECONDS", 30 * DAY)
+KINGDOM_TICKET_SECONDS = read("KINGDOM_TICKET_SECONDS", DAY)
+KINGDOM_DELIVERY_DAYS = read("KINGDOM_DELIVERY_DAYS", 30)
 
 # Streams and webhooks
 
-KINGDOM_HEARTBEAT_SECONDS = read_number("KINGDOM_HEARTBEAT_SECONDS", 15)
-KINGDOM_SLOW_READER_SECONDS = read_number("KINGDOM_SLOW_READER_SECONDS", 10)
-KINGDOM_WEBHOOK_SECONDS = read_number("KINGDOM_WEBHOOK_SECONDS", 10)
-KINGDOM_WEBHOOK_WINDOW = read_number("KINGDOM_WEBHOOK_WINDOW", 64)
-KINGDOM_WEBHOOKS_ALLOW_PRIVATE = read_flag("KINGDOM_WEBHOOKS_ALLOW_PRIVATE")
-KINGDOM_GRAPHQL_NEEDS_JSON = read_flag("KINGDOM_GRAPHQL_NEEDS_JSON")
+KINGDOM_HEARTBEAT_SECONDS = read("KINGDOM_HEARTBEAT_SECONDS", 15)
+KINGDOM_SLOW_READER_SECONDS = read("KINGDOM_SLOW_READER_SECONDS", 10)
+KINGDOM_WEBHOOK_SECONDS = read("KINGDOM_WEBHOOK_SECONDS", 10)
+KINGDOM_WEBHOOK_WINDOW = read("KINGDOM_WEBHOOK_WINDOW", 64)
+KINGDOM_WEBHOOKS_ALLOW_PRIVATE = read("KINGDOM_WEBHOOKS_ALLOW_PRIVATE", False)
 
 # Storage and processes
 
 KINGDOM_DATA_DIR = find_data_dir()
-KINGDOM_WEB_THREADS = read_number("KINGDOM_WEB_THREADS", 4)
-KINGDOM_WORKER_THREADS = read_number("KINGDOM_WORKER_THREADS", 4)
-KINGDOM_STREAM_THREADS = read_number("KINGDOM_STREAM_THREADS", 2)
-KINGDOM_WEBHOOK_THREADS = read_number("KINGDOM_WEBHOOK_THREADS", 16, least=2)
-KINGDOM_BOT_PROCESSES = read_number("KINGDOM_BOT_PROCESSES", 2)
-KINGDOM_TRUSTED_PROXIES = read_networks("KINGDOM_TRUSTED_PROXIES")
-KINGDOM_REDIS_PREFIX = read_text("KINGDOM_REDIS_PREFIX", "kingdom:")
-KINGDOM_QUEUE_SECONDS = read_number("KINGDOM_QUEUE_SECONDS", 2)
-KINGDOM_KEEP_ALIVE_SECONDS = read_number("KINGDOM_KEEP_ALIVE_SECONDS", 75)
-KINGDOM_DATABASE_SECONDS = read_number("KINGDOM_DATABASE_SECONDS", 5)
-KINGDOM_PREPARE_STATEMENTS = read_flag("KINGDOM_PREPARE_STATEMENTS", True)
-REDIS_URL, CELERY_BROKER_URL, CELERY_BROKER_USE_SSL, REDIS_PROTOCOL = read_redis_address()
+KINGDOM_WEB_THREADS = read("KINGDOM_WEB_THREADS", 4)
+KINGDOM_WORKER_THREADS = read("KINGDOM_WORKER_THREADS", 4)
+KINGDOM_STREAM_THREADS = read("KINGDOM_STREAM_THREADS", 2)
+KINGDOM_WEBHOOK_THREADS = read("KINGDOM_WEBHOOK_THREADS", 16, Annotated[int, Field(ge=2)])
+KINGDOM_BOT_PROCESSES = read("KINGDOM_BOT_PROCESSES", 2)
+KINGDOM_TRUSTED_PROXIES = list(map(str, read("KINGDOM_TRUSTED_PROXIES", [], list[IPvAnyNetwork])))
+KINGDOM_REDIS_PREFIX = read("KINGDOM_REDIS_PREFIX", "kingdom:")
+KINGDOM_QUEUE_SECONDS = read("KINGDOM_QUEUE_SECONDS", 2)
+KINGDOM_KEEP_ALIVE_SECONDS = read("KINGDOM_KEEP_ALIVE_SECONDS", 75)
+KINGDOM_DATABASE_SECONDS = read("KINGDOM_DATABASE_SECONDS", 5)
+KINGDOM_PREPARE_STATEMENTS = read("KINGDOM_PREPARE_STATEMENTS", True)
+REDIS_URL, CELERY_BROKER_URL, CELERY_BROKER_USE_SSL = read_redis_address()
 DATABASES = {"default": read_database(KINGDOM_DATA_DIR)}
+# It holds GraphQL's persisted queries, of up to 32 KB each.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 500},
+    }
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The play page. `kingdom serve` turns it on unless told otherwise.
 
-KINGDOM_PLAY_PAGE = read_flag("KINGDOM_PLAY_PAGE")
-KINGDOM_PLAY_APP = read_text("KINGDOM_PLAY_APP", "demo")
+KINGDOM_PLAY_PAGE = read("KINGDOM_PLAY_PAGE", False)
+KINGDOM_PLAY_APP = read("KINGDOM_PLAY_APP", "demo")
 
 # Django
 
-DEBUG = read_flag("KINGDOM_DEBUG")
+DEBUG = read("KINGDOM_DEBUG", False)
 SECRET_KEY = read_secret(KINGDOM_DATA_DIR)
-ALLOWED_HOSTS = read_list("KINGDOM_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]")
+ALLOWED_HOSTS = read("KINGDOM_ALLOWED_HOSTS", ["localhost", "127.0.0.1", "[::1]"])
 ROOT_URLCONF = "config.urls"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
@@ -133,9 +138,8 @@ MIDDLEWARE = [
     "api.http.compression.CompressLargeAnswers",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    # The rest is for pages, so the APIs skip it.
-    "api.http.middleware.route_api_directly",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -173,23 +177,21 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 
 # TLS ends at a proxy. uvicorn believes its X-Forwarded-Proto if it is a trusted one.
-_HTTPS = read_flag("KINGDOM_HTTPS", PRODUCTION)
+_HTTPS = read("KINGDOM_HTTPS", PRODUCTION)
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
 SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
 SECURE_HSTS_SECONDS = 365 * DAY if _HTTPS else 0
 # These bind every other site of the domain, and take months to undo, so they are the owner's call.
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = read_flag("KINGDOM_HSTS_WHOLE_DOMAIN")
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = read("KINGDOM_HSTS_WHOLE_DOMAIN", False)
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 STATIC_URL = "/static/"
 # Served straight from the installed packages, so there is no collectstatic step to forget.
 WHITENOISE_USE_FINDERS = True
 
-KINGDOM_METRICS_TOKEN = read_text("KINGDOM_METRICS_TOKEN")
-_IS_EMBEDDED = not read_text("DATABASE_URL")
-_LOG_FORMAT = read_choice(
-    "KINGDOM_LOG_FORMAT", *(("text", "json") if _IS_EMBEDDED else ("json", "text"))
-)
+KINGDOM_METRICS_TOKEN = read("KINGDOM_METRICS_TOKEN", "")
+_IS_EMBEDDED = not read("DATABASE_URL", "")
+_LOG_FORMAT = read("KINGDOM_LOG_FORMAT", "text" if _IS_EMBEDDED else "json", one_of("text", "json"))
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -204,7 +206,7 @@ LOGGING = {
         "django": {"handlers": []},
         "django.request": {"handlers": [], "level": "ERROR", "filters": ["hide_paths"]},
         "kingdom.requests": {
-            "level": "INFO" if read_flag("KINGDOM_LOG_REQUESTS", not _IS_EMBEDDED) else "WARNING"
+            "level": "INFO" if read("KINGDOM_LOG_REQUESTS", not _IS_EMBEDDED) else "WARNING"
         },
     },
 }
@@ -251,7 +253,6 @@ SPECTACULAR_SETTINGS = {
 
 # Celery. The database holds the work and the sweep re-sends it, so a message may be lost.
 
-CELERY_BROKER_TRANSPORT = "config.redis_transport:Transport" if REDIS_PROTOCOL else None
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     # Without time-outs, publishing to a frozen Redis would block a request for good.
     {
@@ -271,10 +272,11 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "games"
 CELERY_TASK_ROUTES = {
-    "games.play_bot_turn": {"queue": "bots"},
-    "games.give_*": {"queue": "coach"},
-    "games.deliver": {"queue": "webhooks"},
+    "games.play.bots.*": {"queue": "bots"},
+    "games.coach.*": {"queue": "coach"},
+    "games.events.deliveries.*": {"queue": "webhooks"},
 }
+CELERY_IMPORTS = ["games.operations.pruning", "games.operations.sweep"]
 CELERY_WORKER_POOL = "threads"
 # Searches, the coach's two kinds of advice and webhooks each have threads of their own, so the
 # worker's own are always free for clocks, scoring and quick bots.
@@ -289,6 +291,10 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "config.scheduler:Scheduler"
 CELERY_BEAT_MAX_LOOP_INTERVAL = 1
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "games.sweep", "schedule": 1, "options": {"expires": 30}},
-    "prune": {"task": "games.prune", "schedule": 600, "options": {"expires": 600}},
+    "sweep": {"task": "games.operations.sweep.sweep", "schedule": 1, "options": {"expires": 30}},
+    "prune": {
+        "task": "games.operations.pruning.prune",
+        "schedule": 600,
+        "options": {"expires": 600},
+    },
 }

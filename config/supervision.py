@@ -16,8 +16,10 @@ from django.db import DatabaseError, InterfaceError, close_old_connections
 from kombu import Exchange, Queue
 
 from config.celery import app
-from games.runtime import broker, counters, heartbeats
+from games.operations.sweep import sweep
+from games.runtime import counters, heartbeats
 from games.runtime.database import note_failure
+from games.runtime.tasks import Task
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ def beat(role: str) -> None:
     try:
         close_old_connections()
         heartbeats.record_heartbeat(role)
-        counters.store()
+        counters.store(unless_within=HEARTBEAT_SECONDS - 1)
         ALIVE_FILE.touch()
     except (DatabaseError, InterfaceError, OSError) as error:
         note_failure(error)
@@ -71,21 +73,22 @@ class WorkerWatchdog:
         self._missed = 0
         app.amqp.queues.add(self.queue)
 
-        @app.task(name="config.ping", shared=False, lazy=False)
+        @app.task(base=Task, name="config.ping", shared=False, lazy=False)
         def answer() -> None:
             self._missed = 0
             beat(heartbeats.WORKER)
+
+        self._ping = answer
 
     def start(self, stopping: threading.Event) -> None:
         keep_running("watchdog", partial(self._ping_until, stopping), stopping)
 
     def _ping_until(self, stopping: threading.Event) -> None:
-        ping = partial(app.send_task, "config.ping", queue=self.queue.name)
         while not stopping.is_set():
             if self._missed >= MAX_MISSED_PINGS:
                 logger.critical("The worker takes no tasks any more, so this process exits")
                 os._exit(1)
-            if broker.attempt(ping):
+            if self._ping.apply_async(queue=self.queue.name):
                 self._missed += 1
             stopping.wait(HEARTBEAT_SECONDS)
 
@@ -100,4 +103,4 @@ def beat_with_sweeps() -> None:
             last = time.monotonic()
             beat(heartbeats.SCHEDULER)
 
-    signals.after_task_publish.connect(on_publish, sender="games.sweep", weak=False)
+    signals.after_task_publish.connect(on_publish, sender=sweep.name, weak=False)

@@ -1,18 +1,23 @@
 """What each goal card pays one seat, and which hexes earned it."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol, TypeAlias
 
 from engine.hexes import NOWHERE, ROWS, SECTORS, Hexes, around, keep_first, split_areas
 from engine.names import Goal, Terrain
 
-if TYPE_CHECKING:
-    from engine.board import Board
+
+class Board(Protocol):
+    """What a goal card can see of a board."""
+
+    @property
+    def hexes_of(self) -> Mapping[Terrain | None, Hexes]: ...
+    @property
+    def towns(self) -> Hexes: ...
+
 
 Earned: TypeAlias = tuple[int, Hexes]
-Scorer: TypeAlias = Callable[["Board", Hexes, Sequence[Hexes]], Earned]
+Scorer: TypeAlias = Callable[[Board, Hexes, Sequence[Hexes]], Earned]
 
 
 def score_castles(board: Board, own: Hexes, rivals: Sequence[Hexes]) -> Earned:

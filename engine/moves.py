@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from engine import refusals, tiles
-from engine.hexes import NEIGHBOURS, NOWHERE, ONLY, Hex, Hexes, around, unpack
+from engine import refusals
+from engine.hexes import NOWHERE, ONLY, Hex, Hexes, unpack
 from engine.names import ActionType, Tile
 from engine.nomads import options as nomads_options
 from engine.nomads.actions import act
-from engine.state import SUPPLY, Action, Option, Position, pack, replace_at
+from engine.settling import settle
+from engine.state import SUPPLY, Action, Option, Position
 from engine.targets import (
     find_builds,
     find_moves,
@@ -55,64 +56,18 @@ def build(position: Position, target: Hex) -> Position:
     """Make a mandatory build."""
     if position.nomads:
         return act(position, Action(_BUILD, None, None, target))
-    spot = ONLY[target]
-    if not find_builds(position) & spot:
+    if not find_builds(position) & ONLY[target]:
         raise refusals.explain(position, None, None, target)
-    board, settlements, all_tiles, free, seat, terrain, built, builds_left, adjacent, _ = position
-    if board.beside_locations & spot:
-        all_tiles = replace_at(all_tiles, seat, tiles.gain(all_tiles[seat], position, target))
-    settlements = replace_at(settlements, seat, settlements[seat] | spot)
-    adjacent |= NEIGHBOURS[target]
-    return pack(
-        Position,
-        (
-            board,
-            settlements,
-            all_tiles,
-            free ^ spot,
-            seat,
-            terrain,
-            built + 1,
-            builds_left - 1,
-            adjacent,
-            None,
-        ),
-    )
+    return settle(position, None, None, target)
 
 
 def use_tile(position: Position, tile: Tile, origin: Hex | None, target: Hex) -> Position:
     """Build on `target` with a tile, or move there from `origin`."""
     if position.nomads:
         return act(position, Action(ActionType.MOVE if origin else _BUILD, tile, origin, target))
-    spot = ONLY[target]
-    if not find_targets(position, tile, origin) & spot:
+    if not find_targets(position, tile, origin) & ONLY[target]:
         raise refusals.explain(position, tile, origin, target)
-    board, settlements, all_tiles, free, seat, terrain, built, builds_left, adjacent, _ = position
-    changed = spot if origin is None else spot | ONLY[origin]
-    own = settlements[seat] ^ changed
-    adjacent = around(own)
-    held = tiles.spend(all_tiles[seat], board.locations_of[tile])
-    if origin is not None:
-        held = tiles.lose(held, board, adjacent)
-    if board.beside_locations & spot:
-        held = tiles.gain(held, position, target)
-    settlements, all_tiles = replace_at(settlements, seat, own), replace_at(all_tiles, seat, held)
-    builds_left = min(builds_left, SUPPLY - own.bit_count())
-    return pack(
-        Position,
-        (
-            board,
-            settlements,
-            all_tiles,
-            free ^ changed,
-            seat,
-            terrain,
-            built,
-            builds_left,
-            adjacent,
-            None,
-        ),
-    )
+    return settle(position, tile, origin, target)
 
 
 def _list_tile_options(position: Position, usable: Hexes) -> list[Option]:

@@ -7,9 +7,7 @@ from engine.board import Board, Section, lay_board, lay_nomad_tiles
 from engine.chance import roll, shuffle
 from engine.hexes import Hex, unpack
 from engine.names import Goal, Terrain, Tile
-from engine.rulesets import BASE_GAME, Ruleset, get_newest_ruleset, get_ruleset
-
-RULES_VERSION = get_newest_ruleset().version
+from engine.rulesets import BASE_GAME, Ruleset, get_ruleset
 
 MIN_SEATS = 2
 MAX_SEATS = 5
@@ -29,7 +27,7 @@ class Setup(NamedTuple):
     cards: tuple[Terrain, ...] = ()
     invited: tuple[int, ...] = ()
     timeouts_to_forfeit: int = TIMEOUTS_TO_FORFEIT
-    # Not the newest: a program that names no version must get the same game from every release.
+    # Not the newest, so that a set-up that names no version always gives the same game.
     rules_version: int = BASE_GAME.version
     expansions: tuple[str, ...] = ()
     # Nomad tiles that lie on these spaces whatever the seed.

@@ -3,12 +3,10 @@
 `engine.rulesets` gives each tile one of these rules.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, ClassVar, TypeAlias
+from typing import ClassVar, Protocol, TypeAlias
 
 from engine.hexes import (
     EDGE,
@@ -26,8 +24,19 @@ from engine.hexes import (
 )
 from engine.names import ActionType, Terrain
 
-if TYPE_CHECKING:
-    from engine.state import Position
+
+class Position(Protocol):
+    """What a tile can see of a position."""
+
+    @property
+    def settlements(self) -> tuple[Hexes, ...]: ...
+    @property
+    def seat(self) -> int: ...
+    @property
+    def free(self) -> Hexes: ...
+    @property
+    def adjacent(self) -> Hexes: ...
+
 
 # Settlements that have the same choice, and the hexes that they can go to.
 Moves: TypeAlias = list[tuple[Hexes, Hexes]]

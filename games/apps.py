@@ -10,6 +10,9 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
+        # The sweep imports every subject's tasks, and so connects those that listen to the journal.
+        import games.operations.sweep  # noqa: F401
+
         post_migrate.connect(grant_support, sender=self)
 
 

@@ -9,6 +9,10 @@ from api.graphql.core.arguments import IdempotencyKey, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
+from api.graphql.core.permissions import (
+    IsAppKey,
+    IsPlayer,
+)
 from api.graphql.core.shapes import expose, extend
 from games.challenges import attempts, creating, leaderboard, reading
 from games.challenges.shapes import Challenge, ChallengeInput, ChallengesQuery, RankedAttempt
@@ -54,7 +58,10 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(description="For an app key alone: set one deal for all players.")
+    @strawberry.mutation(
+        description="For an app key alone: set one deal for all players.",
+        permission_classes=[IsAppKey],
+    )
     def create_challenge(
         self,
         info: Info,
@@ -63,6 +70,9 @@ class Mutation:
     ) -> Challenge:
         return creating.create_challenge(info.context.with_key(idempotency_key), input)
 
-    @strawberry.mutation(description="Begin your one game of a challenge, or get it again.")
+    @strawberry.mutation(
+        description="Begin your one game of a challenge, or get it again.",
+        permission_classes=[IsPlayer],
+    )
     def attempt_challenge(self, info: Info, id: ChallengeId) -> Game:
         return attempts.attempt(info.context.caller, id)[0]

@@ -1,82 +1,60 @@
 """Matchmaking."""
 
-from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 import strawberry
-import strawberry_django
-from django.db.models import QuerySet
-from strawberry import auto
 
 from api.graphql.core.arguments import IdempotencyKey, about
-from api.graphql.core.connections import Connection, connect_rows
+from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
+from api.graphql.core.cost import costs
 from api.graphql.core.nodes import Node
-from api.graphql.core.shapes import expose, model_type
-from engine.bots import BotLevel
-from engine.names import Expansion
-from games import models
-from games.common.enums import TicketStatus
-from games.matchmaking import shapes
-from games.matchmaking.shapes import TicketInput
-from games.matchmaking.tickets import cancel_ticket, create_ticket, find_ticket, select_tickets
+from api.graphql.core.permissions import IsPlayer, MayWrite
+from api.graphql.core.shapes import expose, extend
+from games.common.paging import DEFAULT_PAGE_SIZE
+from games.matchmaking import tickets
+from games.matchmaking.shapes import Ticket, TicketInput
 
-expose(TicketInput, TicketStatus, BotLevel)
+expose(Ticket, TicketInput)
 
 TicketId = Annotated[strawberry.ID, about("The ticket's id.")]
 
 
-@model_type(models.Ticket, shapes.Ticket)
-class Ticket(Node):
-    id: strawberry.ID = strawberry_django.field(field_name="public_id")
-    status: TicketStatus
-    created_at: auto
-    expires_at: auto
-    seats: auto
-    turn_seconds: auto
-    bots_after_seconds: auto
-    bot: BotLevel
-    pool: auto
-    held_until: datetime | None = strawberry_django.field(
-        select_related=["player__standing"], only=["status", "player__standing__next_match_at"]
-    )
-
-    @strawberry_django.field(only=["expansions"])
-    def expansions(self, root: models.Ticket) -> list[Expansion] | None:
-        return [Expansion(name) for name in root.expansions or ()] or None
-
-    # Named `game` in Python, the optimizer would take it for the relation and expect a type.
-    @strawberry_django.field(name="game", select_related=["game"], only=["game__public_id"])
-    def matched_game(self, root: models.Ticket) -> strawberry.ID | None:
-        return strawberry.ID(str(root.game.public_id)) if root.game else None
+@extend(Ticket)
+class TicketNode(Node):
+    pass
 
 
 @strawberry.type
 class Query:
-    @strawberry_django.field(graphql_type=Ticket | None, description="One of the caller's tickets.")
-    def ticket(self, info: Info, id: TicketId) -> models.Ticket:
-        return find_ticket(info.context.caller, id)
+    @strawberry.field(description="One of the caller's tickets.")
+    def ticket(self, info: Info, id: TicketId) -> Ticket | None:
+        return tickets.get_ticket(info.context.caller, id)
 
-    @connect_rows(Connection[Ticket], "The caller's tickets, newest first.")
-    def tickets(self, info: Info) -> QuerySet[models.Ticket]:
-        return select_tickets(info.context.caller)
+    @strawberry.field(description="The caller's tickets, newest first.", metadata=costs(per_item=1))
+    def tickets(
+        self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+    ) -> Connection[Ticket]:
+        return Connection.page(partial(tickets.list_tickets, info.context.caller), first, after)
 
 
 @strawberry.type
 class Mutation:
     @strawberry.mutation(
-        graphql_type=Ticket, description="Ask to be matched with players of similar rating."
+        description="Ask to be matched with players of similar rating.",
+        permission_classes=[IsPlayer],
     )
     def create_ticket(
         self,
         info: Info,
         input: Annotated[TicketInput | None, about("The game to find.")] = None,
         idempotency_key: IdempotencyKey = None,
-    ) -> models.Ticket:
-        return create_ticket(info.context.with_key(idempotency_key), input or TicketInput())
+    ) -> Ticket:
+        return tickets.create_ticket(info.context.with_key(idempotency_key), input or TicketInput())
 
     @strawberry.mutation(
-        graphql_type=Ticket, description="Cancel a ticket, unless it was matched first."
+        description="Cancel a ticket, unless it was matched first.", permission_classes=[MayWrite]
     )
-    def cancel_ticket(self, info: Info, id: TicketId) -> models.Ticket:
-        return cancel_ticket(info.context.caller, id)
+    def cancel_ticket(self, info: Info, id: TicketId) -> Ticket:
+        return tickets.cancel_ticket(info.context.caller, id)

@@ -9,6 +9,10 @@ from api.graphql.core.arguments import IdempotencyKey, PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
+from api.graphql.core.permissions import (
+    IsAppKey,
+    IsPlayer,
+)
 from api.graphql.core.shapes import expose
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.moderation import blocking, reports
@@ -28,7 +32,9 @@ class Query:
         return Connection.page(partial(blocking.list_blocks, info.context.caller), first, after)
 
     @strawberry.field(
-        description="For an app key alone: reports, newest first.", metadata=costs(per_item=1)
+        description="For an app key alone: reports, newest first.",
+        metadata=costs(per_item=1),
+        permission_classes=[IsAppKey],
     )
     def reports(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
@@ -38,17 +44,21 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(description="Block a player, who is not told. Always true.")
+    @strawberry.mutation(
+        description="Block a player, who is not told. Always true.", permission_classes=[IsPlayer]
+    )
     def block_player(self, info: Info, id: PlayerId) -> bool:
         blocking.block(info.context.caller, id)
         return True
 
-    @strawberry.mutation(description="Lift a block. Always true.")
+    @strawberry.mutation(description="Lift a block. Always true.", permission_classes=[IsPlayer])
     def unblock_player(self, info: Info, id: PlayerId) -> bool:
         blocking.unblock(info.context.caller, id)
         return True
 
-    @strawberry.mutation(description="Report a player to the app and its operators.")
+    @strawberry.mutation(
+        description="Report a player to the app and its operators.", permission_classes=[IsPlayer]
+    )
     def create_report(
         self,
         info: Info,

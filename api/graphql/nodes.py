@@ -8,11 +8,9 @@ from api.graphql.core.arguments import about
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
 from api.graphql.core.nodes import Node
-from api.graphql.matchmaking import Ticket
 from games.common.errors import Code, Problem
-from games.matchmaking.tickets import find_ticket
-from games.play.reading import find_version
-from games.play.shapes.games import VersionQuery
+from games.matchmaking.tickets import get_ticket
+from games.play.reading import get_game
 
 
 @strawberry.type
@@ -24,12 +22,9 @@ class Query:
     )
     def node(self, info: Info, id: Annotated[strawberry.ID, about("Its id.")]) -> Any:
         caller = info.context.caller
-        for find in (
-            lambda: find_version(caller, id, VersionQuery()).show(),
-            lambda: strawberry.cast(Ticket, find_ticket(caller, id)),
-        ):
+        for find in (get_game, get_ticket):
             try:
-                return find()
+                return find(caller, id)
             except Problem as problem:
                 if problem.code is not Code.NOT_FOUND:
                     raise

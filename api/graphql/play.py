@@ -12,6 +12,9 @@ from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import LOAD_COST, costs
 from api.graphql.core.nodes import Node
+from api.graphql.core.permissions import (
+    MayWrite,
+)
 from api.graphql.core.shapes import expose, extend
 from engine.names import Status
 from games.accounts.links import Link, LinkInput
@@ -71,25 +74,20 @@ class GameEdges(Node):
 @strawberry.type
 class Query:
     @strawberry.field(description="A game as the caller may see it.")
-    def game(
-        self,
-        info: Info,
-        id: GameId,
-        version: Annotated[
-            int | None, about("Show it as it stood at this version.", instead="gameAt")
-        ] = None,
-    ) -> Game | None:
-        query = VersionQuery.read({"version": version})
-        return reading.find_version(info.context.caller, id, query).show()
+    def game(self, info: Info, id: GameId) -> Game | None:
+        return reading.get_game(info.context.caller, id)
 
     @strawberry.field(description="A game as it stood at a version.")
     def game_at(
         self, info: Info, game_id: GameId, version: Annotated[int, about("The version.")]
     ) -> GameSnapshot | None:
         query = VersionQuery.read({"version": version})
-        return to_snapshot(reading.find_version(info.context.caller, game_id, query).show())
+        return to_snapshot(reading.get_game(info.context.caller, game_id, query.version))
 
-    @strawberry.field(description="A game as it would be after these actions. Nothing is stored.")
+    @strawberry.field(
+        description="A game as it would be after these actions. Nothing is stored.",
+        permission_classes=[MayWrite],
+    )
     def preview(
         self, info: Info, game_id: GameId, actions: Actions, version: ExpectedVersion = None
     ) -> GameSnapshot | None:
@@ -150,20 +148,19 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(description="Play actions for the caller's seat: all of them, or none.")
+    @strawberry.mutation(
+        description="Play actions for the caller's seat: all of them, or none.",
+        permission_classes=[MayWrite],
+    )
     def play(
         self,
         info: Info,
         game_id: GameId,
         actions: Actions,
         version: ExpectedVersion = None,
-        preview: Annotated[
-            bool | None,
-            about("Show what would happen, and store nothing.", instead="Query.preview"),
-        ] = False,
         idempotency_key: IdempotencyKey = None,
     ) -> Game:
-        request = PlayInput.read({"actions": actions, "version": version, "preview": preview})
+        request = PlayInput.read({"actions": actions, "version": version})
         return play(info.context.with_key(idempotency_key), game_id, request)
 
     @strawberry.mutation(description="A short-lived address for an `EventSource` or an `<img>`.")

@@ -5,8 +5,14 @@ import strawberry
 from api.graphql.core.arguments import PlayerId
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
+from api.graphql.core.permissions import (
+    IsAppKey,
+    MayErase,
+    MayExport,
+)
 from games.common.fields import Json
-from games.privacy import bans, erasure, export
+from games.moderation import bans
+from games.privacy import erasure, export
 
 _WHOLE_HISTORY = costs(loads=300)
 
@@ -16,6 +22,7 @@ class Query:
     @strawberry.field(
         description="For a guest or a player who has signed in: all that is held on you, as JSON.",
         metadata=_WHOLE_HISTORY,
+        permission_classes=[MayExport],
     )
     def my_export(self, info: Info) -> Json:
         return Json(export.export_me(info.context.caller_even_if_banned).model_dump(mode="json"))
@@ -23,6 +30,7 @@ class Query:
     @strawberry.field(
         description="For an app key alone: all that is held on a player, as JSON.",
         metadata=_WHOLE_HISTORY,
+        permission_classes=[IsAppKey],
     )
     def player_export(self, info: Info, id: PlayerId) -> Json:
         return Json(export.export_player(info.context.caller, id).model_dump(mode="json"))
@@ -30,24 +38,33 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(description="For an app key alone: erase a player. Always true.")
+    @strawberry.mutation(
+        description="For an app key alone: erase a player. Always true.",
+        permission_classes=[IsAppKey],
+    )
     def erase_player(self, info: Info, id: PlayerId) -> bool:
         erasure.erase_player(info.context.caller, id)
         return True
 
     @strawberry.mutation(
-        description="With a token from the last ten minutes: delete your account. Always true."
+        description="With a token from the last ten minutes: delete your account. Always true.",
+        permission_classes=[MayErase],
     )
     def erase_me(self, info: Info) -> bool:
         erasure.erase_me(info.context.caller_even_if_banned)
         return True
 
-    @strawberry.mutation(description="For an app key alone: ban a player. Always true.")
+    @strawberry.mutation(
+        description="For an app key alone: ban a player. Always true.",
+        permission_classes=[IsAppKey],
+    )
     def ban_player(self, info: Info, id: PlayerId) -> bool:
         bans.ban_player(info.context.caller, id)
         return True
 
-    @strawberry.mutation(description="For an app key alone: lift a ban. Always true.")
+    @strawberry.mutation(
+        description="For an app key alone: lift a ban. Always true.", permission_classes=[IsAppKey]
+    )
     def unban_player(self, info: Info, id: PlayerId) -> bool:
         bans.unban_player(info.context.caller, id)
         return True

@@ -5,21 +5,19 @@ from typing import Annotated, Any
 
 import strawberry
 
-from api.graphql.accounts import Me, PlayerDetails
 from api.graphql.core.arguments import PlayerId, about
 from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
 from api.graphql.core.shapes import expose, extend
-from games import models
-from games.accounts.shapes import Player
+from games.accounts.shapes import Me, Player, PlayerDetails
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.ratings import shapes
 from games.ratings.leaderboard import list_leaders
 from games.ratings.standings import find_stats, get_stats, list_rating_changes
 
-expose(Player, shapes.Stats, shapes.LeaderboardEntry, shapes.RatingChange)
+expose(Me, Player, PlayerDetails, shapes.Stats, shapes.LeaderboardEntry, shapes.RatingChange)
 
 
 @extend(Player, PlayerDetails, Me)
@@ -35,8 +33,7 @@ class PlayerEdges:
 
 
 def _find_stats(player: Any, info: Info) -> shapes.Stats | None:
-    player_id = player.external_id if isinstance(player, models.Player) else player.id
-    return find_stats(info.context.caller, player_id) if player_id else None
+    return find_stats(info.context.caller, player.id) if player.id else None
 
 
 @strawberry.type

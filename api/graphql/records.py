@@ -7,6 +7,9 @@ import strawberry
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
+from api.graphql.core.permissions import (
+    IsAppKey,
+)
 from games.common.fields import Json
 from games.play.shapes.games import Game
 from games.records.checking import read_record
@@ -27,7 +30,9 @@ class Query:
 @strawberry.type
 class Mutation:
     @strawberry.mutation(
-        description="For an app key alone: replay a record and store it.", metadata=costs(loads=50)
+        description="For an app key alone: replay a record and store it.",
+        metadata=costs(loads=50),
+        permission_classes=[IsAppKey],
     )
     def import_record(
         self,

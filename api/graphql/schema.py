@@ -28,7 +28,6 @@ from api.graphql import (
 )
 from api.graphql.core import errors
 from api.graphql.core.cost import CostLimiter
-from api.graphql.core.executor import Executor
 from api.graphql.core.shapes import SCALARS
 from api.graphql.subscriptions import Subscription
 
@@ -76,7 +75,6 @@ schema = Schema(
     merge("Query", "Reading."),
     merge("Mutation", "Writing."),
     Subscription,
-    execution_context_class=Executor,
     config=StrawberryConfig(scalar_map=SCALARS),
     extensions=[
         partial(MaxTokensLimiter, MAX_TOKENS),

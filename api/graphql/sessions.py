@@ -5,11 +5,14 @@ from typing import Annotated
 
 import strawberry
 
-from api.graphql.accounts import Me
 from api.graphql.core.arguments import about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
+from api.graphql.core.permissions import (
+    OwnsAccount,
+    SignedInRecently,
+)
 from api.graphql.core.shapes import expose
 from api.http import callers
 from games.accounts import identities, sessions
@@ -18,13 +21,14 @@ from games.accounts.shapes import (
     GuestInput,
     Identity,
     IdentityInput,
+    Me,
     Session,
     SessionInput,
     Token,
 )
 from games.common.paging import DEFAULT_PAGE_SIZE
 
-expose(Guest, Session, SessionInput, Identity, IdentityInput)
+expose(Me, Guest, Session, SessionInput, Identity, IdentityInput)
 
 # Each may wait for an identity provider, so a request can hold only one of them.
 _CALLS_OUT = costs(loads=300)
@@ -35,6 +39,7 @@ class Query:
     @strawberry.field(
         description="The accounts that the caller has linked, newest first.",
         metadata=costs(per_item=1),
+        permission_classes=[OwnsAccount],
     )
     def identities(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
@@ -66,12 +71,14 @@ class Mutation:
     @strawberry.mutation(
         description="With a token from the last ten minutes: link an account at a provider.",
         metadata=_CALLS_OUT,
+        permission_classes=[SignedInRecently],
     )
     def link_identity(self, info: Info, input: Annotated[IdentityInput, about("The proof.")]) -> Me:
-        return Me(**dict(identities.link_identity(info.context.caller, input)))
+        return identities.link_identity(info.context.caller, input)
 
     @strawberry.mutation(
-        description="With a token from the last ten minutes: unlink an account. Always true."
+        description="With a token from the last ten minutes: unlink an account. Always true.",
+        permission_classes=[SignedInRecently],
     )
     def unlink_identity(
         self, info: Info, id: Annotated[strawberry.ID, about("Its id in `identities`.")]
@@ -79,7 +86,9 @@ class Mutation:
         identities.unlink_identity(info.context.caller, id)
         return True
 
-    @strawberry.mutation(description="Get another token of the same session.")
+    @strawberry.mutation(
+        description="Get another token of the same session.", permission_classes=[OwnsAccount]
+    )
     def renew_token(self, info: Info) -> Token:
         return sessions.renew_token(info.context.caller)
 
@@ -91,7 +100,8 @@ class Mutation:
         return True
 
     @strawberry.mutation(
-        description="With a token from the last ten minutes: sign out everywhere. Always true."
+        description="With a token from the last ten minutes: sign out everywhere. Always true.",
+        permission_classes=[SignedInRecently],
     )
     def revoke_sessions(self, info: Info) -> bool:
         sessions.sign_out_everywhere(info.context.caller)

@@ -11,10 +11,10 @@ from api.http.threads import STREAMS, run_on
 from api.live.hub import follow
 from api.live.slots import hold_slot
 from games.events.shapes import FeedEvent
-from games.play.feeds import Feed, LogFeed, StateFeed
-from games.play.news import EventFeed, NewsFeed
 from games.play.shapes.games import Game, News
 from games.play.shapes.log import LogEntry, StreamQuery
+from games.streams.events import EventFeed, NewsFeed
+from games.streams.feeds import Feed, LogFeed, StateFeed
 
 expose(Game, LogEntry, News, FeedEvent)
 

@@ -7,6 +7,10 @@ import strawberry
 
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
+from api.graphql.core.permissions import (
+    IsPlayer,
+    MayWrite,
+)
 from api.graphql.core.shapes import expose
 from games.accounts.callers import Caller
 from games.play import seen
@@ -17,19 +21,20 @@ from games.tables.shapes import BotsInput, GameInput
 expose(Game, GameInput, BotsInput)
 
 
-def offer(use_case: Callable[[Caller, str], Game], description: str) -> Any:
+def offer(use_case: Callable[[Caller, str], Game], permission: Any, description: str) -> Any:
     """A mutation for a use case that takes only a game."""
 
     def resolve(info: Info, game_id: GameId, idempotency_key: IdempotencyKey = None) -> Game:
         return use_case(info.context.with_key(idempotency_key), game_id)
 
-    return strawberry.mutation(resolve, description=description)
+    return strawberry.mutation(resolve, description=description, permission_classes=[permission])
 
 
 @strawberry.type
 class Mutation:
     @strawberry.mutation(
-        description="Create a game. An app key seats players outright; a player invites them."
+        description="Create a game. An app key seats players outright; a player invites them.",
+        permission_classes=[MayWrite],
     )
     def create_game(
         self,
@@ -39,7 +44,9 @@ class Mutation:
     ) -> Game:
         return creating.create_game(info.context.with_key(idempotency_key), input)
 
-    @strawberry.mutation(description="Join the game that has this invite code.")
+    @strawberry.mutation(
+        description="Join the game that has this invite code.", permission_classes=[IsPlayer]
+    )
     def join_by_code(
         self,
         info: Info,
@@ -48,7 +55,10 @@ class Mutation:
     ) -> Game:
         return seating.join_by_code(info.context.with_key(idempotency_key), code)
 
-    @strawberry.mutation(description="For the app or the creator: fill open seats with bots.")
+    @strawberry.mutation(
+        description="For the app or the creator: fill open seats with bots.",
+        permission_classes=[MayWrite],
+    )
     def add_bots(
         self,
         info: Info,
@@ -60,7 +70,9 @@ class Mutation:
             info.context.with_key(idempotency_key), game_id, input or BotsInput()
         )
 
-    @strawberry.mutation(description="Mark the version that the player has seen.")
+    @strawberry.mutation(
+        description="Mark the version that the player has seen.", permission_classes=[MayWrite]
+    )
     def mark_seen(
         self,
         info: Info,
@@ -69,10 +81,16 @@ class Mutation:
     ) -> Game:
         return seen.mark_seen(info.context.caller, game_id, SeenInput.read({"version": version}))
 
-    rematch = offer(rematches.rematch, "Play again. All who ask get the same new game.")
-    join_game = offer(seating.join, "Accept an invitation or take an open seat.")
-    leave_game = offer(leaving.leave, "Give up a seat, or decline an invitation, before the start.")
-    resign_game = offer(leaving.resign, "Leave an active game, and rank below all who stay.")
+    rematch = offer(rematches.rematch, MayWrite, "Play again. All who ask get the same new game.")
+    join_game = offer(seating.join, MayWrite, "Accept an invitation or take an open seat.")
+    leave_game = offer(
+        leaving.leave, MayWrite, "Give up a seat, or decline an invitation, before the start."
+    )
+    resign_game = offer(
+        leaving.resign, MayWrite, "Leave an active game, and rank below all who stay."
+    )
     abort_game = offer(
-        leaving.abort, "End a game with no result: the app, or its creator while it waits."
+        leaving.abort,
+        MayWrite,
+        "End a game with no result: the app, or its creator while it waits.",
     )

@@ -10,6 +10,10 @@ from api.graphql.core.arguments import IdempotencyKey, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
+from api.graphql.core.permissions import (
+    IsAppKey,
+    IsPlayer,
+)
 from api.graphql.core.shapes import expose, extend
 from games.accounts.callers import Caller
 from games.common.enums import TournamentStatus
@@ -28,11 +32,11 @@ expose(Tournament, TournamentInput, TournamentStanding)
 TournamentId = Annotated[strawberry.ID, about("The tournament's id.")]
 
 
-def offer(use_case: Callable[[Caller, str], Tournament], description: str) -> Any:
+def offer(use_case: Callable[[Caller, str], Tournament], permission: Any, description: str) -> Any:
     def resolve(info: Info, id: TournamentId) -> Tournament:
         return use_case(info.context.caller, id)
 
-    return strawberry.mutation(resolve, description=description)
+    return strawberry.mutation(resolve, description=description, permission_classes=[permission])
 
 
 @extend(Tournament)
@@ -68,7 +72,10 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(description="For an app key alone: create a Swiss tournament.")
+    @strawberry.mutation(
+        description="For an app key alone: create a Swiss tournament.",
+        permission_classes=[IsAppKey],
+    )
     def create_tournament(
         self,
         info: Info,
@@ -77,9 +84,15 @@ class Mutation:
     ) -> Tournament:
         return organising.create_tournament(info.context.with_key(idempotency_key), input)
 
-    join_tournament = offer(entering.join, "Enter a tournament that has not started.")
-    leave_tournament = offer(entering.leave, "Withdraw, and resign any running game of it.")
-    start_tournament = offer(organising.start_tournament, "For an app key alone: start it now.")
+    join_tournament = offer(entering.join, IsPlayer, "Enter a tournament that has not started.")
+    leave_tournament = offer(
+        entering.leave, IsPlayer, "Withdraw, and resign any running game of it."
+    )
+    start_tournament = offer(
+        organising.start_tournament, IsAppKey, "For an app key alone: start it now."
+    )
     cancel_tournament = offer(
-        organising.cancel_tournament, "For an app key alone: cancel it, and abort its games."
+        organising.cancel_tournament,
+        IsAppKey,
+        "For an app key alone: cancel it, and abort its games.",
     )

@@ -15,8 +15,6 @@ Send = Callable[[Scope], Awaitable[None]]
 # Our protocol puts the connection's transport into the scope's state under this key. ASGI can only
 # close politely, which waits for the client to read, and can't tell at a glance that it has left.
 TRANSPORT = "transport"
-# It sets this key of the scope once the whole body is there, which then needs no timer.
-HAS_ARRIVED = "kingdom.has_arrived"
 UNKNOWN_ADDRESS = "0.0.0.0"
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from api.http import limits, origins, triage
+from api.http import limits, origins, tenants
 from games.accounts import guests, id_tokens, identities, sessions, usage
 from games.accounts.apps import find_app
-from games.accounts.callers import Caller, identify, require_unbanned
+from games.accounts.callers import Caller, identify
 from games.accounts.links import Presented, identify_by_link
 from games.accounts.shapes import Guest, GuestInput, Session, SessionInput
 from games.common.errors import Code, Problem
@@ -35,18 +35,14 @@ class RequestInfo(NamedTuple):
 
 
 def admit(sender: RequestInfo) -> Caller:
-    return require_unbanned(admit_even_if_banned(sender))
-
-
-def admit_even_if_banned(sender: RequestInfo) -> Caller:
-    """For exporting and deleting one's own data."""
+    """The caller may be banned. A permission decides whether that matters."""
     try:
         caller = _identify(sender)
     except Problem:
         limits.charge_anonymous(sender.address)
         raise
     if sender.link is None:
-        triage.remember_app(sender.authorization, caller.app.pk)
+        tenants.remember_app(sender.authorization, caller.app.pk)
     usage.count(caller.app.pk, "requests")
     if caller.is_banned:
         # A banned player must not use up the budget that the app's other players share.

@@ -46,9 +46,9 @@ _ORDERS = [
 class Job(NamedTuple):
     priority: Priority
     # The app, or some other name for those who share a queue.
-    tenant: Hashable
+    tenant: Hashable = None
     # A game that it will lock. Others for that game wait here, where they hold no thread.
-    game: bytes | None = None
+    game: str | None = None
     # Whether it may wait for an identity provider.
     calls_out: bool = False
 

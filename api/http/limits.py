@@ -1,16 +1,15 @@
 """Rate limits: atomic, and shared through Redis. While Redis is away, each process counts alone."""
 
-import hashlib
 import ipaddress
 import math
 import threading
 import time
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from django.conf import settings
-from redis.exceptions import NoScriptError
+from redis.commands.core import Script
 
 from games.accounts.callers import Caller
 from games.common.errors import Code, Problem
@@ -30,7 +29,6 @@ for place, key in ipairs(KEYS) do
 end
 return {0, 0}
 """
-_SCRIPT_SHA = hashlib.sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
 
 
 class Budget(NamedTuple):
@@ -112,12 +110,14 @@ def _charge(*budgets: Budget) -> None:
 
 def _count_in_redis(budgets: Sequence[Budget]) -> tuple[int, float]:
     keys = [f"{settings.KINGDOM_REDIS_PREFIX}rate:{b.name}:{b.owner}" for b in budgets]
-    arguments = (len(keys), *keys, *(n for b in budgets for n in (b.requests, b.seconds)))
-    try:
-        [(place, milliseconds)] = broker.execute(("EVALSHA", _SCRIPT_SHA, *arguments))
-    except NoScriptError:
-        [(place, milliseconds)] = broker.execute(("EVAL", _SCRIPT, *arguments))
+    limits = [number for budget in budgets for number in (budget.requests, budget.seconds)]
+    place, milliseconds = _get_script()(keys, limits)
     return place, milliseconds
+
+
+@cache
+def _get_script() -> Script:
+    return broker.get_redis().register_script(_SCRIPT)
 
 
 def _find_network(address: str) -> str:

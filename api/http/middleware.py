@@ -7,8 +7,6 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from django.http import HttpRequest, HttpResponse
-from django.template.response import SimpleTemplateResponse
-from django.urls import resolve
 
 from api.http.request_ids import begin_request
 from games.runtime import counters
@@ -39,32 +37,10 @@ def observe_request(get_response: Handler) -> Handler:
         counters.count("durations", BUCKETS[bisect_left(BUCKETS, seconds)])
         counters.count("durations", "microseconds", amount=round(seconds * 1e6))
         facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1e3, 1)}
-        _log(f"{method} {route} {status}", facts)
+        logger.info("%s %s %s", method, route, status, extra={"facts": facts})
         return response
 
     return middleware
-
-
-def route_api_directly(get_response: Handler) -> Handler:
-    """Call an API's view from here, past the sessions, CSRF and static files that pages need."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        path = request.path_info
-        if not (path.startswith("/api/v1/") or (path == "/graphql" and request.method == "POST")):
-            return get_response(request)
-        request.resolver_match = match = resolve(path)
-        response: HttpResponse = match.func(request, **match.kwargs)
-        return response.render() if isinstance(response, SimpleTemplateResponse) else response
-
-    return middleware
-
-
-def _log(message: str, facts: dict[str, object]) -> None:
-    """`logger.info`, without its search of the stack for who called it."""
-    if logger.isEnabledFor(logging.INFO):
-        record = logging.LogRecord(logger.name, logging.INFO, "", 0, message, (), None)
-        record.facts = facts
-        logger.handle(record)
 
 
 @lru_cache(maxsize=512)

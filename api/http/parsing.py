@@ -3,6 +3,7 @@
 import json
 import math
 from collections import Counter
+from contextlib import suppress
 from typing import Any, TypeVar, get_origin
 
 from django.conf import settings
@@ -12,14 +13,15 @@ from games.common.errors import Code, Fault, Problem
 from games.common.fields import check_text
 from games.common.shapes import Input, point_at
 
+MAX_PEEKED_BYTES = 64 * 1024
+
 Shape = TypeVar("Shape", bound=Input)
 
 
 def read_json(body: bytes | str) -> Any:
     """An empty body reads as `{}`. A byte-order mark is ignored, and UTF-16 is understood."""
     try:
-        text = body.decode(json.detect_encoding(body)) if isinstance(body, bytes) else body
-        data = json.loads(text.rstrip() or "{}", object_pairs_hook=_refuse_repeats)
+        data = json.loads(body if body.strip() else "{}", object_pairs_hook=_refuse_repeats)
     except RecursionError:
         raise _refuse_depth(()) from None
     except UnicodeDecodeError as error:
@@ -31,6 +33,14 @@ def read_json(body: bytes | str) -> Any:
         raise _refuse((), "A number has too many digits.") from None
     check_json(data)
     return data
+
+
+def peek_json(body: bytes) -> dict[str, Any]:
+    """A body's fields, for the event loop. One that is large or broken seems to have none."""
+    with suppress(ValueError, RecursionError):
+        if len(body) <= MAX_PEEKED_BYTES and isinstance(data := json.loads(body), dict):
+            return data
+    return {}
 
 
 def check_json(value: object, path: tuple[str | int, ...] = ()) -> None:

@@ -6,13 +6,13 @@ pipelined requests. It also drops the body of a request that offers an upgrade t
 
 import asyncio
 from http import HTTPStatus
-from typing import Any, cast
+from typing import Any
 
 import httptools
 from django.conf import settings
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from api.http.asgi import HAS_ARRIVED, TRANSPORT
+from api.http.asgi import TRANSPORT
 
 MAX_HEAD_BYTES = 64 * 1024
 MAX_PIPELINED = 100
@@ -33,27 +33,6 @@ class Parser(httptools.HttpRequestParser):
             if not self._protocol.has_offer_to_ignore():
                 raise
             self._protocol.start_again_without_offer(data[stop.args[0] :])
-
-
-class JoinedWrites:
-    """A transport that sends an answer's head with its body, in one system call and packet."""
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
-        self._head = b""
-        self._is_first = True
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._transport, name)
-
-    def write(self, data: bytes) -> None:
-        # Only an answer with a length is sure to have its body ready.
-        if self._is_first and b"\r\ncontent-length: " in data:
-            self._head = data
-        else:
-            self._transport.write(self._head + data)
-            self._head = b""
-        self._is_first = False
 
 
 class BoundedProtocol(HttpToolsProtocol):
@@ -86,14 +65,10 @@ class BoundedProtocol(HttpToolsProtocol):
         self._head_bytes = 0
         self._stop_waiting()
         if not self.has_offer_to_ignore():
-            before = self.cycle
             super().on_headers_complete()
-            if self.cycle is not before and self.scope["method"] != "HEAD":
-                self.cycle.transport = cast("asyncio.Transport", JoinedWrites(self.transport))
 
     def on_message_complete(self) -> None:
         if not self.has_offer_to_ignore():
-            self.scope[HAS_ARRIVED] = True  # type: ignore[literal-required]
             super().on_message_complete()
 
     def has_offer_to_ignore(self) -> bool:

@@ -1,14 +1,13 @@
 """Answers that are given on the event loop, without Django's handler."""
 
 import json
-from functools import cache
 from typing import Any, NamedTuple
 
-from api.http import errors, request_ids
+from api.http import errors
 from api.http.request_ids import begin_request
 from games.common.errors import Code, Problem
-from games.play.feeds import Feed
 from games.runtime import counters
+from games.streams.feeds import Feed
 
 # Which origins are allowed is in the database. These errors hold nothing of any app, so every page
 # may read them.
@@ -16,7 +15,6 @@ _ANY_ORIGIN = [
     ("Access-Control-Allow-Origin", "*"),
     ("Access-Control-Expose-Headers", "retry-after, x-request-id"),
 ]
-_ID_PLACEHOLDER = "<request id>"
 
 
 class Reply(NamedTuple):
@@ -34,31 +32,16 @@ ALIVE = Reply(
 )
 
 
-def refuse(problem: Problem, headers: list[tuple[str, str]]) -> Reply:
+def refuse(problem: Problem, headers: list[tuple[str, str]], *, is_graphql: bool) -> Reply:
     """An error that arose outside Django."""
     request_id = begin_request()
     response = errors.answer(problem)
     response["X-Request-Id"] = request_id
+    if problem.code is Code.OVERLOADED:
+        counters.count("shed_requests", "overloaded")
+        if is_graphql:
+            response.content = json.dumps({"errors": [errors.describe_for_graphql(problem)]})
+            response["Content-Type"] = "application/json"
     return Reply(
         response.status_code, [*response.items(), *(headers or _ANY_ORIGIN)], response.content
     )
-
-
-def shed(problem: Problem, *, is_graphql: bool) -> Reply:
-    """`refuse` for an overloaded server, which has no CPU to spare on saying so."""
-    counters.count("shed_requests", "overloaded")
-    status, headers, body, _ = _write_shed_reply(problem.detail, is_graphql)
-    request_id = begin_request()
-    body = body.replace(_ID_PLACEHOLDER.encode(), request_id.encode())
-    return Reply(status, [*headers, ("X-Request-Id", request_id)], body)
-
-
-@cache
-def _write_shed_reply(detail: str, is_graphql: bool) -> Reply:
-    problem = Problem(Code.OVERLOADED, detail)
-    request_ids.request_id.set(_ID_PLACEHOLDER)
-    response = errors.answer(problem)
-    if is_graphql:
-        response.content = json.dumps({"errors": [errors.describe_for_graphql(problem)]})
-        response["Content-Type"] = "application/json"
-    return Reply(response.status_code, [*response.items(), *_ANY_ORIGIN], response.content)

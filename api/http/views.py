@@ -17,6 +17,7 @@ from rest_framework.views import APIView
 
 from api.http import callers, errors
 from api.http.callers import RequestInfo
+from api.http.dispatcher import Job, Priority
 from api.http.origins import ORIGIN_REFUSED, ForeignOrigin
 from api.http.parsing import Shape, read_json, read_query
 from games.accounts.callers import Caller
@@ -31,8 +32,6 @@ class BearerAuthentication(BaseAuthentication):
         view = (request.parser_context or {})["view"]
         if isinstance(view, LinkableView) and (link := request.query_params.get("link")):
             sender = sender._replace(link=Presented(link, request.path, view.is_resuming))
-        if request.method in view.open_to_the_banned:
-            return None, callers.admit_even_if_banned(sender)
         return None, callers.admit(sender)
 
 
@@ -63,14 +62,28 @@ class IgnoreAccept(DefaultContentNegotiation):
 
 class ApiView(APIView):
     authentication_classes: Sequence[type[BaseAuthentication]] = (BearerAuthentication,)
-    permission_classes = ()
     # For the OpenAPI schema only: `read_body` takes JSON under any Content-Type, as curl sends it.
     parser_classes = (JSONParser,)
     renderer_classes = (ShapeRenderer,)
     content_negotiation_class = IgnoreAccept
     metadata_class = None
-    # The methods that a banned player may use.
-    open_to_the_banned: Sequence[str] = ()
+
+    @classmethod
+    def classify(cls, method: str, kwargs: Mapping[str, str], body: bytes) -> Job:
+        """How a request should queue for a thread. This runs on the event loop."""
+        if method == "POST" and "game_id" in kwargs:
+            return Job(Priority.MOVE, game=kwargs["game_id"])
+        is_bulk = getattr(cls.get_handler(method), "is_bulk", False)
+        return Job(Priority.BULK if is_bulk else Priority.SMALL)
+
+    @classmethod
+    def get_handler(cls, method: str) -> object:
+        return getattr(cls, "get" if method == "HEAD" else method.lower(), None)
+
+    def get_permissions(self) -> list[Any]:
+        """Each method has its own, which `api.rest.openapi.operation` gives it."""
+        handler = self.get_handler(self.request.method or "")
+        return [permission() for permission in getattr(handler, "permission_classes", ())]
 
     @property
     def caller(self) -> Caller:

@@ -23,9 +23,9 @@ from api.http.threads import STREAMS, run_on
 from api.live.listener import Listener
 from api.live.loops import keep_running
 from games.models import Token
-from games.play.feeds import Feed, read_fingerprints, read_together
 from games.runtime import announcements
 from games.runtime.announcements import Topic
+from games.streams.feeds import Feed, read_fingerprints, read_together
 
 logger = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from api.http.replies import Reply
 from api.live.hub import follow
 from games.common.errors import Problem
 from games.events.shapes import FeedEvent
-from games.play.feeds import Feed
 from games.play.shapes.log import LogEntry
+from games.streams.feeds import Feed
 
 MEDIA_TYPE = "text/event-stream"
 

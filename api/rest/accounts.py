@@ -1,19 +1,11 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.permissions import IsAppKey, OwnsAccount, SignedInRecently
 from api.http.views import ApiView
 from api.rest.openapi import operation
-from games.accounts import keys, usage
+from games.accounts import keys, players, usage
 from games.accounts.apps import change_settings, get_settings
-from games.accounts.players import (
-    change_me,
-    change_player,
-    get_me,
-    get_player,
-    present_player_details,
-    put_player,
-    select_players,
-)
 from games.accounts.shapes import (
     AppSettings,
     AppSettingsInput,
@@ -27,17 +19,17 @@ from games.accounts.shapes import (
     TokenInput,
 )
 from games.accounts.tokens import issue_token, revoke_tokens
-from games.common.paging import Page, PageQuery, slice_by_pk
+from games.common.paging import Page, PageQuery
 from games.privacy.erasure import erase_me, erase_player
 
 
 class AppView(ApiView):
-    @operation("get_app", {200: AppSettings}, for_app=True)
+    @operation("get_app", {200: AppSettings}, permission=IsAppKey)
     def get(self, request: Request) -> Response:
         """Read the app's settings."""
         return Response(get_settings(self.caller))
 
-    @operation("change_app", {200: AppSettings}, body=AppSettingsInput, for_app=True)
+    @operation("change_app", {200: AppSettings}, body=AppSettingsInput, permission=IsAppKey)
     def patch(self, request: Request) -> Response:
         """Change the app's settings, such as guests, sign-in, chat, web sites and clocks."""
         change_settings(self.caller, self.read_body(AppSettingsInput))
@@ -45,12 +37,12 @@ class AppView(ApiView):
 
 
 class KeysView(ApiView):
-    @operation("list_keys", {200: Page[keys.Key]}, query=PageQuery, for_app=True)
+    @operation("list_keys", {200: Page[keys.Key]}, query=PageQuery, permission=IsAppKey)
     def get(self, request: Request) -> Response:
         """List the app's keys, newest first."""
         return Response(keys.list_keys(self.caller, self.read_query(PageQuery)).to_page())
 
-    @operation("create_key", {201: keys.KeyWithSecret}, for_app=True)
+    @operation("create_key", {201: keys.KeyWithSecret}, permission=IsAppKey)
     def post(self, request: Request) -> Response:
         """Make another key. Its secret is shown only this once."""
         self.read_nothing()
@@ -58,7 +50,7 @@ class KeysView(ApiView):
 
 
 class KeyView(ApiView):
-    @operation("revoke_key", {204: None}, for_app=True)
+    @operation("revoke_key", {204: None}, permission=IsAppKey)
     def delete(self, request: Request, key_id: str) -> Response:
         """Revoke a key at once, unless it is the last that works."""
         keys.revoke_own_key(self.caller, key_id)
@@ -66,43 +58,46 @@ class KeyView(ApiView):
 
 
 class UsageView(ApiView):
-    @operation("get_usage", {200: usage.Usage}, query=usage.UsageQuery, for_app=True)
+    @operation(
+        "get_usage", {200: usage.Usage}, query=usage.UsageQuery, permission=IsAppKey, bulk=True
+    )
     def get(self, request: Request) -> Response:
         """Read the app's requests and games by day."""
         return Response(usage.read_usage(self.caller, self.read_query(usage.UsageQuery)))
 
 
 class PlayersView(ApiView):
-    @operation("list_players", {200: Page[PlayerDetails]}, query=PlayersQuery, for_app=True)
+    @operation("list_players", {200: Page[PlayerDetails]}, query=PlayersQuery, permission=IsAppKey)
     def get(self, request: Request) -> Response:
         """List the app's players, newest first."""
-        query = self.read_query(PlayersQuery)
-        rows = slice_by_pk(select_players(self.caller, banned=query.banned), query)
-        return Response(rows.map(lambda row: present_player_details(row, in_full=True)).to_page())
+        return Response(players.list_players(self.caller, self.read_query(PlayersQuery)).to_page())
 
 
 class PlayerView(ApiView):
     @operation("get_player", {200: PlayerDetails})
     def get(self, request: Request, player_id: str) -> Response:
         """Read one of the app's players."""
-        player = get_player(self.caller, player_id)
-        return Response(present_player_details(player, in_full=self.caller.is_app))
+        return Response(players.get_player(self.caller, player_id))
 
     @operation(
-        "put_player", {200: PlayerDetails, 201: PlayerDetails}, body=PlayerInput, for_app=True
+        "put_player",
+        {200: PlayerDetails, 201: PlayerDetails},
+        body=PlayerInput,
+        permission=IsAppKey,
     )
     def put(self, request: Request, player_id: str) -> Response:
         """Create or replace a player, under the id that the app already has for that user."""
-        player, created = put_player(self.caller, player_id, self.read_body(PlayerInput))
-        return Response(present_player_details(player, in_full=True), 201 if created else 200)
+        player, created = players.put_player(self.caller, player_id, self.read_body(PlayerInput))
+        return Response(player, 201 if created else 200)
 
-    @operation("change_player", {200: PlayerDetails}, body=PlayerChanges, for_app=True)
+    @operation("change_player", {200: PlayerDetails}, body=PlayerChanges, permission=IsAppKey)
     def patch(self, request: Request, player_id: str) -> Response:
         """Rename a player, or make a guest a full player."""
-        player = change_player(self.caller, player_id, self.read_body(PlayerChanges))
-        return Response(present_player_details(player, in_full=True))
+        return Response(
+            players.change_player(self.caller, player_id, self.read_body(PlayerChanges))
+        )
 
-    @operation("erase_player", {204: None}, for_app=True)
+    @operation("erase_player", {204: None}, permission=IsAppKey)
     def delete(self, request: Request, player_id: str) -> Response:
         """Forfeit the player's running games, and erase their id, name and birth date for good."""
         erase_player(self.caller, player_id)
@@ -110,12 +105,12 @@ class PlayerView(ApiView):
 
 
 class TokensView(ApiView):
-    @operation("issue_token", {201: Token}, body=TokenInput, for_app=True)
+    @operation("issue_token", {201: Token}, body=TokenInput, permission=IsAppKey)
     def post(self, request: Request, player_id: str) -> Response:
         """Issue a token that acts as this player and nothing more."""
         return Response(issue_token(self.caller, player_id, self.read_body(TokenInput)), 201)
 
-    @operation("revoke_tokens", {204: None}, for_app=True)
+    @operation("revoke_tokens", {204: None}, permission=IsAppKey)
     def delete(self, request: Request, player_id: str) -> Response:
         """Revoke all of this player's tokens and refresh tokens."""
         revoke_tokens(self.caller, player_id)
@@ -123,20 +118,18 @@ class TokensView(ApiView):
 
 
 class MeView(ApiView):
-    open_to_the_banned = ("DELETE",)
-
     @operation("get_me", {200: Me})
     def get(self, request: Request) -> Response:
         """Tell who the credential belongs to."""
-        return Response(get_me(self.caller))
+        return Response(players.get_me(self.caller))
 
-    @operation("change_me", {200: Me}, body=ProfileChanges)
+    @operation("change_me", {200: Me}, body=ProfileChanges, permission=OwnsAccount)
     def patch(self, request: Request) -> Response:
-        """For a guest or a player who has signed in: change your name."""
-        return Response(change_me(self.caller, self.read_body(ProfileChanges)))
+        """Change your name."""
+        return Response(players.change_me(self.caller, self.read_body(ProfileChanges)))
 
-    @operation("erase_me", {204: None})
+    @operation("erase_me", {204: None}, permission=SignedInRecently, even_if_banned=True)
     def delete(self, request: Request) -> Response:
-        """With a token from the last ten minutes: delete your account for good."""
+        """Delete your account for good."""
         erase_me(self.caller)
         return Response(status=204)

@@ -1,6 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.permissions import IsAppKey, IsPlayer
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.challenges import attempts, creating, leaderboard, reading
@@ -17,7 +18,11 @@ class ChallengesView(ApiView):
         return Response(reading.list_challenges(self.caller, query).to_page())
 
     @operation(
-        "create_challenge", {201: Challenge}, body=ChallengeInput, idempotent=True, for_app=True
+        "create_challenge",
+        {201: Challenge},
+        body=ChallengeInput,
+        idempotent=True,
+        permission=IsAppKey,
     )
     def post(self, request: Request) -> Response:
         """Set one deal for all players."""
@@ -32,7 +37,7 @@ class ChallengeView(ApiView):
 
 
 class AttemptsView(ApiView):
-    @operation("attempt_challenge", {200: Game, 201: Game})
+    @operation("attempt_challenge", {200: Game, 201: Game}, permission=IsPlayer)
     def post(self, request: Request, challenge_id: str) -> Response:
         """Begin the caller's one game of a challenge. A repeat gives that game as it is now."""
         self.read_nothing()

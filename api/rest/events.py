@@ -3,6 +3,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.permissions import IsAppKey
 from api.http.views import ApiView, LinkableView
 from api.live.sse import MEDIA_TYPE, StreamResponse
 from api.rest.openapi import operation
@@ -10,7 +11,7 @@ from games.common.paging import Page, PageQuery
 from games.events import shapes, webhooks
 from games.events.feed import NOW, OLDEST, list_events
 from games.events.webhooks import get_webhook, list_deliveries, list_webhooks
-from games.play.news import EventFeed
+from games.streams.events import EventFeed
 
 LAST_EVENT_ID = OpenApiParameter(
     "Last-Event-ID", str, "header", description="Resume after this cursor. It overrides `after`."
@@ -42,13 +43,16 @@ class EventStreamView(LinkableView):
 
 
 class WebhooksView(ApiView):
-    @operation("list_webhooks", {200: Page[shapes.Webhook]}, query=PageQuery, for_app=True)
+    @operation("list_webhooks", {200: Page[shapes.Webhook]}, query=PageQuery, permission=IsAppKey)
     def get(self, request: Request) -> Response:
         """List the app's endpoints, newest first."""
         return Response(list_webhooks(self.caller, self.read_query(PageQuery)).to_page())
 
     @operation(
-        "create_webhook", {201: shapes.WebhookWithSecret}, body=shapes.WebhookInput, for_app=True
+        "create_webhook",
+        {201: shapes.WebhookWithSecret},
+        body=shapes.WebhookInput,
+        permission=IsAppKey,
     )
     def post(self, request: Request) -> Response:
         """Add an endpoint. Its secret is shown only this once."""
@@ -58,18 +62,20 @@ class WebhooksView(ApiView):
 
 
 class WebhookView(ApiView):
-    @operation("get_webhook", {200: shapes.Webhook}, for_app=True)
+    @operation("get_webhook", {200: shapes.Webhook}, permission=IsAppKey)
     def get(self, request: Request, webhook_id: str) -> Response:
         """Read an endpoint."""
         return Response(get_webhook(self.caller, webhook_id))
 
-    @operation("change_webhook", {200: shapes.Webhook}, body=shapes.WebhookChanges, for_app=True)
+    @operation(
+        "change_webhook", {200: shapes.Webhook}, body=shapes.WebhookChanges, permission=IsAppKey
+    )
     def patch(self, request: Request, webhook_id: str) -> Response:
         """Change, disable or enable an endpoint."""
         changes = self.read_body(shapes.WebhookChanges)
         return Response(webhooks.change_webhook(self.caller, webhook_id, changes))
 
-    @operation("delete_webhook", {204: None}, for_app=True)
+    @operation("delete_webhook", {204: None}, permission=IsAppKey)
     def delete(self, request: Request, webhook_id: str) -> Response:
         """Delete an endpoint and its deliveries."""
         webhooks.delete_webhook(self.caller, webhook_id)
@@ -81,7 +87,7 @@ class RotateView(ApiView):
         "rotate_webhook_secret",
         {200: shapes.WebhookWithSecret},
         body=shapes.RotationInput,
-        for_app=True,
+        permission=IsAppKey,
     )
     def post(self, request: Request, webhook_id: str) -> Response:
         """Make a new secret. For a while, deliveries are signed with the old one too."""
@@ -90,7 +96,7 @@ class RotateView(ApiView):
 
 
 class TestView(ApiView):
-    @operation("test_webhook", {202: shapes.Delivery}, for_app=True)
+    @operation("test_webhook", {202: shapes.Delivery}, permission=IsAppKey)
     def post(self, request: Request, webhook_id: str) -> Response:
         """Send an event of the type `webhook.test`."""
         self.read_nothing()
@@ -99,7 +105,10 @@ class TestView(ApiView):
 
 class DeliveriesView(ApiView):
     @operation(
-        "list_deliveries", {200: Page[shapes.Delivery]}, query=shapes.DeliveriesQuery, for_app=True
+        "list_deliveries",
+        {200: Page[shapes.Delivery]},
+        query=shapes.DeliveriesQuery,
+        permission=IsAppKey,
     )
     def get(self, request: Request, webhook_id: str) -> Response:
         """List an endpoint's deliveries, newest first."""
@@ -108,7 +117,7 @@ class DeliveriesView(ApiView):
 
 
 class RedeliverOneView(ApiView):
-    @operation("redeliver", {202: shapes.Delivery}, for_app=True)
+    @operation("redeliver", {202: shapes.Delivery}, permission=IsAppKey)
     def post(self, request: Request, webhook_id: str, delivery_id: str) -> Response:
         """Send one delivery again, under the same id."""
         self.read_nothing()
@@ -117,7 +126,10 @@ class RedeliverOneView(ApiView):
 
 class RedeliverSinceView(ApiView):
     @operation(
-        "redeliver_since", {202: shapes.Redelivery}, body=shapes.RedeliveryInput, for_app=True
+        "redeliver_since",
+        {202: shapes.Redelivery},
+        body=shapes.RedeliveryInput,
+        permission=IsAppKey,
     )
     def post(self, request: Request, webhook_id: str) -> Response:
         """Send every delivery since a time again, under the same ids."""

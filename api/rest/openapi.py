@@ -10,8 +10,10 @@ from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 
 from api.http import errors
+from api.http.permissions import AnyCaller, IsAppKey, IsNotBanned
 from api.http.views import LinkableView
 from api.rest.schemas import describe, refer_to
+from games.common.paging import PageQuery
 from games.common.shapes import Input
 from games.events.shapes import Event, FeedEvent
 from games.play.shapes.log import LogEntry
@@ -38,25 +40,38 @@ def operation(
     body: type[Input] | None = None,
     query: type[Input] | None = None,
     idempotent: bool = False,
-    for_app: bool = False,
+    permission: type[AnyCaller] | None = AnyCaller,
+    even_if_banned: bool = False,
+    bulk: bool = False,
     parameters: Sequence[OpenApiParameter] = (),
 ) -> Callable[[View], View]:
-    """Describe a view's method. Its docstring is the description.
+    """Say who may call a view's method, and describe it. Its docstring is the description.
 
-    `for_app` is for the app key alone, so it is described without `X-Player`.
+    With no `permission` it takes no credential. It is `bulk` if its cost has no small bound, as is
+    every list's.
     """
-    return extend_schema(
-        operation_id=name,
-        summary=name.replace("_", " ").capitalize(),
-        request=body,
-        responses={**answers, ("default", errors.MEDIA_TYPE): PROBLEM},
-        parameters=[
-            *(_list_parameters(query) if query else ()),
-            *((IDEMPOTENCY_HEADER,) if idempotent else ()),
-            *((OpenApiParameter("X-Player", location="header", exclude=True),) if for_app else ()),
-            *parameters,
-        ],
-    )
+
+    def decorate(method: View) -> View:
+        unbanned = [] if even_if_banned else [IsNotBanned]
+        vars(method).update(
+            permission_classes=[*unbanned, permission] if permission else [],
+            is_bulk=bulk or bool(query and issubclass(query, PageQuery)),
+        )
+        return extend_schema(
+            operation_id=name,
+            summary=name.replace("_", " ").capitalize(),
+            description=f"{method.__doc__} {permission.about if permission else ''}".strip(),
+            request=body,
+            responses={**answers, ("default", errors.MEDIA_TYPE): PROBLEM},
+            parameters=[
+                *(_list_parameters(query) if query else ()),
+                *((IDEMPOTENCY_HEADER,) if idempotent else ()),
+                *((PLAYER_HEADER,) if permission not in (None, IsAppKey) else ()),
+                *parameters,
+            ],
+        )(method)
+
+    return decorate
 
 
 def drop_optional_slashes(endpoints: list[tuple[str, Any, Any, Any]]) -> list[Any]:
@@ -93,8 +108,7 @@ def describe_events(result: dict[str, Any], **unused: object) -> dict[str, Any]:
 
 class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
-        link = [LINK] if isinstance(self.view, LinkableView) else []
-        return [PLAYER_HEADER, *link] if self.view.authentication_classes else []
+        return [LINK] if isinstance(self.view, LinkableView) else []
 
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         described = super().get_operation(*args, **kwargs)

@@ -17,7 +17,10 @@ POLICY = "default-src 'none'; sandbox"
 
 class BoardView(LinkableView):
     @operation(
-        "draw_board", {(200, MEDIA_TYPE): PICTURE, (200, AS_TEXT): PICTURE}, query=VersionQuery
+        "draw_board",
+        {(200, MEDIA_TYPE): PICTURE, (200, AS_TEXT): PICTURE},
+        query=VersionQuery,
+        bulk=True,
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Draw a game's board, now or at an earlier version."""

@@ -1,9 +1,9 @@
 from django.http import HttpResponse
-from django.utils.http import parse_etags
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.permissions import IsAppKey, MayWrite
 from api.http.views import ApiView, LinkableView
 from api.live.sse import MEDIA_TYPE, StreamResponse
 from api.rest.openapi import operation
@@ -11,7 +11,6 @@ from games.accounts.links import Link, LinkInput
 from games.common.errors import Code, Problem
 from games.common.paging import Page
 from games.play import log, reading, seen
-from games.play.feeds import LogFeed
 from games.play.linking import create_link
 from games.play.moves import play
 from games.play.shapes.actions import PlayInput
@@ -24,8 +23,10 @@ from games.play.shapes.games import (
     VersionQuery,
 )
 from games.play.shapes.log import LogEntry, LogQuery, StreamQuery
+from games.streams.feeds import LogFeed
 from games.tables.creating import create_game
-from games.tables.retention import delete_game, edit_game
+from games.tables.editing import edit_game
+from games.tables.retention import delete_game
 from games.tables.shapes import GameInput
 
 IF_NONE_MATCH = OpenApiParameter(
@@ -39,7 +40,7 @@ class GamesView(ApiView):
         """List games, newest first. A player gets their own unless a filter names others."""
         return Response(reading.list_summaries(self.caller, self.read_query(GamesQuery)).to_page())
 
-    @operation("create_game", {201: Game}, body=GameInput, idempotent=True)
+    @operation("create_game", {201: Game}, body=GameInput, idempotent=True, permission=MayWrite)
     def post(self, request: Request) -> Response:
         """Create a game. An app key seats its players outright; a player invites the others."""
         game = create_game(self.caller, self.read_body(GameInput))
@@ -50,22 +51,16 @@ class GameView(ApiView):
     @operation("get_game", {200: Game, 304: None}, query=VersionQuery, parameters=[IF_NONE_MATCH])
     def get(self, request: Request, game_id: str) -> Response:
         """Read a game as the caller may see it, now or at an earlier version."""
-        found = reading.find_version(self.caller, game_id, self.read_query(VersionQuery))
-        headers = {"ETag": f'"{found.tag}"', "Cache-Control": "private, no-cache"}
-        # A proxy that compresses the answer marks its tag as weak.
-        known = {
-            tag.removeprefix("W/") for tag in parse_etags(request.headers.get("If-None-Match", ""))
-        }
-        if known & {headers["ETag"], "*"}:
-            return Response(status=304, headers=headers)
-        return Response(found.show(), headers=headers)
+        game = reading.get_game(self.caller, game_id, self.read_query(VersionQuery).version)
+        # With this, Django's middleware gives the answer an ETag.
+        return Response(game, headers={"Cache-Control": "private, no-cache"})
 
-    @operation("change_game", {200: Game}, body=GameChanges, for_app=True)
+    @operation("change_game", {200: Game}, body=GameChanges, permission=IsAppKey)
     def patch(self, request: Request, game_id: str) -> Response:
         """Replace a game's metadata."""
         return Response(edit_game(self.caller, game_id, self.read_body(GameChanges)))
 
-    @operation("delete_game", {204: None}, for_app=True)
+    @operation("delete_game", {204: None}, permission=IsAppKey)
     def delete(self, request: Request, game_id: str) -> Response:
         """Delete an ended game for good, with its log and events. Ratings stay."""
         delete_game(self.caller, game_id)
@@ -73,7 +68,7 @@ class GameView(ApiView):
 
 
 class ActionsView(ApiView):
-    @operation("play", {200: Game}, body=PlayInput, idempotent=True)
+    @operation("play", {200: Game}, body=PlayInput, idempotent=True, permission=MayWrite)
     def post(self, request: Request, game_id: str) -> Response:
         """Play 1 to 32 actions for the caller's seat: all of them, or none."""
         return Response(play(self.caller, game_id, self.read_body(PlayInput)))
@@ -113,7 +108,7 @@ class StreamView(LinkableView):
 
 
 class SeenView(ApiView):
-    @operation("mark_seen", {200: Game}, body=SeenInput)
+    @operation("mark_seen", {200: Game}, body=SeenInput, permission=MayWrite)
     def post(self, request: Request, game_id: str) -> Response:
         """Mark the version that the player has seen, for all of their devices."""
         return Response(seen.mark_seen(self.caller, game_id, self.read_body(SeenInput)))

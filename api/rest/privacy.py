@@ -1,38 +1,39 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.permissions import IsAppKey, OwnsAccount
 from api.http.views import ApiView
 from api.rest.openapi import operation
-from games.privacy import bans
+from games.moderation import bans
 from games.privacy.export import export_me, export_player
 from games.privacy.shapes import PlayerExport
 
 
 class ExportView(ApiView):
-    @operation("export_player", {200: PlayerExport}, for_app=True)
+    @operation("export_player", {200: PlayerExport}, permission=IsAppKey, bulk=True)
     def get(self, request: Request, player_id: str) -> Response:
         """Read all that is held on one player."""
         return Response(export_player(self.caller, player_id))
 
 
 class MyExportView(ApiView):
-    open_to_the_banned = ("GET",)
-
-    @operation("export_me", {200: PlayerExport})
+    @operation(
+        "export_me", {200: PlayerExport}, bulk=True, permission=OwnsAccount, even_if_banned=True
+    )
     def get(self, request: Request) -> Response:
-        """For a guest or a player who has signed in: read all that is held on you."""
+        """Read all that is held on you."""
         return Response(export_me(self.caller))
 
 
 class BanView(ApiView):
-    @operation("ban_player", {204: None}, for_app=True)
+    @operation("ban_player", {204: None}, permission=IsAppKey)
     def put(self, request: Request, player_id: str) -> Response:
         """Forfeit the player's running games. They can then only export and delete their data."""
         self.read_nothing()
         bans.ban_player(self.caller, player_id)
         return Response(status=204)
 
-    @operation("unban_player", {204: None}, for_app=True)
+    @operation("unban_player", {204: None}, permission=IsAppKey)
     def delete(self, request: Request, player_id: str) -> Response:
         """Lift a ban. Forfeited games stay as they are."""
         bans.unban_player(self.caller, player_id)

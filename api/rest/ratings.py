@@ -17,12 +17,10 @@ class LeaderboardView(ApiView):
 
 
 class StatsView(ApiView):
-    @operation("get_stats", {200: Stats}, query=StatsQuery)
+    @operation("get_stats", {200: Stats}, query=StatsQuery, bulk=True)
     def get(self, request: Request, player_id: str) -> Response:
         """Read a player's games, wins, gold and rating."""
-        # Release 0.1.0 ignored this route's query string, so other parameters still pass.
-        query = StatsQuery.read({"against": request.query_params.get("against")})
-        return Response(get_stats(self.caller, player_id, query))
+        return Response(get_stats(self.caller, player_id, self.read_query(StatsQuery)))
 
 
 class RatingChangesView(ApiView):

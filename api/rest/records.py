@@ -2,6 +2,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http.parsing import read_json
+from api.http.permissions import IsAppKey
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.play.shapes.games import Game
@@ -12,7 +13,7 @@ from games.records.shapes import Record
 
 
 class RecordView(ApiView):
-    @operation("export_record", {200: Record})
+    @operation("export_record", {200: Record}, bulk=True)
     def get(self, request: Request, game_id: str) -> Response:
         """Export an ended game as one self-contained file."""
         record = export_record(self.caller, game_id)
@@ -22,7 +23,9 @@ class RecordView(ApiView):
 
 
 class RecordsView(ApiView):
-    @operation("import_record", {201: Game}, body=Record, idempotent=True, for_app=True)
+    @operation(
+        "import_record", {201: Game}, body=Record, idempotent=True, permission=IsAppKey, bulk=True
+    )
     def post(self, request: Request) -> Response:
         """Replay a record and store it, with nobody in its seats."""
         return Response(import_record(self.caller, read_record(read_json(request.body))), 201)

@@ -1,7 +1,12 @@
+from collections.abc import Mapping
+
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http import callers, limits
+from api.http.dispatcher import Job, Priority
+from api.http.parsing import peek_json
+from api.http.permissions import OwnsAccount, SignedInRecently
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts import identities, sessions
@@ -21,17 +26,24 @@ from games.common.paging import Page, PageQuery
 class GuestsView(ApiView):
     authentication_classes = ()
 
-    @operation("sign_up", {201: Guest}, body=GuestInput)
+    @operation("sign_up", {201: Guest}, body=GuestInput, permission=None)
     def post(self, request: Request) -> Response:
         """With no credential, become a player of an app that allows guests."""
         limits.charge_anonymous(self.sender.address)
         return Response(callers.admit_guest(self.sender, self.read_body(GuestInput)), 201)
 
 
-class SessionsView(ApiView):
+class SignInView(ApiView):
+    @classmethod
+    def classify(cls, method: str, kwargs: Mapping[str, str], body: bytes) -> Job:
+        """An ID token may have to wait for its provider's keys."""
+        return Job(Priority.SMALL, calls_out="id_token" in peek_json(body))
+
+
+class SessionsView(SignInView):
     authentication_classes = ()
 
-    @operation("create_session", {201: Session}, body=SessionInput)
+    @operation("create_session", {201: Session}, body=SessionInput, permission=None)
     def post(self, request: Request) -> Response:
         """With no other credential, trade a refresh token or an ID token for a token."""
         limits.charge_anonymous(self.sender.address)
@@ -39,7 +51,7 @@ class SessionsView(ApiView):
 
 
 class MyTokenView(ApiView):
-    @operation("renew_my_token", {201: Token})
+    @operation("renew_my_token", {201: Token}, permission=OwnsAccount)
     def post(self, request: Request) -> Response:
         """Get another token of the same session. The old one stays good."""
         self.read_nothing()
@@ -53,29 +65,29 @@ class MyTokenView(ApiView):
 
 
 class MySessionsView(ApiView):
-    @operation("revoke_my_sessions", {204: None})
+    @operation("revoke_my_sessions", {204: None}, permission=SignedInRecently)
     def delete(self, request: Request) -> Response:
-        """With a token from the last ten minutes: sign out on every device, this one too."""
+        """Sign out on every device, this one too."""
         sessions.sign_out_everywhere(self.caller)
         return Response(status=204)
 
 
-class MyIdentitiesView(ApiView):
-    @operation("list_identities", {200: Page[Identity]}, query=PageQuery)
+class MyIdentitiesView(SignInView):
+    @operation("list_identities", {200: Page[Identity]}, query=PageQuery, permission=OwnsAccount)
     def get(self, request: Request) -> Response:
         """List the accounts that the caller has linked, newest first."""
         query = self.read_query(PageQuery)
         return Response(identities.list_identities(self.caller, query).to_page())
 
-    @operation("link_identity", {200: Me}, body=IdentityInput)
+    @operation("link_identity", {200: Me}, body=IdentityInput, permission=SignedInRecently)
     def post(self, request: Request) -> Response:
-        """With a token from the last ten minutes: link an account at an identity provider."""
+        """Link an account at an identity provider."""
         return Response(identities.link_identity(self.caller, self.read_body(IdentityInput)))
 
 
 class MyIdentityView(ApiView):
-    @operation("unlink_identity", {204: None})
+    @operation("unlink_identity", {204: None}, permission=SignedInRecently)
     def delete(self, request: Request, identity_id: str) -> Response:
-        """With a token from the last ten minutes: unlink an account, unless it is the last."""
+        """Unlink an account, unless it is the last."""
         identities.unlink_identity(self.caller, identity_id)
         return Response(status=204)

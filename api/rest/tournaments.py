@@ -1,6 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.permissions import IsAppKey, IsPlayer
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.common.paging import Page, PageQuery
@@ -21,7 +22,11 @@ class TournamentsView(ApiView):
         return Response(reading.list_tournaments(self.caller, query).to_page())
 
     @operation(
-        "create_tournament", {201: Tournament}, body=TournamentInput, idempotent=True, for_app=True
+        "create_tournament",
+        {201: Tournament},
+        body=TournamentInput,
+        idempotent=True,
+        permission=IsAppKey,
     )
     def post(self, request: Request) -> Response:
         """Create a Swiss tournament for players to join."""
@@ -45,7 +50,7 @@ class StandingsView(ApiView):
 
 
 class JoinView(ApiView):
-    @operation("join_tournament", {200: Tournament})
+    @operation("join_tournament", {200: Tournament}, permission=IsPlayer)
     def post(self, request: Request, tournament_id: str) -> Response:
         """Enter a tournament that has not started."""
         self.read_nothing()
@@ -53,7 +58,7 @@ class JoinView(ApiView):
 
 
 class LeaveView(ApiView):
-    @operation("leave_tournament", {200: Tournament})
+    @operation("leave_tournament", {200: Tournament}, permission=IsPlayer)
     def post(self, request: Request, tournament_id: str) -> Response:
         """Withdraw from a tournament, and resign any running game of it."""
         self.read_nothing()
@@ -61,7 +66,7 @@ class LeaveView(ApiView):
 
 
 class StartView(ApiView):
-    @operation("start_tournament", {200: Tournament}, for_app=True)
+    @operation("start_tournament", {200: Tournament}, permission=IsAppKey)
     def post(self, request: Request, tournament_id: str) -> Response:
         """Start a tournament now."""
         self.read_nothing()
@@ -69,7 +74,7 @@ class StartView(ApiView):
 
 
 class CancelView(ApiView):
-    @operation("cancel_tournament", {200: Tournament}, for_app=True)
+    @operation("cancel_tournament", {200: Tournament}, permission=IsAppKey)
     def post(self, request: Request, tournament_id: str) -> Response:
         """Cancel a tournament, and abort its running games."""
         self.read_nothing()

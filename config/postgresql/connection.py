@@ -8,10 +8,6 @@ from psycopg import errors
 from psycopg.pq import TransactionStatus
 
 
-class StalePlan(psycopg.OperationalError):
-    """A migration changed a column that a prepared statement reads. A new connection mends it."""
-
-
 class Connection(psycopg.Connection[Any]):
     # TCP keep-alives don't notice a frozen server, since its kernel still answers them.
     wait_seconds: float | None = None
@@ -21,11 +17,13 @@ class Connection(psycopg.Connection[Any]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.cursors: dict[str, tuple[psycopg.RawCursor[Any], str]] = {}
         self._opened_at = time.monotonic()
 
     def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
-        """psycopg sends every exchange through here. What will pass is an `OperationalError`."""
+        """psycopg sends every exchange through here.
+
+        Temporary failures are raised as `OperationalError`, so that callers answer 503.
+        """
         try:
             return super().wait(gen, interval, timeout or self.wait_seconds)
         except psycopg.OperationalError:
@@ -37,11 +35,6 @@ class Connection(psycopg.Connection[Any]):
         except (errors.ReadOnlySqlTransaction, errors.IdleInTransactionSessionTimeout) as error:
             self._spoil_all()
             raise psycopg.OperationalError(str(error)) from error
-        except errors.FeatureNotSupported as error:
-            if error.diag.source_function != "RevalidateCachedQuery":
-                raise
-            self._spoil_all()
-            raise StalePlan(str(error)) from error
 
     def is_sound(self) -> bool:
         """This only reads what has arrived, which is enough to see that the server hung up."""

@@ -152,7 +152,7 @@ def _gauge_lords(scene: Scene) -> Gauge:
     @cache
     def weigh(*counts: int) -> float:
         return sum(
-            gold * _expect_lead(_LORDS_PRIZES, count, rivals, doubt) + foothold * bool(count)
+            gold * _expect_lead(_LORDS_PRIZES, count, rivals, doubt) + (foothold if count else 0)
             for count, rivals in zip(counts, theirs, strict=True)
         )
 

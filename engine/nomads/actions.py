@@ -3,12 +3,13 @@
 from typing import Any
 
 from engine import tiles
-from engine.hexes import NEIGHBOURS, NOWHERE, ONLY, Hex, around, unpack
+from engine.hexes import NEIGHBOURS, ONLY, Hex, around, unpack
 from engine.names import ActionType, Goal, Tile
 from engine.nomads import gold
 from engine.nomads.options import WALLS, find_targets, get_nomads, takes_outpost
 from engine.nomads.refusals import check
-from engine.state import SUPPLY, Action, Nomads, Payment, Position, replace_at
+from engine.settling import settle
+from engine.state import Action, Nomads, Payment, Position, replace_at
 from engine.targets import get_terrain
 
 
@@ -24,7 +25,8 @@ def act(position: Position, action: Action) -> Position:
     elif kind is ActionType.REMOVE:
         position = _send_back(position, target)
     else:
-        position = _settle(position if origin else _pay(position, tile, target), origin, target)
+        paid = position if origin else _pay(position, tile, target)
+        position = _take_nomad_tiles(settle(paid, tile, origin, target), target)
     return _count_step(position, tile)
 
 
@@ -75,17 +77,12 @@ def _pay(position: Position, tile: Tile | None, target: Hex) -> Position:
         last_round=nomads.last_round or position.count_supply(position.seat) == 1,
         mandatory=nomads.mandatory if tile else nomads.mandatory | spot,
     )
-    made = tile is None
-    return position._replace(
-        nomads=nomads, built=position.built + made, builds_left=position.builds_left - made
-    )
+    return position._replace(nomads=nomads)
 
 
-def _settle(position: Position, origin: Hex | None, target: Hex) -> Position:
+def _take_nomad_tiles(position: Position, target: Hex) -> Position:
     board, seat, nomads = position.board, position.seat, get_nomads(position)
-    changed = ONLY[target] | (ONLY[origin] if origin else NOWHERE)
-    own = position.settlements[seat] ^ changed
-    held = tiles.gain(tiles.lose(position.tiles[seat], board, around(own)), position, target)
+    held = position.tiles[seat]
     for space in unpack(gold.find_untaken(position) & NEIGHBOURS[target]):
         held = held._replace(ever_taken=held.ever_taken | ONLY[space])
         if board.tile_at(space) is Tile.TREASURE:
@@ -93,14 +90,7 @@ def _settle(position: Position, origin: Hex | None, target: Hex) -> Position:
             nomads = nomads._replace(payments=(*nomads.payments, found))
         else:
             held = held._replace(new=held.new | ONLY[space])
-    return position._replace(
-        settlements=replace_at(position.settlements, seat, own),
-        tiles=replace_at(position.tiles, seat, held),
-        free=position.free ^ changed,
-        builds_left=min(position.builds_left, SUPPLY - own.bit_count()),
-        adjacent=around(own),
-        nomads=nomads,
-    )
+    return position._replace(tiles=replace_at(position.tiles, seat, held), nomads=nomads)
 
 
 def _put_wall(position: Position, target: Hex) -> Position:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from engine.names import Expansion
-from games.accounts import access, shapes
+from games.accounts import shapes
 from games.accounts.callers import Caller, lock_app
 from games.accounts.shapes import AppSettings, AppSettingsInput, PlayerInput
 from games.common.enums import Chat
@@ -45,7 +45,6 @@ def create_app(name: str) -> tuple[App, str]:
 
 @transaction.atomic
 def change_settings(caller: Caller, changes: AppSettingsInput) -> None:
-    access.require_app(caller, "change the app's settings")
     app = lock_app(caller.app)
     if plain := changes.model_dump(include=_PLAIN_SETTINGS, exclude_none=True):
         App.objects.filter(pk=app.pk).update(**plain)
@@ -113,7 +112,6 @@ def prepare_first_start() -> FirstStart | None:
 
 
 def get_settings(caller: Caller) -> AppSettings:
-    access.require_app(caller, "read the app's settings")
     app = App.objects.get(pk=caller.app.pk)
     origins = sorted(app.origins.values_list("origin", flat=True))
     daily = DailyChallenge.objects.filter(app=app).first()

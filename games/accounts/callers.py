@@ -7,7 +7,10 @@ from django.utils import timezone
 from games.accounts.shapes import PlayerPath
 from games.common.enums import Actor, Scope
 from games.common.errors import Code, Problem
-from games.models import ApiKey, App, Player, Token, statements
+from games.models import ApiKey, App, Player, Token
+
+_WORKING_KEYS = ApiKey.objects.select_related("app").filter(revoked_at=None)
+_TOKENS = Token.objects.select_related("player__app")
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,12 @@ class Caller:
     credential: ApiKey | Token
     player: Player | None = None
     idempotency_key: str | None = None
+
+    @property
+    def me(self) -> Player:
+        """The player, for a use case whose permission lets only players through."""
+        assert self.player is not None
+        return self.player
 
     @property
     def is_app(self) -> bool:
@@ -74,10 +83,8 @@ def find_player(
     app: App, player_id: str, *, pointer: str | None = None, lock: bool = False
 ) -> Player:
     checked = PlayerPath.read({"id": player_id}).id
-    if lock:
-        player = app.players.select_for_update(no_key=True).filter(external_id=checked).first()
-    else:
-        player = statements.find_player(app, checked)
+    players = app.players.select_for_update(no_key=True) if lock else app.players.all()
+    player = players.filter(external_id=checked).first()
     if player is None:
         detail = f"This app has no player {player_id!r}; create one with PUT /players/{{id}}."
         raise Problem(Code.NOT_FOUND, detail, pointer=pointer, player=player_id)
@@ -118,21 +125,19 @@ def _identify(kind: type[ApiKey | Token], digest: str, player_id: str | None) ->
 
 
 def _identify_key(digest: str, player_id: str | None) -> Caller:
-    found = statements.find_key(
-        digest, player_id if player_id and player_id.isprintable() else None
-    )
-    if found is None:
-        raise _refuse_credential()
-    key, app, player = found
-    # Looking a missing player up again is what says why they are missing.
-    return Caller(app, key, None if player_id is None else player or find_player(app, player_id))
+    try:
+        key = _WORKING_KEYS.get(digest=digest)
+    except ApiKey.DoesNotExist:
+        raise _refuse_credential() from None
+    return Caller(key.app, key, None if player_id is None else find_player(key.app, player_id))
 
 
 def _identify_token(digest: str, player_id: str | None) -> Caller:
-    found = statements.find_token(digest)
-    if found is None:
-        raise _refuse_credential()
-    token, player, app = found
+    try:
+        token = _TOKENS.get(digest=digest)
+    except Token.DoesNotExist:
+        raise _refuse_credential() from None
+    player, app = token.player, token.player.app
     if token.expires_at <= timezone.now():
         raise Problem(Code.TOKEN_EXPIRED, "This token has expired; ask for a new one.")
     if player_id not in (None, player.external_id):

@@ -35,7 +35,6 @@ def sign_in(app: App, subject: Subject, name: str | None) -> shapes.Session:
 
 def link_identity(caller: Caller, request: shapes.IdentityInput) -> shapes.Me:
     """A guest becomes a full player. Linking the same account again changes nothing."""
-    access.require_recent_sign_in(caller, "link an account")
     subject = id_tokens.verify(caller.app, request.id_token, request.nonce)
     taken = Problem(
         Code.IDENTITY_TAKEN,
@@ -44,7 +43,7 @@ def link_identity(caller: Caller, request: shapes.IdentityInput) -> shapes.Me:
     )
     try:
         with transaction.atomic():
-            player = lock_own_account(caller, "link an account")
+            player = lock_own_account(caller)
             identity = _select(subject).first() or _link(player, subject)
             if identity.player_id != player.pk:
                 raise taken
@@ -56,7 +55,7 @@ def link_identity(caller: Caller, request: shapes.IdentityInput) -> shapes.Me:
 
 @transaction.atomic
 def unlink_identity(caller: Caller, identity_id: str) -> None:
-    player = lock_own_account(caller, "unlink an account")
+    player = lock_own_account(caller)
     identity = player.identities.filter(pk=access.read_pk(identity_id, "linked account")).first()
     if identity is None:
         raise access.not_found("linked account")
@@ -69,7 +68,7 @@ def unlink_identity(caller: Caller, identity_id: str) -> None:
 
 
 def list_identities(caller: Caller, query: PageQuery) -> Slice[shapes.Identity]:
-    player = access.require_own_account(caller, "list their linked accounts")
+    player = caller.me
     return slice_by_pk(player.identities.all(), query).map(present_identity)
 
 

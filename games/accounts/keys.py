@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts.access import not_found, read_pk, require_app
+from games.accounts.access import not_found, read_pk
 from games.accounts.apps import issue_key, revoke_key
 from games.accounts.callers import Caller, confirm, lock_app
 from games.common.errors import Code, Problem
@@ -42,7 +42,6 @@ class KeyWithSecret(Key):
 
 
 def list_keys(caller: Caller, query: PageQuery) -> Slice[Key]:
-    require_app(caller, "manage keys")
     keys = slice_by_pk(ApiKey.objects.filter(app=caller.app), query)
     return keys.map(lambda key: _present(key, caller))
 
@@ -70,7 +69,6 @@ def revoke_own_key(caller: Caller, key_id: str) -> None:
 
 
 def _lock_app(caller: Caller) -> App:
-    require_app(caller, "manage keys")
     app = lock_app(caller.app)
     # A key that was revoked while this request waited must not make its own successor.
     confirm(caller)

@@ -3,40 +3,39 @@
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import QuerySet
-from django.utils import timezone
 
-from games.accounts import access, shapes
+from games.accounts import shapes
 from games.accounts.apps import present_app
 from games.accounts.callers import Caller, find_player, lock_player, require_active
 from games.common.errors import Code, Problem
+from games.common.paging import Slice, slice_by_pk
 from games.common.shapes import Id
-from games.models import Player, statements
+from games.models import Player
 
 
-def put_player(caller: Caller, player_id: str, details: shapes.PlayerInput) -> tuple[Player, bool]:
+def put_player(
+    caller: Caller, player_id: str, details: shapes.PlayerInput
+) -> tuple[shapes.PlayerDetails, bool]:
     """Create or replace a player, and say whether it is new."""
-    access.require_app(caller, "create or change players")
     external_id, fields = shapes.PlayerPath.read({"id": player_id}).id, dict(details)
-    new = Player(app=caller.app, external_id=external_id, created_at=timezone.now(), **fields)
-    if player := statements.add_player(new):
-        return player, True
-    return Player.objects.update_or_create(fields, app=caller.app, external_id=external_id)
+    player, is_new = caller.app.players.update_or_create(defaults=fields, external_id=external_id)
+    return present_player_details(player, in_full=True), is_new
 
 
 @transaction.atomic
-def change_player(caller: Caller, player_id: str, changes: shapes.PlayerChanges) -> Player:
-    access.require_app(caller, "change players")
+def change_player(
+    caller: Caller, player_id: str, changes: shapes.PlayerChanges
+) -> shapes.PlayerDetails:
     player = find_player(caller.app, player_id, lock=True)
     player.name = changes.name or player.name
     player.is_guest = player.is_guest and changes.guest is None
     player.save(update_fields=["name", "is_guest"])
-    return player
+    return present_player_details(player, in_full=True)
 
 
 @transaction.atomic
 def change_me(caller: Caller, changes: shapes.ProfileChanges) -> shapes.Me:
-    player = lock_player(access.require_own_account(caller, "change their name"))
+    player = lock_player(caller.me)
     require_active(player)
     if changes.name not in (None, player.name):
         # Others read a name as they do a message.
@@ -51,19 +50,20 @@ def require_voice(player: Player) -> None:
         raise Problem(Code.MUTED, "An operator has muted you, so you can't write for others.")
 
 
-def get_player(caller: Caller, player_id: str) -> Player:
-    return find_player(caller.app, player_id)
-
-
 def get_me(caller: Caller) -> shapes.Me:
     player, app = dict(present_player(caller.player)), present_app(caller.app)
     return shapes.Me(**player, app=app, scope=caller.scope, guest=caller.is_guest)
 
 
-def select_players(caller: Caller, *, banned: bool | None = None) -> QuerySet[Player]:
-    access.require_app(caller, "list its players")
-    players = Player.objects.filter(app=caller.app).exclude(external_id=None)
-    return players if banned is None else players.filter(banned_at__isnull=not banned)
+def list_players(caller: Caller, query: shapes.PlayersQuery) -> Slice[shapes.PlayerDetails]:
+    players = caller.app.players.exclude(external_id=None)
+    if query.banned is not None:
+        players = players.filter(banned_at__isnull=not query.banned)
+    return slice_by_pk(players, query).map(lambda row: present_player_details(row, in_full=True))
+
+
+def get_player(caller: Caller, player_id: str) -> shapes.PlayerDetails:
+    return present_player_details(find_player(caller.app, player_id), in_full=caller.is_app)
 
 
 def present_player(row: Player | None) -> shapes.Player:

@@ -9,7 +9,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts import access, shapes
+from games.accounts import shapes
 from games.accounts.callers import Caller, confirm, lock_player
 from games.accounts.players import present_player
 from games.accounts.tokens import mint_token, revoke, revoke_all, revoke_refresh_tokens
@@ -59,7 +59,7 @@ def refresh(row: RefreshToken, secret: str) -> shapes.Session:
 @transaction.atomic
 def renew_token(caller: Caller) -> shapes.Token:
     """The old token stays good until it expires, so a lost answer doesn't lock its holder out."""
-    player = lock_player(access.require_own_account(caller, "renew a token"))
+    player = lock_player(caller.me)
     # A refresh, a ban or a revocation may have come since this request was admitted.
     token = confirm(caller).credential
     if not isinstance(token, Token):
@@ -80,8 +80,7 @@ def sign_out(caller: Caller) -> None:
     if not isinstance(caller.credential, Token):
         detail = "This revokes the token that it is sent with, not an app key."
         raise Problem(Code.FORBIDDEN, detail)
-    assert caller.player is not None
-    player = lock_player(caller.player)
+    player = lock_player(caller.me)
     revoke(player.tokens.filter(pk=caller.credential.pk))
     if caller.refresh_token_pk:
         revoke_refresh_tokens(player, [caller.refresh_token_pk])
@@ -89,12 +88,11 @@ def sign_out(caller: Caller) -> None:
 
 @transaction.atomic
 def sign_out_everywhere(caller: Caller) -> None:
-    revoke_all(lock_own_account(caller, "sign out everywhere"))
+    revoke_all(lock_own_account(caller))
 
 
-def lock_own_account(caller: Caller, what: str) -> Player:
-    """The player of a caller who has signed in recently."""
-    player = lock_player(access.require_recent_sign_in(caller, what))
+def lock_own_account(caller: Caller) -> Player:
+    player = lock_player(caller.me)
     # An erasure, a ban or a revocation may have come since this request was admitted.
     confirm(caller)
     return player

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.accounts import access, shapes
+from games.accounts import shapes
 from games.accounts.callers import Caller, find_player, require_active
 from games.models import Player, Token
 from games.runtime import announcements
@@ -16,7 +16,6 @@ from games.runtime.announcements import Topic
 
 @transaction.atomic
 def issue_token(caller: Caller, player_id: str, options: shapes.TokenInput) -> shapes.Token:
-    access.require_app(caller, "issue tokens")
     player = find_player(caller.app, player_id, lock=True)
     require_active(player)
     return mint_token(player, options)
@@ -24,7 +23,6 @@ def issue_token(caller: Caller, player_id: str, options: shapes.TokenInput) -> s
 
 @transaction.atomic
 def revoke_tokens(caller: Caller, player_id: str) -> None:
-    access.require_app(caller, "revoke a player's tokens")
     revoke_all(find_player(caller.app, player_id, lock=True))
 
 

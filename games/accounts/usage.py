@@ -1,17 +1,14 @@
-"""What each app has used, by day. A kill loses the last second of a process's counts."""
+"""What each app has used, by day. A kill loses the last few seconds of a process's counts."""
 
 from datetime import date, timedelta
-from functools import partial
 from typing import Annotated, Literal
 
-from django.db import transaction
 from django.utils import timezone
 from pydantic import Field
 
-from games.accounts.access import require_app
+from games import models
 from games.accounts.callers import Caller
 from games.common.shapes import Input, Output
-from games.models import Count
 from games.runtime import counters
 
 DAYS_KEPT = 400
@@ -41,30 +38,12 @@ class Usage(Output):
 
 
 def count(app_pk: int, what: Literal["requests", "games"]) -> None:
-    add = partial(counters.count, "usage", app_pk, timezone.now().date(), what)
-    # A game counts only if it is stored. A request is counted outside any transaction.
-    return transaction.on_commit(add) if what == "games" else add()
+    counters.add(models.Usage, what, 1, app_id=app_pk, day=timezone.now().date())
 
 
 def read_usage(caller: Caller, query: UsageQuery) -> Usage:
-    require_app(caller, "read the app's usage")
     counters.store()
-    totals = {labels[1:]: n for labels, n in counters.read(f"usage|{caller.app.pk}").items()}
     days = [timezone.now().date() - timedelta(days=back) for back in range(query.days)]
-    return Usage(
-        days=[
-            DayUsage(
-                day=day,
-                requests=totals.get((str(day), "requests"), 0),
-                games=totals.get((str(day), "games"), 0),
-            )
-            for day in days
-        ]
-    )
-
-
-def prune() -> None:
-    oldest = str(timezone.now().date() - timedelta(days=DAYS_KEPT))
-    rows = Count.objects.filter(series__startswith="usage|")
-    old = [series for series in rows.values_list("pk", flat=True) if series.split("|")[2] < oldest]
-    rows.filter(pk__in=old[:500]).delete()
+    stored = {row.day: row for row in caller.app.usage.filter(day__gte=days[-1])}
+    rows = [stored.get(day) or models.Usage(day=day) for day in days]
+    return Usage(days=[DayUsage.model_validate(row, from_attributes=True) for row in rows])

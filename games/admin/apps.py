@@ -87,7 +87,7 @@ class AppAdmin(OperatorAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
         # Clients have the public id built in, so it must not change.
-        return ("daily_challenge", "clocks", *["slug"] * bool(obj))
+        return ("daily_challenge", "clocks", "slug") if obj else ("daily_challenge", "clocks")
 
     def daily_challenge(self, app: App) -> str:
         order = DailyChallenge.objects.filter(app=app.pk).first()

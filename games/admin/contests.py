@@ -11,7 +11,7 @@ from games.admin.operations import operation, skip_if
 from games.challenges.reading import select_ranked
 from games.common.enums import TournamentStatus
 from games.models import Challenge, Game, RatingChange, Tournament
-from games.tournaments import organising
+from games.tournaments import status
 from games.tournaments.standings import rank_entrants
 
 LEADERS_SHOWN = 50
@@ -82,16 +82,16 @@ class TournamentAdmin(ContestAdmin):
             row.status in (TournamentStatus.ACTIVE, TournamentStatus.FINISHED),
             "It has started already.",
         )
-        organising.start(row.pk)
+        status.start(row.pk)
 
     @operation(
         "Cancel",
         "Its running games are aborted. There is no way back.",
-        suits=lambda row: row.status in organising.UNENDED,
+        suits=lambda row: row.status in status.UNENDED,
     )
     def cancel(self, row: Tournament) -> None:
         skip_if(row.status == TournamentStatus.CANCELLED, "It is cancelled already.")
-        organising.cancel(row.pk)
+        status.cancel(row.pk)
 
 
 @admin.register(RatingChange)

@@ -11,8 +11,7 @@ from games.admin.players import BANNING, MUTING, RENAMING, NameForm
 from games.admin.seats import name_player
 from games.common.enums import ReportStatus
 from games.models import Block, Game, Message, Report
-from games.moderation import reports, sanctions
-from games.privacy import bans
+from games.moderation import bans, reports, sanctions
 
 MESSAGES_SHOWN = 30
 

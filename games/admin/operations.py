@@ -17,12 +17,11 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.utils import timezone
 
 from engine.errors import Refusal
 from games.admin.base import OperatorAdmin
 from games.common.errors import Problem
-from games.models import statements
+from games.models import IdempotencyKey
 
 MAX_SELECTED = 100
 # Well within the time for which its use is remembered.
@@ -124,8 +123,8 @@ def _run_once(
     """A second click or a reload finds the ticket used. One that failed leaves it free."""
     answers = dict(form.cleaned_data)
     digest = hashlib.sha256(f"{answers.pop('ticket')}:{row.pk}".encode()).hexdigest()
-    is_used = statements.claim_key(digest, "", timezone.now()) is None
-    skip_if(is_used, "This confirmation has been carried out already.")
+    _, is_first = IdempotencyKey.objects.get_or_create(digest=digest)
+    skip_if(not is_first, "This confirmation has been carried out already.")
     outcome = run(row, **answers)
     # The row is named by its key, since a player's id or name must not outlive their erasure.
     LogEntry.objects.create(

@@ -18,8 +18,8 @@ from games.admin.operations import Confirmation, operation, skip_if
 from games.admin.seats import name_player, name_seats, with_seats
 from games.common.enums import Actor
 from games.models import Game, Identity, Player, RatingChange, RefreshToken, Report, Token
-from games.moderation import sanctions
-from games.privacy import bans, erasure
+from games.moderation import bans, sanctions
+from games.privacy import erasure
 from games.ratings.standings import sum_up
 
 ROWS_SHOWN = 10

@@ -30,8 +30,9 @@ def name_player(player: Player, *, with_id: bool = True) -> str:
 def name_seats(game: Game, *, with_ids: bool = True) -> list[str]:
     def name(seat: Seat, bot: str | None) -> str:
         if seat.player:
-            notes = [f"played by the {bot} bot"] * bool(bot)
-            notes += [seat.get_status_display()] * (seat.status != SeatStatus.SEATED)
+            notes = [f"played by the {bot} bot"] if bot else []
+            if seat.status != SeatStatus.SEATED:
+                notes.append(seat.get_status_display())
             return " - ".join([name_player(seat.player, with_id=with_ids), *notes])
         if bot:
             return f"the {bot} bot"

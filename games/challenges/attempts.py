@@ -15,17 +15,17 @@ from games.common.errors import Code, Problem
 from games.models import Attempt, Challenge, Game
 from games.play.journal import Journal
 from games.play.presenting import present_game
-from games.play.reading import find_version
+from games.play.reading import get_game
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.play.shapes.options import Options
 from games.ratings.earning import may_be_rated
-from games.tables.creating import Sitter, seat_table
+from games.tables.creating import Sitter, open_table
 
 
 def attempt(caller: Caller, challenge_id: str) -> tuple[shapes.Game, bool]:
     """The caller's game, and whether it is new. A player's quota of games does not apply."""
-    player = access.require_player(caller)
+    player = caller.me
     with transaction.atomic():
         # The lock keeps a player to one attempt, and any attempt from beginning after the close.
         locked = Challenge.objects.select_for_update(no_key=True)
@@ -45,7 +45,7 @@ def attempt(caller: Caller, challenge_id: str) -> tuple[shapes.Game, bool]:
     ):
         detail = "An account of yours had its one attempt at this challenge as another player."
         raise Problem(Code.QUOTA_REACHED, detail, quota="attempts", limit=1)
-    return find_version(caller, str(earlier.game_id), shapes.VersionQuery()).show(), False
+    return get_game(caller, str(earlier.game_id)), False
 
 
 def deal(challenge: Challenge, first: Sitter, *, is_practice: bool = False) -> Replayed:
@@ -55,8 +55,9 @@ def deal(challenge: Challenge, first: Sitter, *, is_practice: bool = False) -> R
     if is_practice:
         # With another deck, a throwaway account learns nothing of the real one.
         setup = setup._replace(seed=secrets.token_bytes(SEED_BYTES), cards=())
-    row.store_setup(setup)
-    return seat_table(row, [first, *(Sitter(bot=bot) for bot in challenge.bots)], Actor.SYSTEM)
+    return open_table(
+        row, [first, *(Sitter(bot=bot) for bot in challenge.bots)], setup, Actor.SYSTEM
+    )
 
 
 def note_result(journal: Journal) -> None:

@@ -3,15 +3,16 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from celery import shared_task
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from engine.bots import BOTS_VERSION
-from games.accounts import access
 from games.accounts.callers import Caller, lock_app
 from games.challenges import shapes
 from games.challenges.reading import present_challenges
+from games.challenges.running import run_challenge
 from games.common.enums import ChallengeStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
@@ -19,14 +20,14 @@ from games.models import App, Challenge, DailyChallenge
 from games.play import idempotency
 from games.rulebook.checks import check_setup
 from games.rulebook.setups import SetupInput, draw_setup
-from games.runtime.task_queue import send_task
+from games.runtime import due_work
+from games.runtime.tasks import Task
 
 DAY = timedelta(days=1)
 LONGEST = timedelta(days=366)
 
 
 def create_challenge(caller: Caller, request: shapes.ChallengeInput) -> shapes.Challenge:
-    access.require_app(caller, "create challenges")
     check_setup(caller.app, request.setup)
 
     def create() -> Challenge:
@@ -46,15 +47,23 @@ def create_challenge(caller: Caller, request: shapes.ChallengeInput) -> shapes.C
         )
         return _deal(row, request.setup or SetupInput())
 
-    row = idempotency.create_once(caller, Challenge, create, "create_challenge", request)
+    row = idempotency.run_once(caller, Challenge, create, "create_challenge", request)
     return present_challenges(caller, [row])[0]
 
 
-@transaction.atomic
+@shared_task(base=Task)
 def set_daily_challenge(app_pk: int) -> None:
+    with due_work.claim(DailyChallenge.objects.filter(app=app_pk)) as claimed:
+        if claimed:
+            _follow_order(claimed.app)
+
+
+@transaction.atomic
+def _follow_order(app: App) -> None:
     """The next one, once the last has closed. Days on which no worker ran are passed over."""
-    app, now = lock_app(App(pk=app_pk)), timezone.now()
-    order = DailyChallenge.objects.filter(app=app, due_at__lte=now).first()
+    app, now = lock_app(app), timezone.now()
+    # The app may have changed or withdrawn it while we waited for the lock.
+    order = DailyChallenge.objects.filter(app=app).first()
     if order is None:
         return
     last = app.challenges.filter(day__isnull=False).order_by("day").last()
@@ -68,8 +77,7 @@ def set_daily_challenge(app_pk: int) -> None:
         last = Challenge(app=app, name=order.name, bots=order.bots, day=day)
         last.opens_at, last.closes_at = opens_at, _begin(day + DAY, zone)
         _deal(last, SetupInput.read(order.setup or {}))
-    order.due_at = last.closes_at
-    order.save(update_fields=["due_at"])
+    due_work.release(order, due_at=last.closes_at)
 
 
 def _deal(row: Challenge, requested: SetupInput) -> Challenge:
@@ -77,7 +85,7 @@ def _deal(row: Challenge, requested: SetupInput) -> Challenge:
     row.status, row.due_at = ChallengeStatus.SCHEDULED, row.opens_at
     row.bots_version = BOTS_VERSION
     row.save()
-    send_task("run_challenge", row.pk)
+    run_challenge.delay_on_commit(row.pk)
     return row
 
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from celery import shared_task
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -13,7 +14,8 @@ from games.challenges.reading import get_status
 from games.common.enums import ChallengeStatus, EventType, Visibility
 from games.events import outbox
 from games.models import Challenge, DailyChallenge, Game
-from games.runtime.task_queue import lease
+from games.runtime import due_work
+from games.runtime.tasks import Task
 from games.tables.creating import Sitter
 from games.tables.leaving import call_off
 
@@ -22,17 +24,21 @@ PAR_BOT = BotLevel.EXPERT
 MAX_ABORTED, MAX_UNSEALED = 300, 5000
 
 
+@shared_task(base=Task)
 def run_challenge(challenge_pk: int) -> None:
-    challenge = lease(Challenge.objects.all(), challenge_pk)
-    if challenge is None:
-        return
+    with due_work.claim(Challenge.objects.filter(pk=challenge_pk)) as challenge:
+        if challenge:
+            _take_step(challenge)
+
+
+def _take_step(challenge: Challenge) -> None:
     is_over = challenge.status == ChallengeStatus.CLOSING and _wind_up(challenge)
     with transaction.atomic():
-        row = Challenge.objects.select_for_update(no_key=True).get(pk=challenge_pk)
+        row = Challenge.objects.select_for_update(no_key=True).get(pk=challenge.pk)
         status = ChallengeStatus.CLOSED if is_over else get_status(row)
         if status != row.status:
             _enter(row, status)
-        row.due_at = _find_next_step(row)
+        row.due_at, row.failures = _find_next_step(row), 0
         row.save()
 
 

@@ -7,8 +7,6 @@ from django.conf import settings
 from django.db.models import F, QuerySet, Subquery
 
 from engine.names import EntryType, SeatStatus
-from games.accounts import access
-from games.accounts.blocks import list_avoided
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.players import present_player, require_voice
 from games.chat import shapes
@@ -18,17 +16,17 @@ from games.common.limits import check_quota, check_rate
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
 from games.events.presenting import present_words
-from games.models import Game, Message, Seat
+from games.models import Block, Game, Message, Seat
 from games.play import idempotency
 from games.play.access import find_game, find_seat
-from games.play.changes import lock_visible_game
+from games.play.journal import lock_visible_game
 
 MINUTE = timedelta(minutes=1)
 
 
 def send_message(caller: Caller, game_id: str, request: shapes.MessageInput) -> shapes.Message:
     """Across a block it seems to be sent, and is never shown, so its author can't tell."""
-    player = access.require_player(caller)
+    player = caller.me
 
     def create() -> Message:
         with lock_visible_game(caller, game_id) as journal:
@@ -39,7 +37,7 @@ def send_message(caller: Caller, game_id: str, request: shapes.MessageInput) -> 
             said, most = author.messages.all(), settings.KINGDOM_MAX_MESSAGES
             check_rate(said, "messages", settings.KINGDOM_MESSAGES_PER_MINUTE, MINUTE)
             check_quota(said.filter(game=journal.game), "messages in a game", most)
-            avoided = list_avoided(author)
+            avoided = Block.list_avoided(author)
             withheld = [seat.number for seat in journal.seats if seat.player_id in avoided]
             message = journal.game.messages.create(
                 author=author,
@@ -56,7 +54,7 @@ def send_message(caller: Caller, game_id: str, request: shapes.MessageInput) -> 
             journal.notify(EventType.MESSAGE_SENT, hearers, own, message=message.pk)
             return message
 
-    sent = idempotency.create_once(caller, Message, create, "send_message", game_id, request)
+    sent = idempotency.run_once(caller, Message, create, "send_message", game_id, request)
     return present_message(sent)
 
 

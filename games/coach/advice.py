@@ -4,9 +4,9 @@ import logging
 from datetime import timedelta
 from functools import partial
 
+from celery import shared_task
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from engine.bots import coach
@@ -21,10 +21,10 @@ from games.common.errors import Code, Problem
 from games.models import Advice, Game
 from games.play import replays
 from games.play.access import find_game, find_seat, require_unsealed
-from games.runtime import counters
+from games.runtime import counters, due_work
 from games.runtime.concurrency import ConcurrencyLimit
 from games.runtime.process_pool import WALL_FACTOR, ProcessPool
-from games.runtime.task_queue import send_task
+from games.runtime.tasks import Task
 
 logger = logging.getLogger(__name__)
 
@@ -66,15 +66,19 @@ def ask_for_review(caller: Caller, game_id: str) -> Review:
     return Review.model_validate(content)
 
 
+@shared_task(base=Task)
 def advise(kind: Advice.Kind) -> None:
     """Work through all that is due of one kind, oldest first."""
+    pending = Advice.objects.filter(kind=kind).select_related("game")
+    # Delete what keeps failing, so that it frees its asker's quota and can be asked for again.
+    due_work.select_due(pending.filter(failures__gte=ATTEMPTS)).delete()
+    lease = timedelta(seconds=WALL_FACTOR * CPU_SECONDS[kind] + 10)
     with _LIMITS[kind].try_acquire() as has_room:
-        while has_room and (advice := _claim(kind)):
-            try:
+        while has_room:
+            with due_work.claim(pending.filter(failures__lt=ATTEMPTS), lease) as advice:
+                if advice is None:
+                    return
                 _compute(advice)
-            except Exception:
-                logger.exception("The coach failed on game %s", advice.game)
-                counters.count("coach_failures", kind)
 
 
 def _require_status(game: Game, status: Status, what: str) -> None:
@@ -101,7 +105,7 @@ def _ask(caller: Caller, game: Game, kind: Advice.Kind) -> Advice:
         )
         if is_new:
             _check_room(caller)
-            send_task(f"give_{kind}s")
+            advise.delay_on_commit(kind)
     return advice
 
 
@@ -113,31 +117,22 @@ def _check_room(caller: Caller) -> None:
         raise Problem(Code.QUOTA_REACHED, detail, quota="pending hints and reviews", limit=limit)
 
 
-def _claim(kind: Advice.Kind) -> Advice | None:
-    """Lease one piece of advice by postponing its due time. If this worker dies, it falls due."""
-    now = timezone.now()
-    due = Advice.objects.filter(kind=kind, due_at__lte=now)
-    # Delete what keeps failing, so that it frees its asker's quota and can be asked for again.
-    due.filter(attempts__gte=ATTEMPTS).delete()
-    lease = now + timedelta(seconds=WALL_FACTOR * CPU_SECONDS[kind] + 10)
-    for advice in due.select_related("game").order_by("due_at")[:10]:
-        if due.filter(pk=advice.pk).update(due_at=lease, attempts=F("attempts") + 1):
-            return advice
-    return None
-
-
 def _compute(advice: Advice) -> None:
     kind = Advice.Kind(advice.kind)
     game = advice.game.load_setup(), replays.load_log(advice.game, advice.version)
-    if kind is HINT:
-        hint, overran = _POOLS[kind].run(partial(suggest, *game), CPU_SECONDS[kind])
-        content = store_hint(hint)
-    else:
-        review, overran = _POOLS[kind].run(partial(coach.review, *game), CPU_SECONDS[kind])
-        content = present_review(review).model_dump(mode="json")
+    try:
+        if kind is HINT:
+            hint, overran = _POOLS[kind].run(partial(suggest, *game), CPU_SECONDS[kind])
+            content = store_hint(hint)
+        else:
+            review, overran = _POOLS[kind].run(partial(coach.review, *game), CPU_SECONDS[kind])
+            content = present_review(review).model_dump(mode="json")
+    except Exception:
+        counters.count("coach_failures", kind)
+        raise
     if overran:
         logger.warning(
             "The %s for game %s ran out of time, and is a shallow one", kind, advice.game
         )
         counters.count("coach_failures", kind)
-    Advice.objects.filter(pk=advice.pk).update(content=content, due_at=None)
+    due_work.release(advice, content=content, due_at=None)

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple, TypedDict
-from uuid import uuid4
 
 from django.utils import timezone
 
 from games.common.enums import EventType
-from games.models import Delivery, Event, Game, Player, Webhook, statements
+from games.events.deliveries import deliver
+from games.models import Delivery, Event, Game, Player, Webhook
 from games.runtime import announcements
 from games.runtime.announcements import Topic
-from games.runtime.task_queue import send_task
 
 
 class Details(TypedDict, total=False):
@@ -43,18 +42,28 @@ class NewEvent(NamedTuple):
     details: Details
 
 
-def prepare_rows(game: Game, events: Sequence[NewEvent], now: datetime) -> list[Event | Delivery]:
-    """What the journal must insert with the change. It then calls `send_soon`."""
+def prepare_rows(
+    app_pk: int, game: Game | None, events: Sequence[NewEvent], *, has_webhooks: bool = True
+) -> list[Event | Delivery]:
+    """What must be inserted with the change. Whoever does so then calls `send_soon`."""
     if not events:
         return []
-    return _make_rows(game.app_id, game, events, statements.list_webhooks(game), now)
+    now = timezone.now()
+    rows = [Event(app_id=app_pk, game=game, created_at=now, **event._asdict()) for event in events]
+    webhooks = Webhook.objects.filter(app=app_pk, deleted_at=None) if has_webhooks else ()
+    deliveries = [
+        Delivery.prepare(webhook, now, game=game, event_uuid=row.public_id, **event._asdict())
+        for webhook in webhooks
+        for event, row in zip(events, rows, strict=True)
+        if webhook.events is None or event.type in webhook.events
+    ]
+    return [*rows, *deliveries]
 
 
 def publish(app_pk: int, kind: EventType, player_pks: list[int], details: Details) -> None:
     """Record an event that is of no game. With no players, it is for the app alone."""
     event = NewEvent(kind, None, player_pks, None, details)
-    webhooks = list(Webhook.objects.filter(app=app_pk, deleted_at=None))
-    rows = _make_rows(app_pk, None, [event], webhooks, timezone.now())
+    rows = prepare_rows(app_pk, None, [event])
     for row in rows:
         row.save()
     announcements.announce(*list_topics([event], app_pk))
@@ -75,22 +84,4 @@ def list_topics(events: Sequence[Event | NewEvent], app_pk: int) -> set[Topic]:
 
 def send_soon(rows: Sequence[Event | Delivery]) -> None:
     for webhook_pk in {row.webhook_id for row in rows if isinstance(row, Delivery) and row.due_at}:
-        send_task("deliver", webhook_pk)
-
-
-def _make_rows(
-    app_pk: int,
-    game: Game | None,
-    events: Sequence[NewEvent],
-    webhooks: Sequence[Webhook],
-    now: datetime,
-) -> list[Event | Delivery]:
-    place = {"app_id": app_pk, "game_id": game and game.pk, "created_at": now}
-    rows = [statements.new_row(Event, public_id=uuid4(), **place, **e._asdict()) for e in events]
-    deliveries = [
-        Delivery.prepare(webhook, now, game=game, event_uuid=row.public_id, **event._asdict())
-        for webhook in webhooks
-        for event, row in zip(events, rows, strict=True)
-        if webhook.events is None or event.type in webhook.events
-    ]
-    return [*rows, *deliveries]
+        deliver.delay_on_commit(webhook_pk)

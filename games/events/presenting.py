@@ -61,7 +61,7 @@ class Named(NamedTuple):
 
     def is_whole(self, row: models.Event) -> bool:
         """False if an erasure has taken the message or report that the event told of."""
-        details = row.details or {}
+        details = row.details
         parts = (("message", self.messages), ("report", self.reports))
         return all(details[name] in found for name, found in parts if name in details)
 
@@ -69,7 +69,7 @@ class Named(NamedTuple):
 def find_named(rows: Iterable[models.Event | models.Delivery]) -> Named:
     pks: defaultdict[str, set[int | None]] = defaultdict(set)
     for row in rows:
-        details = row.details or {}
+        details = row.details
         pks["player"].update(row.player_pks, [pk for pk, _ in details.get("seats", ())])
         for name in details.keys() & {"player", "message", "report"}:
             pks[name].add(details[name])
@@ -89,7 +89,7 @@ def present_event(
         player = named.players.get(pk or 0)
         return Id(player.external_id) if player and player.external_id else None
 
-    game, details = row.game, row.details or {}
+    game, details = row.game, row.details
     is_rematch = game and row.type == EventType.REMATCH_OFFERED
     message = named.messages.get(details.get("message", 0))
     report = named.reports.get(details.get("report", 0))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from http import HTTPStatus
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from games.common.enums import DeliveryStatus
@@ -23,24 +23,24 @@ LONGEST_PAUSE_SECONDS = HOUR
 LASTING_FAILURE = timedelta(days=3)
 
 
-def record_attempts(webhook: Webhook, attempts: Sequence[tuple[Delivery, Outcome]]) -> None:
+def record_attempts(
+    webhook: Webhook, attempts: Sequence[tuple[Delivery, Outcome]], in_flight: list[int]
+) -> None:
     now, arrived = timezone.now(), defaultdict(list)
     for delivery, outcome in attempts:
         if outcome.error:
             _record_failure(delivery, outcome, now)
         else:
-            arrived[outcome.status, delivery.leased_until].append(delivery.pk)
+            arrived[outcome.status, delivery.due_at].append(delivery.pk)
     for (status, lease), pks in arrived.items():
-        # A redelivery that was asked for meanwhile has ended the lease, and must still happen.
-        Delivery.objects.filter(pk__in=pks, leased_until=lease).update(
+        _select_leased(pks, lease).update(
             status=DeliveryStatus.DELIVERED,
             due_at=None,
-            leased_until=None,
             attempts=F("attempts") + 1,
             last_status=status,
             last_error="",
         )
-    _record_health(webhook, attempts, now)
+    _record_health(webhook, attempts, in_flight, now)
 
 
 def find_pause(outcome: Outcome) -> timedelta:
@@ -58,15 +58,20 @@ def disable(webhook: Webhook, reason: str) -> None:
     pending.update(status=DeliveryStatus.FAILED, due_at=None)
 
 
+def _select_leased(pks: list[int], lease: datetime | None) -> QuerySet[Delivery]:
+    """A redelivery that was asked for meanwhile has ended the lease, and must still happen."""
+    was_disabled = Q(status=DeliveryStatus.FAILED)
+    return Delivery.objects.filter(Q(due_at=lease) | was_disabled, pk__in=pks)
+
+
 def _record_failure(delivery: Delivery, outcome: Outcome, now: datetime) -> None:
     status, due_at = DeliveryStatus.FAILED, None
     if delivery.attempts < len(RETRY_SECONDS):
         wait = max(timedelta(seconds=RETRY_SECONDS[delivery.attempts]), find_pause(outcome))
         status, due_at = DeliveryStatus.PENDING, now + wait * random.uniform(1, 1 + JITTER)
-    Delivery.objects.filter(pk=delivery.pk, leased_until=delivery.leased_until).update(
+    _select_leased([delivery.pk], delivery.due_at).update(
         status=status,
         due_at=due_at,
-        leased_until=None,
         attempts=delivery.attempts + 1,
         last_status=outcome.status,
         last_error=outcome.error,
@@ -74,7 +79,10 @@ def _record_failure(delivery: Delivery, outcome: Outcome, now: datetime) -> None
 
 
 def _record_health(
-    webhook: Webhook, attempts: Sequence[tuple[Delivery, Outcome]], now: datetime
+    webhook: Webhook,
+    attempts: Sequence[tuple[Delivery, Outcome]],
+    in_flight: list[int],
+    now: datetime,
 ) -> None:
     # What an earlier address answered says nothing about the endpoint's present one.
     row = Webhook.objects.filter(pk=webhook.pk, url=webhook.url)
@@ -83,9 +91,8 @@ def _record_health(
         webhook.failing_since = webhook.failing_since or now
         row.filter(failing_since=None).update(failing_since=now)
     elif webhook.failing_since:
-        # The endpoint works again.
-        # Send its waiting retries now, unless it asked them to wait.
-        waiting = webhook.deliveries.filter(due_at__gt=now).exclude(pk__in=failures)
+        # The endpoint works again. Send its waiting retries now, unless it asked them to wait.
+        waiting = webhook.deliveries.filter(due_at__gt=now).exclude(pk__in=failures + in_flight)
         waiting.exclude(last_status=HTTPStatus.TOO_MANY_REQUESTS).update(due_at=now)
         webhook.failing_since = None
         row.update(failing_since=None)

@@ -27,7 +27,9 @@ def sequence(app_pk: int) -> None:
     """The sweep does this each second, and so does each reader, who then needs no worker."""
     new = Event.objects.filter(app=app_pk, position=None).only("player_pks", "created_at")
     # On SQLite every transaction takes the write lock, so look before opening one.
-    for _ in range(MAX_BATCHES * new.exists()):
+    if not new.exists():
+        return
+    for _ in range(MAX_BATCHES):
         with transaction.atomic():
             head = _lock_head(app_pk)
             events = list(new.order_by("pk")[:BATCH]) if head else []

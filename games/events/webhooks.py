@@ -10,28 +10,30 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts import access
-from games.accounts.access import not_found, read_id, require_app
+from games.accounts.access import not_found, read_id
 from games.accounts.callers import Caller, lock_app
 from games.common.enums import DeliveryStatus, EventType
 from games.common.errors import Code, Fault, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.events import shapes
+from games.events.deliveries import deliver
 from games.events.presenting import present_delivery, present_webhook
 from games.events.retries import disable
 from games.models import Delivery, Webhook
 from games.runtime import addresses
-from games.runtime.task_queue import send_task
+from games.runtime.due_work import ANY_TIME
 
 
 @transaction.atomic
 def create_webhook(caller: Caller, request: shapes.WebhookInput) -> shapes.WebhookWithSecret:
-    access.require_app(caller, "manage webhooks")
     url, limit = _check_url(request.url), settings.KINGDOM_MAX_WEBHOOKS
     app = lock_app(caller.app)
     if app.webhooks.filter(deleted_at=None).count() >= limit:
         detail = f"An app may have {limit} webhooks at most; delete one first."
         raise Problem(Code.QUOTA_REACHED, detail, quota="webhooks", limit=limit)
-    webhook = app.webhooks.create(url=url, events=request.events or None, secret=_make_secret())
+    webhook = app.webhooks.create(
+        url=url, events=request.events or None, secret=_make_secret(), due_at=ANY_TIME
+    )
     return _reveal(webhook)
 
 
@@ -43,7 +45,7 @@ def change_webhook(
     if changes.url is not None:
         webhook.url, webhook.failing_since = _check_url(changes.url), None
         # A pause that the old address asked for does not bind the new one.
-        webhook.leased_until = timezone.now()
+        webhook.due_at = ANY_TIME
     if changes.events is not None:
         webhook.events = changes.events or None
     webhook.save()
@@ -79,7 +81,7 @@ def send_test(caller: Caller, webhook_id: str) -> shapes.Delivery:
     _require_enabled(webhook)
     delivery = Delivery.prepare(webhook, timezone.now(), type=EventType.TEST)
     delivery.save()
-    send_task("deliver", webhook.pk)
+    deliver.delay_on_commit(webhook.pk)
     return present_delivery(delivery)
 
 
@@ -104,10 +106,8 @@ def redeliver_since(
 def redeliver(webhook: Webhook, deliveries: QuerySet[Delivery]) -> int:
     """Queue deliveries again under their old ids, with all of their retries ahead of them."""
     _require_enabled(webhook)
-    count = deliveries.update(
-        status=DeliveryStatus.PENDING, due_at=timezone.now(), leased_until=None, attempts=0
-    )
-    send_task("deliver", webhook.pk)
+    count = deliveries.update(status=DeliveryStatus.PENDING, due_at=timezone.now(), attempts=0)
+    deliver.delay_on_commit(webhook.pk)
     return count
 
 
@@ -118,7 +118,6 @@ def enable(webhook: Webhook) -> None:
 
 
 def find_webhook(caller: Caller, webhook_id: str, *, lock: bool = False) -> Webhook:
-    require_app(caller, "manage webhooks")
     webhooks = Webhook.objects.select_for_update(no_key=True) if lock else Webhook.objects.all()
     try:
         return webhooks.get(
@@ -129,7 +128,6 @@ def find_webhook(caller: Caller, webhook_id: str, *, lock: bool = False) -> Webh
 
 
 def list_webhooks(caller: Caller, query: PageQuery) -> Slice[shapes.Webhook]:
-    access.require_app(caller, "manage webhooks")
     return slice_by_pk(caller.app.webhooks.filter(deleted_at=None), query).map(present_webhook)
 
 

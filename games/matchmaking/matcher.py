@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from celery import shared_task
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.callers import lock_players
@@ -12,36 +12,36 @@ from games.common.enums import Actor, Starter, TicketStatus
 from games.common.errors import Problem
 from games.matchmaking.grouping import form_groups
 from games.matchmaking.obstacles import Obstacles
-from games.models import App, Game, Ticket
+from games.models import App, Game, Ticket, TicketQueue
 from games.play.shapes.options import Options
 from games.ratings.earning import may_be_rated
 from games.rulebook.setups import SetupInput
-from games.runtime.concurrency import ConcurrencyLimit
+from games.runtime import due_work
+from games.runtime.tasks import Task
 from games.tables.creating import Sitter, open_table
 
-# Each run reads all of an app's tickets, so a second one beside it would only repeat its work.
-_LIMITS: defaultdict[int, ConcurrencyLimit] = defaultdict(lambda: ConcurrencyLimit(1))
 
-
+@shared_task(base=Task)
 def match_tickets(app_pk: int) -> None:
-    with _LIMITS[app_pk].try_acquire() as has_room:
-        if not has_room:
-            return
-        now, app = timezone.now(), App.objects.get(pk=app_pk)
-        waiting = Ticket.objects.filter(app=app, status=TicketStatus.WAITING)
-        # Release 0.1.0 could leave the ticket of an erased or banned player waiting.
-        removed = Q(player__external_id=None) | Q(player__banned_at__isnull=False)
-        waiting.filter(removed).update(status=TicketStatus.CANCELLED)
-        waiting.filter(expires_at__lte=now).update(status=TicketStatus.EXPIRED)
-        # A player's second ticket for the same kind of game waits until the first is matched.
-        pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)
-        obstacles = Obstacles(waiting.values("player"))
-        for ticket in filter(obstacles.may_play, waiting.select_related("player").order_by("pk")):
-            kind = ticket.seats, ticket.turn_seconds, ticket.pool, _is_rated(app, ticket)
-            pools[kind, frozenset(ticket.expansions or ())].setdefault(ticket.player_id, ticket)
-        for pool in pools.values():
-            for group in form_groups(list(pool.values()), now, obstacles.may_meet):
-                _seat(app, group)
+    TicketQueue.objects.get_or_create(app_id=app_pk, defaults={"due_at": due_work.ANY_TIME})
+    with due_work.claim(TicketQueue.objects.filter(app=app_pk)) as queue:
+        if queue:
+            _match(queue.app)
+            due_work.release(queue)
+
+
+def _match(app: App) -> None:
+    now, waiting = timezone.now(), Ticket.objects.filter(app=app, status=TicketStatus.WAITING)
+    waiting.filter(expires_at__lte=now).update(status=TicketStatus.EXPIRED)
+    # A player's second ticket for the same kind of game waits until the first is matched.
+    pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)
+    obstacles = Obstacles(waiting.values("player"))
+    for ticket in filter(obstacles.may_play, waiting.select_related("player").order_by("pk")):
+        kind = ticket.seats, ticket.turn_seconds, ticket.pool, _is_rated(app, ticket)
+        pools[kind, frozenset(ticket.expansions or ())].setdefault(ticket.player_id, ticket)
+    for pool in pools.values():
+        for group in form_groups(list(pool.values()), now, obstacles.may_meet):
+            _seat(app, group)
 
 
 def _is_rated(app: App, ticket: Ticket) -> bool:

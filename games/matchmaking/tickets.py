@@ -8,17 +8,17 @@ from django.utils import timezone
 
 from engine.bots import BotLevel
 from games.accounts import access
-from games.accounts.access import not_found, read_id
 from games.accounts.callers import Caller
 from games.common.enums import TicketStatus
+from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
 from games.matchmaking import shapes
+from games.matchmaking.matcher import match_tickets
 from games.matchmaking.obstacles import is_fast
 from games.models import Standing, Ticket, Token
 from games.models.standings import FIRST_MU
 from games.play import idempotency
 from games.rulebook.checks import require_opt_in
-from games.runtime.task_queue import send_task
 from games.tables import quotas
 
 # Whoever asks for a fast game is at their screen now, and won't be for long.
@@ -27,15 +27,15 @@ FAST_TICKET_SECONDS = 300
 BOTS_GRACE_SECONDS = 10
 
 
-def create_ticket(caller: Caller, request: shapes.TicketInput) -> Ticket:
-    player = access.require_player(caller)
+def create_ticket(caller: Caller, request: shapes.TicketInput) -> shapes.Ticket:
+    player = caller.me
 
     require_opt_in(caller.app, request.expansions, "/expansions")
 
     def create() -> Ticket:
         quotas.check_room(caller.app, [player])
         skill = Standing.objects.filter(player=player).values_list("mu", flat=True).first()
-        send_task("match_tickets", caller.app.pk)
+        match_tickets.delay_on_commit(caller.app.pk)
         return player.tickets.create(
             app=caller.app,
             skill=FIRST_MU if skill is None else skill,
@@ -44,30 +44,27 @@ def create_ticket(caller: Caller, request: shapes.TicketInput) -> Ticket:
             **dict(request),
         )
 
-    return idempotency.create_once(caller, Ticket, create, "create_ticket", request)
+    return present_ticket(idempotency.run_once(caller, Ticket, create, "create_ticket", request))
 
 
-def cancel_ticket(caller: Caller, ticket_id: str) -> Ticket:
+def cancel_ticket(caller: Caller, ticket_id: str) -> shapes.Ticket:
     """A ticket that was matched first stays so, and the answer names its game."""
-    access.require_writer(caller)
-    ticket = find_ticket(caller, ticket_id)
-    Ticket.objects.filter(pk=ticket.pk, status=TicketStatus.WAITING).update(
-        status=TicketStatus.CANCELLED
-    )
-    ticket.refresh_from_db()
-    return ticket
+    ticket = _select(caller).filter(public_id=access.read_id(ticket_id, "ticket"))
+    ticket.filter(status=TicketStatus.WAITING).update(status=TicketStatus.CANCELLED)
+    return get_ticket(caller, ticket_id)
 
 
-def select_tickets(caller: Caller) -> QuerySet[Ticket]:
-    tickets = Ticket.objects.filter(app=caller.app)
+def get_ticket(caller: Caller, ticket_id: str) -> shapes.Ticket:
+    return present_ticket(access.find_own(caller, _select(caller), ticket_id))
+
+
+def list_tickets(caller: Caller, query: PageQuery) -> Slice[shapes.Ticket]:
+    return slice_by_pk(_select(caller), query).map(present_ticket)
+
+
+def _select(caller: Caller) -> QuerySet[Ticket]:
+    tickets = Ticket.objects.filter(app=caller.app).select_related("game", "player__standing")
     return tickets if caller.is_app else tickets.filter(player=caller.player)
-
-
-def find_ticket(caller: Caller, ticket_id: str) -> Ticket:
-    try:
-        return select_tickets(caller).get(public_id=read_id(ticket_id, "ticket"))
-    except Ticket.DoesNotExist:
-        raise not_found("ticket") from None
 
 
 def present_ticket(row: Ticket) -> shapes.Ticket:

@@ -1,5 +1,5 @@
 from games.models.advice import Advice
-from games.models.apps import ApiKey, App, IdentityProvider, Origin
+from games.models.apps import ApiKey, App, IdentityProvider, Origin, Usage
 from games.models.challenges import Attempt, Challenge, DailyChallenge
 from games.models.events import Event, FeedHead, Recipient
 from games.models.games import Game, Seat, Work
@@ -9,46 +9,6 @@ from games.models.moderation import Block, InvitationNote, Report
 from games.models.players import FormerIdentity, Identity, Player, RefreshToken, Token
 from games.models.runtime import Count, Heartbeat, Outage
 from games.models.standings import RatingChange, RatingCount, Standing
-from games.models.tickets import Ticket
+from games.models.tickets import Ticket, TicketQueue
 from games.models.tournaments import Entrant, Pairing, Tournament
 from games.models.webhooks import Delivery, Webhook
-
-__all__ = [
-    "Advice",
-    "ApiKey",
-    "App",
-    "Attempt",
-    "Block",
-    "Challenge",
-    "Count",
-    "DailyChallenge",
-    "Delivery",
-    "Entrant",
-    "Event",
-    "FeedHead",
-    "FormerIdentity",
-    "Game",
-    "Heartbeat",
-    "IdempotencyKey",
-    "Identity",
-    "IdentityProvider",
-    "InvitationNote",
-    "LogEntry",
-    "Message",
-    "Origin",
-    "Outage",
-    "Pairing",
-    "Player",
-    "RatingChange",
-    "RatingCount",
-    "Recipient",
-    "RefreshToken",
-    "Report",
-    "Seat",
-    "Standing",
-    "Ticket",
-    "Token",
-    "Tournament",
-    "Webhook",
-    "Work",
-]

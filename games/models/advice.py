@@ -1,11 +1,12 @@
 from django.db import models
 from django.db.models import Q
 
+from games.models.due_work import DueWork
 from games.models.games import Game
 from games.models.players import Player
 
 
-class Advice(models.Model):
+class Advice(DueWork):
     """A hint or a review: asked for while it has a due time, and kept once it has content."""
 
     class Kind(models.TextChoices):
@@ -17,8 +18,6 @@ class Advice(models.Model):
     kind = models.CharField(max_length=8, choices=Kind)
     asker = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+", db_index=False)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
-    due_at = models.DateTimeField(null=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
     content = models.JSONField(null=True)
 
     class Meta:

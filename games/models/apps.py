@@ -70,6 +70,21 @@ class IdentityProvider(models.Model):
         return self.issuer
 
 
+class Usage(models.Model):
+    """What an app used on one day in UTC."""
+
+    app = models.ForeignKey(App, models.CASCADE, "usage", db_index=False, db_constraint=False)
+    day = models.DateField()
+    requests = models.BigIntegerField(default=0)
+    games = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["app", "day"], name="one_usage_a_day")]
+
+    def __str__(self) -> str:
+        return str(self.day)
+
+
 class ApiKey(Credential):
     PREFIX = "kd_app_"
 

@@ -7,12 +7,13 @@ from games.common.enums import ChallengeStatus
 from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.deals import Deal
+from games.models.due_work import DueWork
 from games.models.games import Game
 from games.models.players import Player
 from games.models.references import by_public_id
 
 
-class Challenge(Deal):
+class Challenge(Deal, DueWork):
     """One deal, which each of an app's players may play once against the same bots."""
 
     public_id = models.UUIDField("id", default=uuid.uuid4, unique=True, editable=False)
@@ -25,7 +26,6 @@ class Challenge(Deal):
     closes_at = models.DateTimeField()
     day = models.DateField(null=True, help_text="The day whose daily challenge this is.")
     status = models.CharField(max_length=10, choices=list_choices(ChallengeStatus))
-    due_at = models.DateTimeField(null=True, help_text="When a worker next opens or closes it.")
     par_game = models.ForeignKey(Game, related_name="+", **by_public_id())
     par_lead = models.IntegerField(null=True)
     par_gold = models.IntegerField(null=True)
@@ -65,7 +65,7 @@ class Attempt(models.Model):
         return f"attempt {self.pk}"
 
 
-class DailyChallenge(models.Model):
+class DailyChallenge(DueWork):
     """An app's standing order for a new challenge each day."""
 
     app = models.OneToOneField(App, models.CASCADE, primary_key=True, related_name="+")
@@ -73,7 +73,6 @@ class DailyChallenge(models.Model):
     bots = models.JSONField()
     setup = models.JSONField(null=True, help_text="As it was asked for.")
     time_zone = models.CharField(max_length=64)
-    due_at = models.DateTimeField("next at", db_index=True)
 
     def __str__(self) -> str:
         return f"at midnight in {self.time_zone}"

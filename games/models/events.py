@@ -25,7 +25,7 @@ class Event(models.Model):
     version = models.PositiveIntegerField(null=True)
     player_pks = models.JSONField(default=list)
     deadline = models.DateTimeField(null=True)
-    details = models.JSONField(null=True)
+    details = models.JSONField(default=dict)
 
     class Meta:
         indexes = [

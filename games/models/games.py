@@ -9,21 +9,22 @@ from games.common.enums import NotCounted, OnTimeout, Starter, Visibility
 from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.deals import Deal
+from games.models.due_work import DueWork
 from games.models.players import Player
 from games.models.references import by_public_id
 
-FAILURES_UNTIL_STUCK = 5
-
 
 class Work(models.TextChoices):
-    """What a game needs from a worker next. Each value names a task."""
+    """What a game needs from a worker next."""
 
     BOT_TURN = "play_bot_turn"
+    # The turn of a bot that needs a search process.
+    SEARCH = "search"
     SCORING = "score_game"
     CLOCK = "check_clock"
 
 
-class Game(Deal):
+class Game(Deal, DueWork):
     """A set-up and a secret seed. With its log, that is the whole game."""
 
     # The log points at the small primary key; callers see only this, which can't be guessed.
@@ -76,19 +77,9 @@ class Game(Deal):
     warned_turn = models.PositiveIntegerField(default=0)
 
     work = models.CharField(max_length=16, choices=Work, blank=True)
-    due_at = models.DateTimeField(null=True, help_text="When the sweep sends the work again.")
-    failures = models.PositiveSmallIntegerField(default=0)
-    search_queued_at = models.DateTimeField(
-        null=True, help_text="Since when its bot's turn has waited for a search process."
-    )
     damaged_version = models.PositiveIntegerField(
         null=True, help_text="The first entry that did not replay when the game was last read."
     )
-
-    # Not stored: what `statements.find_game` saw of the row's last write, on PostgreSQL.
-    revision: str | None = None
-    # Likewise: False if its app had none, which saves looking for them.
-    may_have_webhooks = True
 
     class Meta:
         permissions = [("view_secrets", "Can see the seed and hidden cards of a running game")]
@@ -107,12 +98,7 @@ class Game(Deal):
                 fields=["rematch_of"], condition=Q(rematch_of__isnull=False), name="games_rematches"
             ),
             models.Index(
-                fields=["search_queued_at"],
-                condition=Q(search_queued_at__isnull=False),
-                name="games_awaiting_search",
-            ),
-            models.Index(
-                fields=["due_at"], condition=Q(due_at__isnull=False), name="games_with_work"
+                fields=["work", "due_at"], condition=Q(due_at__isnull=False), name="games_due"
             ),
             models.Index(
                 fields=["app", "-updated_at"],

@@ -2,6 +2,7 @@ from functools import lru_cache
 from typing import Any, NoReturn
 
 from django.db import models
+from django.utils import timezone
 
 from engine.bots import BotLevel
 from engine.hexes import BY_NAME
@@ -9,10 +10,7 @@ from engine.names import EndReason, EntryType, Tile
 from engine.state import Entry
 from games.models.games import Game
 
-# A longer name is stored cut short. Widening the column would fail the prepared statements of the
-# previous release's processes.
-TILE_LETTERS = 16
-_TILES = {tile[:TILE_LETTERS]: tile for tile in Tile}
+ENTRY_COLUMNS = ("type", "seat", "tile", "origin", "target", "bot", "reason")
 
 
 class AppendOnly(TypeError):
@@ -34,13 +32,13 @@ class LogEntry(models.Model):
     # Widest columns first, since PostgreSQL pads between them and a game has many entries.
     at = models.DateTimeField()
     deadline = models.DateTimeField(null=True)
-    game = models.ForeignKey(Game, models.PROTECT, related_name="log", db_index=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="log", db_index=False)
     version = models.PositiveIntegerField()
     seat = models.PositiveSmallIntegerField(null=True)
     type = models.CharField(max_length=16)
     by = models.CharField(max_length=8)
     # Null as in the engine's `Entry`, and because a null takes less room than an empty text.
-    tile = models.CharField(max_length=TILE_LETTERS, null=True)  # noqa: DJ001
+    tile = models.CharField(max_length=32, null=True)  # noqa: DJ001
     origin = models.CharField("from", max_length=3, null=True)  # noqa: DJ001
     target = models.CharField("to", max_length=3, null=True)  # noqa: DJ001
     bot = models.CharField(max_length=16, null=True)  # noqa: DJ001
@@ -80,7 +78,7 @@ def read_entry(
     return Entry(
         EntryType(kind),
         seat,
-        _TILES[tile] if tile else None,
+        Tile(tile) if tile else None,
         BY_NAME[origin] if origin else None,
         BY_NAME[target] if target else None,
         BotLevel(bot).value if bot else None,
@@ -96,9 +94,9 @@ class IdempotencyKey(models.Model):
     # Null if the request made something else, and inside the transaction that claims the key.
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
     version = models.PositiveIntegerField(default=0)
-    # What else it made, such as a ticket or a message. Release 0.1.0 named the column.
-    created_pk = models.BigIntegerField(null=True, db_column="ticket_pk")
-    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    # What else it made, such as a ticket or a message.
+    created_pk = models.BigIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
         indexes = [models.Index(fields=["game"], name="keys_by_game")]

@@ -22,6 +22,14 @@ class Block(models.Model):
     def __str__(self) -> str:
         return f"block {self.pk}"
 
+    @classmethod
+    def list_avoided(cls, player: Player) -> set[int]:
+        """The keys of all who have blocked this player, or whom they have blocked."""
+        blocks = cls.objects.filter(Q(blocker=player) | Q(blocked=player))
+        return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {
+            player.pk
+        }
+
 
 class InvitationNote(models.Model):
     """That an invitation was sent or declined. Accepting one deletes the pair's notes."""

@@ -15,5 +15,5 @@ class AddIndexOnline(migrations.AddIndex):
         # An attempt that was interrupted leaves the index behind, perhaps half built.
         online = {"concurrently": True} if schema_editor.connection.vendor == "postgresql" else {}
         name = schema_editor.quote_name(self.index.name)
-        schema_editor.execute(f"DROP INDEX {'CONCURRENTLY ' * bool(online)}IF EXISTS {name}")
+        schema_editor.execute(f"DROP INDEX {'CONCURRENTLY' if online else ''} IF EXISTS {name}")
         schema_editor.add_index(model, self.index, **online)

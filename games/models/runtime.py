@@ -9,9 +9,6 @@ class Heartbeat(models.Model):
     role = models.CharField(max_length=16, primary_key=True)
     at = models.DateTimeField()
 
-    class Meta:
-        db_table = "games_pulse"  # Release 0.1.0's processes write to it during an upgrade.
-
     def __str__(self) -> str:
         return self.role
 
@@ -28,10 +25,10 @@ class Outage(models.Model):
 
 
 class Count(models.Model):
-    """A total over all processes. `games.runtime.counters` keeps these."""
+    """One of the series of `/metrics`, as a total over all processes."""
 
     series = models.CharField(max_length=200, primary_key=True)
-    value = models.BigIntegerField()
+    value = models.BigIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.series

@@ -8,8 +8,18 @@ from django.utils import timezone
 from games.common.enums import TicketStatus
 from games.models.apps import App
 from games.models.choices import list_choices
+from games.models.due_work import DueWork
 from games.models.games import Game
 from games.models.players import Player
+
+
+class TicketQueue(DueWork):
+    """What a worker leases to match an app's tickets, so that only one does at a time."""
+
+    app = models.OneToOneField(App, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"the tickets of {self.app}"
 
 
 class Ticket(models.Model):

@@ -6,12 +6,13 @@ from django.db.models import Q
 from games.common.enums import TournamentStatus
 from games.models.apps import App
 from games.models.choices import list_choices
+from games.models.due_work import DueWork
 from games.models.games import Game
 from games.models.players import Player
 from games.models.references import by_public_id
 
 
-class Tournament(models.Model):
+class Tournament(DueWork):
     public_id = models.UUIDField("id", default=uuid.uuid4, unique=True, editable=False)
     app = models.ForeignKey(App, models.CASCADE, related_name="tournaments")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -31,7 +32,6 @@ class Tournament(models.Model):
     )
     round = models.PositiveSmallIntegerField(default=0)
     round_setup = models.JSONField(null=True, help_text="What this round's tables share.")
-    due_at = models.DateTimeField(null=True, help_text="From when a worker may take it up.")
 
     class Meta:
         indexes = [

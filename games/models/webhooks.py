@@ -4,17 +4,19 @@ from typing import Any, Self
 
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
 from games.common.enums import DeliveryStatus
 from games.models.apps import App
 from games.models.choices import list_choices
+from games.models.due_work import DueWork
 from games.models.games import Game
 
 DISABLED = "The endpoint is disabled."
 
 
-class Webhook(models.Model):
+class Webhook(DueWork):
+    """One worker at a time starts deliveries to it. `Retry-After` postpones its `due_at`."""
+
     public_id = models.UUIDField("id", default=uuid.uuid4, unique=True, editable=False)
     app = models.ForeignKey(App, models.CASCADE, related_name="webhooks")
     url = models.TextField()
@@ -30,9 +32,6 @@ class Webhook(models.Model):
 
     disabled_reason = models.CharField(max_length=100, blank=True)
     failing_since = models.DateTimeField(null=True)
-    # Only one worker thread at a time sends to an endpoint, so a dead endpoint blocks one at most.
-    # An endpoint that asks for a pause with `Retry-After` is leased to nobody for that long.
-    leased_until = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return str(self.public_id)
@@ -49,13 +48,11 @@ class Delivery(models.Model):
     version = models.PositiveIntegerField(null=True)
     player_pks = models.JSONField(default=list)
     deadline = models.DateTimeField(null=True)
-    # Null for a test, and in what release 0.1.0 stored.
-    details = models.JSONField(null=True)
+    details = models.JSONField(default=dict)
     event_uuid = models.UUIDField("event's id", null=True)
 
     status = models.CharField(max_length=10, choices=list_choices(DeliveryStatus))
     due_at = models.DateTimeField(null=True)
-    leased_until = models.DateTimeField(null=True, help_text="While an attempt is in flight.")
     attempts = models.PositiveSmallIntegerField(default=0)
     last_status = models.PositiveSmallIntegerField(null=True)
     last_error = models.TextField(blank=True)

@@ -29,7 +29,7 @@ def block(caller: Caller, player_id: str) -> None:
 
 
 def unblock(caller: Caller, player_id: str) -> None:
-    blocks = access.require_player(caller).blocks
+    blocks = caller.me.blocks
     blocks.filter(blocked__external_id=PlayerPath.read({"id": player_id}).id).delete()
 
 
@@ -50,7 +50,7 @@ def present_block(row: Block) -> BlockedPlayer:
 
 def lock_pair(caller: Caller, player_id: str, verb: str) -> tuple[Player, Player]:
     """The caller and another player, who may be banned but not erased."""
-    own, other = lock_players(access.require_player(caller), find_player(caller.app, player_id))
+    own, other = lock_players(caller.me, find_player(caller.app, player_id))
     require_active(own)
     if other.external_id is None:
         raise access.not_found("player")

@@ -31,7 +31,6 @@ HOUR = timedelta(hours=1)
 
 def create_report(caller: Caller, request: shapes.ReportInput) -> shapes.Report:
     """The very same complaint, while it is open, is one report."""
-    access.require_player(caller)
 
     def create() -> Report:
         own, other = lock_pair(caller, request.player, "report")
@@ -58,12 +57,11 @@ def create_report(caller: Caller, request: shapes.ReportInput) -> shapes.Report:
         outbox.publish(caller.app.pk, EventType.PLAYER_REPORTED, [], details)
         return report
 
-    made = idempotency.create_once(caller, Report, create, "create_report", request)
+    made = idempotency.run_once(caller, Report, create, "create_report", request)
     return present_report(made, with_status=False)
 
 
 def list_reports(caller: Caller, query: PageQuery) -> Slice[shapes.Report]:
-    access.require_app(caller, "list reports")
     rows = Report.objects.filter(app=caller.app).select_related("reporter", "player")
     return slice_by_pk(rows, query).map(lambda row: present_report(row, with_status=True))
 

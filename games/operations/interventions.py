@@ -7,7 +7,7 @@ from games.common.enums import Actor
 from games.common.errors import Code, Problem
 from games.models import Game, Work
 from games.play.journal import lock_game
-from games.runtime.task_queue import send_task
+from games.runtime.outages import recheck
 
 
 def abort(row: Game) -> None:
@@ -34,5 +34,4 @@ def retry(row: Game) -> None:
         journal.reschedule()
     if not journal.game.work:
         raise Problem(Code.FORBIDDEN, "This game has no pending work.")
-    if journal.game.work == Work.CLOCK:
-        send_task(Work.CLOCK, row.pk)
+    recheck(Game.objects.filter(pk=row.pk, work=Work.CLOCK))

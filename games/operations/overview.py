@@ -8,8 +8,19 @@ from django.utils import timezone
 
 from engine.names import ActionType, Status
 from games.common.enums import ReportStatus
-from games.models import Delivery, Game, LogEntry, Outage, Report, Webhook, Work
-from games.models.games import FAILURES_UNTIL_STUCK
+from games.models import (
+    Challenge,
+    DailyChallenge,
+    Delivery,
+    Game,
+    LogEntry,
+    Outage,
+    Report,
+    Tournament,
+    Webhook,
+    Work,
+)
+from games.models.due_work import FAILURES_UNTIL_STUCK
 
 OVERDUE = timedelta(seconds=30)
 # An index on the log's time would slow every move, so only this many newest rows are searched.
@@ -21,6 +32,7 @@ class Overview(NamedTuple):
     games_waiting: int
     actions_last_minute: int
     stuck_games: int
+    stuck_contests: int
     damaged_games: int
     overdue_deliveries: int
     failing_webhooks: int
@@ -38,6 +50,10 @@ def take_overview() -> Overview:
         games_waiting=unfinished.filter(status=Status.WAITING).count(),
         actions_last_minute=actions.filter(at__gte=now - timedelta(minutes=1)).count(),
         stuck_games=select_stuck(Game.objects.all()).count(),
+        stuck_contests=sum(
+            kind.objects.filter(due_at__isnull=False, failures__gte=FAILURES_UNTIL_STUCK).count()
+            for kind in (Challenge, DailyChallenge, Tournament)
+        ),
         damaged_games=select_damaged(Game.objects.all()).count(),
         overdue_deliveries=Delivery.objects.filter(due_at__lt=now - OVERDUE).count(),
         failing_webhooks=select_failing(Webhook.objects.all()).count(),
@@ -51,7 +67,7 @@ def select_stuck(games: QuerySet[Game]) -> QuerySet[Game]:
     long_ago = timezone.now() - OVERDUE
     return games.filter(
         Q(failures__gte=FAILURES_UNTIL_STUCK)
-        | Q(work__in=[Work.BOT_TURN, Work.SCORING], updated_at__lt=long_ago)
+        | Q(work__in=[Work.BOT_TURN, Work.SEARCH, Work.SCORING], updated_at__lt=long_ago)
         | Q(due_at__lt=long_ago)
         | Q(deadline__lt=long_ago),
         due_at__isnull=False,

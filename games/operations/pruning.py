@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from celery import shared_task
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
@@ -22,10 +23,11 @@ from games.models import (
     Report,
     Ticket,
     Token,
+    Usage,
     Webhook,
 )
 from games.privacy.lapsed_guests import erase_lapsed_guests
-from games.ratings.ranks import mend_counts
+from games.runtime.tasks import Task
 from games.tables.invitations import NOTES_KEPT
 from games.tables.retention import delete_expired_games
 
@@ -38,6 +40,7 @@ REPORTS_KEPT = timedelta(days=365)
 BATCH = 500
 
 
+@shared_task(base=Task)
 def prune() -> None:
     now = timezone.now()
     deliveries_kept = timedelta(days=settings.KINGDOM_DELIVERY_DAYS)
@@ -58,12 +61,11 @@ def prune() -> None:
     _delete(Advice.objects.filter(kind=Advice.Kind.HINT, created_at__lt=now - HINTS_KEPT))
     _delete(Event.objects.filter(created_at__lt=now - PRUNED_AFTER))
     _delete(Recipient.objects.filter(created_at__lt=now - PRUNED_AFTER))
-    usage.prune()
+    _delete(Usage.objects.filter(day__lt=now.date() - timedelta(days=usage.DAYS_KEPT)))
     delete_expired_games()
     _delete(Session.objects.filter(expire_date__lt=now))
     erase_lapsed_guests()
     former_identities.forget_expired()
-    mend_counts()
 
 
 def _delete(rows: QuerySet[Any]) -> None:

@@ -1,59 +1,70 @@
-"""Sending again the work that rows say is overdue, whatever became of its message."""
+"""Sending a task for all work that is due, whatever became of its first message."""
 
-from datetime import datetime, timedelta
+from collections.abc import Iterable
 from typing import Any
 
+from celery import shared_task
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.challenges.running import follow_bots_version
+from games.challenges.creating import set_daily_challenge
+from games.challenges.running import follow_bots_version, run_challenge
+from games.coach.advice import advise
 from games.common.enums import TicketStatus
-from games.events.deliveries import select_due
+from games.events.deliveries import deliver
 from games.events.sequencing import sequence_all
-from games.models import Advice, Challenge, DailyChallenge, Game, Ticket, Work, statements
-from games.play.bots import list_queued_searches
-from games.play.journal import TASK_RESEND_AFTER
-from games.runtime.task_queue import send_unless_backed_up
+from games.matchmaking.matcher import match_tickets
+from games.models import Advice, Challenge, DailyChallenge, Delivery, Game, Ticket, Work
+from games.play.bots import play_bot_turn, run_searches
+from games.runtime import broker
+from games.runtime.due_work import select_due
+from games.runtime.tasks import Task
+from games.scoring.tasks import score_game
+from games.tables.clocks import check_clock
 from games.tournaments import rounds
 
-# Stuck work is still tried now and then, so that deploying a fix is enough to free it.
-STUCK_RETRY_AFTER = timedelta(minutes=10)
+BATCH = 500
 # Each of these messages sets one idle search process to work on the whole queue.
 SEARCHES_PROMPTED = 4
-BATCH = 500
+MAX_BACKLOG = 100
 
 
+@shared_task(base=Task)
 def sweep() -> None:
     follow_bots_version()
-    now = timezone.now()
-    deliveries = select_due(now).filter(webhook__leased_until__lte=now)
-    advice = Advice.objects.filter(due_at__lte=now)
-    tickets = Ticket.objects.filter(status=TicketStatus.WAITING)
-    contests: dict[str, QuerySet[Any]] = {
-        "set_daily_challenge": DailyChallenge.objects.filter(due_at__lte=now),
-        "run_challenge": Challenge.objects.filter(due_at__lte=now),
-        "run_tournament": rounds.select_due(now),
-    }
-    send_unless_backed_up(
-        *((task, pk) for pk, task in _postpone_overdue_games(now).items()),
-        *((Work.BOT_TURN, pk) for pk in list_queued_searches(SEARCHES_PROMPTED)),
-        *(
-            ("deliver", pk)
-            for pk in deliveries.values_list("webhook", flat=True).distinct()[:BATCH]
-        ),
-        *((f"give_{kind}s",) for kind in advice.values_list("kind", flat=True).distinct()),
-        *(("match_tickets", pk) for pk in tickets.values_list("app", flat=True).distinct()),
-        *(
-            (task, pk)
-            for task, rows in contests.items()
-            for pk in rows.values_list("pk", flat=True)
-        ),
-    )
+    games = select_due(Game.objects.all())
+    deliveries = select_due(Delivery.objects.filter(webhook__due_at__lte=timezone.now()))
+    _send(play_bot_turn, games.filter(work=Work.BOT_TURN).values_list("pk"))
+    _send(run_searches, [() for _ in games.filter(work=Work.SEARCH)[:SEARCHES_PROMPTED]])
+    _send(score_game, games.filter(work=Work.SCORING).values_list("pk"))
+    _send(check_clock, games.filter(work=Work.CLOCK).values_list("pk"))
+    _send(deliver, _list_distinct(deliveries, "webhook"))
+    _send(advise, _list_distinct(select_due(Advice.objects.all()), "kind"))
+    _send(match_tickets, _list_distinct(Ticket.objects.filter(status=TicketStatus.WAITING), "app"))
+    _send(set_daily_challenge, select_due(DailyChallenge.objects.all()).values_list("pk"))
+    _send(run_challenge, select_due(Challenge.objects.all()).values_list("pk"))
+    _send(rounds.run_tournament, select_due(rounds.select_with_work()).values_list("pk"))
     sequence_all()
 
 
-def _postpone_overdue_games(now: datetime) -> dict[int, str]:
-    # On SQLite every write takes the one lock, so look first.
-    if not Game.objects.filter(due_at__lte=now).exists():
-        return {}
-    return statements.postpone_overdue_games(now, now + TASK_RESEND_AFTER, now + STUCK_RETRY_AFTER)
+def _list_distinct(rows: QuerySet[Any], field: str) -> Any:
+    return rows.order_by().values_list(field).distinct()
+
+
+def _send(task: Any, arguments: Any) -> None:
+    batch: Iterable[tuple[object, ...]] = list(arguments[:BATCH])
+    if batch and not _is_backed_up(getattr(task, "queue", None)):
+        for one in batch:
+            task.delay(*one)
+
+
+def _is_backed_up(queue: str | None) -> bool:
+    """Whether its workers are far behind or gone. The same tasks are then waiting there already.
+
+    The default queue never is: the sweep comes through it, so all that was sent before is taken.
+    """
+    if not (queue and settings.REDIS_URL):
+        return False
+    waiting = broker.attempt(lambda: broker.get_redis().llen(settings.KINGDOM_REDIS_PREFIX + queue))
+    return isinstance(waiting, int) and waiting >= MAX_BACKLOG

@@ -1,6 +1,7 @@
 """Who may see a game, and who sits in it."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
@@ -8,7 +9,7 @@ from games.accounts.access import not_found, read_id, require_player
 from games.accounts.callers import Caller
 from games.common.enums import Visibility
 from games.common.errors import Code, Problem
-from games.models import Game, Seat, statements
+from games.models import Game, Seat
 
 
 def require_seat(caller: Caller, seats: Sequence[Seat]) -> Seat:
@@ -31,12 +32,17 @@ def find_seat(caller: Caller, seats: Sequence[Seat]) -> Seat | None:
 
 def find_game(caller: Caller, game_id: str) -> tuple[Game, list[Seat]]:
     """The rows of a game that the caller may see."""
-    try:
-        game, seats = statements.find_game(read_id(game_id, "game"))
-    except Game.DoesNotExist:
-        raise not_found("game") from None
+    game, seats = load_game(read_id(game_id, "game"))
     require_sight(caller, game, seats)
     return game, seats
+
+
+def load_game(public_id: UUID) -> tuple[Game, list[Seat]]:
+    """In one query, so that the game and its seats are of the same moment."""
+    seats = list(Seat.objects.filter(game__public_id=public_id).select_related("game", "player"))
+    if not seats:
+        raise not_found("game")
+    return seats[0].game, seats
 
 
 def require_sight(

@@ -4,10 +4,11 @@ import logging
 import time
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
+from celery import shared_task
 from django.conf import settings
-from django.db.models.functions import Greatest
-from django.utils import timezone
+from django.dispatch import receiver
 
 from engine.bots import BotLevel, never
 from engine.state import Entry, State
@@ -15,13 +16,13 @@ from engine.tables import get_bot
 from games.common.enums import Actor
 from games.models import Game, Work
 from games.play import replays
-from games.play.failures import count_failure
-from games.play.journal import TASK_RESEND_AFTER, lock_game
+from games.play.journal import lock_game, work_due
 from games.play.search import QUICK_BOTS, play_turn
+from games.play.work import claim_game
 from games.runtime import counters
 from games.runtime.concurrency import ConcurrencyLimit
 from games.runtime.process_pool import ProcessPool
-from games.runtime.task_queue import send_task
+from games.runtime.tasks import Task
 
 logger = logging.getLogger(__name__)
 
@@ -37,49 +38,34 @@ _POOL = ProcessPool(settings.KINGDOM_BOT_PROCESSES, niceness=5)
 _SEARCHES = ConcurrencyLimit(settings.KINGDOM_BOT_PROCESSES)
 
 
+@shared_task(base=Task)
 def play_bot_turn(game_pk: int) -> None:
-    """A quick bot plays at once. A search waits in the games' rows, so that it holds no thread."""
-    game = Game.objects.filter(pk=game_pk, work=Work.BOT_TURN).first()
-    if game is None:
-        return
-    if game.search_queued_at is None:
-        with count_failure(game_pk):
-            if _get_level(replays.load_state(game)) in QUICK_BOTS:
-                _play(game)
-                return
-            # Its search was lost with a worker, or release 0.1.0 wrote the row.
-            unchanged = Game.objects.filter(pk=game_pk, version=game.version)
-            unchanged.update(search_queued_at=game.updated_at)
-    _run_searches()
+    with claim_game(Work.BOT_TURN, pk=game_pk) as game:
+        if game:
+            _play(game)
 
 
-def list_queued_searches(limit: int) -> list[int]:
-    """The games whose bots have waited longest for a search process."""
-    queued = Game.objects.filter(search_queued_at__isnull=False, work=Work.BOT_TURN)
-    return list(queued.order_by("search_queued_at").values_list("pk", flat=True)[:limit])
-
-
-def _run_searches() -> None:
+@shared_task(base=Task)
+def run_searches() -> None:
+    """Play the strong bots' turns, oldest first. They wait in their rows, and hold no thread."""
     with _SEARCHES.try_acquire() as has_room:
         if not has_room:
             return
         stop_at = time.monotonic() + SEARCH_RUN_SECONDS
-        while time.monotonic() < stop_at and (game := _claim_search()):
-            with count_failure(game.pk):
+        while time.monotonic() < stop_at:
+            with claim_game(Work.SEARCH) as game:
+                if game is None:
+                    return
                 _play(game)
-    for game_pk in list_queued_searches(1):
-        send_task(Work.BOT_TURN, game_pk)
+    run_searches.delay()
 
 
-def _claim_search() -> Game | None:
-    """Take a game off the queue. If this worker dies, the game falls due and is queued again."""
-    for game_pk in list_queued_searches(10):
-        game = Game.objects.filter(pk=game_pk, work=Work.BOT_TURN)
-        queued = game.filter(search_queued_at__isnull=False)
-        lease = Greatest("due_at", timezone.now() + TASK_RESEND_AFTER)
-        if queued.update(search_queued_at=None, due_at=lease):
-            return game.first()
-    return None
+@receiver(work_due)
+def send_bot_turn(work: Work, game_pk: int, **kwargs: Any) -> None:
+    if work is Work.BOT_TURN:
+        play_bot_turn.delay_on_commit(game_pk)
+    elif work is Work.SEARCH:
+        run_searches.delay_on_commit()
 
 
 def _play(game: Game) -> None:

@@ -11,8 +11,8 @@ from engine.errors import BrokenLog, Refusal
 from engine.game import apply, begin
 from engine.state import State
 from games.common.errors import Code, Problem
-from games.models import Game, statements
-from games.models.log import read_entry
+from games.models import Game
+from games.models.log import ENTRY_COLUMNS, read_entry
 
 
 class Damage(NamedTuple):
@@ -64,7 +64,7 @@ def mark(game: Game, version: int | None) -> None:
 
 
 def find_damage(game: Game) -> Damage | None:
-    rows = game.log.values_list("version", *statements.ENTRY_COLUMNS)
+    rows = game.log.values_list("version", *ENTRY_COLUMNS)
     columns_of = {version: columns for version, *columns in rows}
     try:
         state = begin(game.load_setup())

@@ -4,77 +4,81 @@ import hashlib
 import json
 import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
-from django.db import transaction
 from django.db.models import Model
-from django.utils import timezone
 
+from engine.names import Status
 from games.accounts.access import not_found
 from games.accounts.callers import Caller
 from games.common.errors import Code, Problem
 from games.common.shapes import Input
-from games.models import IdempotencyKey, statements
+from games.models import Game, IdempotencyKey
+from games.play import damage, replays
+from games.play.damage import DamagedGame
+from games.play.replays import Replayed
 
 _KEY = re.compile(r"[ -~]{1,255}")
 
-Row = TypeVar("Row", bound=Model)
+Made = TypeVar("Made", bound=Replayed | Model)
 
 
-def create_once(
-    caller: Caller, model: type[Row], create: Callable[[], Row], *request: object
-) -> Row:
-    """Run `create` in a transaction. A repeat under the caller's key gets that row as it is now."""
-    with transaction.atomic():
-        if caller.idempotency_key is None:
-            return create()
-        key, is_first = claim(caller, *request)
-        if is_first:
-            row = create()
-            key.created_pk = row.pk
-            key.save(update_fields=["created_pk"])
-            return row
-    if found := model._meta.base_manager.filter(pk=key.created_pk).first():
-        return found
-    raise not_found(str(model._meta.verbose_name))
+def run_once(caller: Caller, kind: type[Made], run: Callable[[], Made], *request: object) -> Made:
+    """Call `run` in a transaction, unless the caller's key has been used for this request.
 
-
-def claim(caller: Caller, *request: object) -> tuple[IdempotencyKey, bool]:
-    """Take the caller's key for this request, or find that an earlier run has.
-
-    A concurrent repeat waits on the unique index until the first commits. An error rolls the
-    claim back, so it leaves the key free.
+    A repeat gets a game as the first request left it, and any other row as it is now. `request` is
+    the operation's name and arguments. Their hash is stored, so they must keep their form.
     """
-    key = prepare(caller, *request)
-    digest, request_digest = key.digest, key.request_digest
-    if claimed := statements.claim_key(digest, request_digest, key.created_at):
-        return claimed, True
-    record = IdempotencyKey.objects.get(digest=digest)
-    if record.request_digest != request_digest:
+    key = prepare_key(caller, kind, *request)
+    with damage.atomic():
+        if key is None:
+            return run()
+        # A concurrent repeat waits here until the first commits. An error frees the key again.
+        stored, is_first = IdempotencyKey.objects.get_or_create(
+            digest=key.digest, defaults={"request_digest": key.request_digest}
+        )
+        if is_first:
+            made = run()
+            if isinstance(made, Model):
+                stored.created_pk = made.pk
+            else:
+                stored.game, stored.version = made.game, made.state.version
+            stored.save()
+            return made
+    if stored.request_digest != key.request_digest:
         detail = "This idempotency key was used for another request; use a new key for each."
         raise Problem(Code.IDEMPOTENCY_KEY_REUSED, detail)
-    return record, False
+    if stored.game:
+        return cast("Made", _replay(stored.game, stored.version))
+    options = cast("Any", kind)._meta
+    if found := options.base_manager.filter(pk=stored.created_pk).first():
+        return cast("Made", found)
+    raise not_found(options.verbose_name)
 
 
-def prepare(caller: Caller, *request: object) -> IdempotencyKey:
+def prepare_key(caller: Caller, kind: type, *request: object) -> IdempotencyKey | None:
     """The row that would claim the caller's key for this request."""
-    given = caller.idempotency_key or ""
+    if (given := caller.idempotency_key) is None:
+        return None
     # The IETF's draft writes the key in quotes, and most clients without.
     bare = given[1:-1] if len(given) > 2 and given[0] == given[-1] == '"' else given
     if not _KEY.fullmatch(bare):
         detail = "An idempotency key is 1 to 255 printable ASCII characters, such as a UUID."
         raise Problem(Code.INVALID_REQUEST, detail)
-    owner = (caller.app.pk, caller.player and caller.player.pk)
-    # Release 0.1.0 kept the quotes, and a retry may span the upgrade.
-    was_quoted = (
-        bare != given and IdempotencyKey.objects.filter(digest=_hash(*owner, given)).exists()
-    )
-    return statements.new_row(
-        IdempotencyKey,
-        digest=_hash(*owner, given if was_quoted else bare),
-        request_digest=_hash(request),
-        created_at=timezone.now(),
-    )
+    # The hashes of games' requests are stored in a form of their own.
+    form = (request[0], request[1:], {}) if kind is Replayed else request
+    digest = _hash(caller.app.pk, caller.player and caller.player.pk, bare)
+    return IdempotencyKey(digest=digest, request_digest=_hash(form))
+
+
+def _replay(game: Game, version: int) -> Replayed:
+    try:
+        return replays.load(game, version=version)
+    except DamagedGame as error:
+        if (game.status, game.version) != (Status.ABORTED, version):
+            raise
+        seats = replays.load_seats(game)
+        return Replayed(game, seats, replays.salvage(error), game.updated_at, None)
 
 
 def _dump(shape: Input) -> object:
@@ -82,8 +86,5 @@ def _dump(shape: Input) -> object:
     return shape.model_dump(mode="json", exclude_defaults=True)
 
 
-_ENCODER = json.JSONEncoder(sort_keys=True, default=_dump)
-
-
 def _hash(*parts: object) -> str:
-    return hashlib.sha256(_ENCODER.encode(parts).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_dump).encode()).hexdigest()

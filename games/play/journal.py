@@ -1,60 +1,53 @@
-"""The one way to change a game: lock its row, replay, ask the engine, append, commit, announce."""
+"""The one way to change a game: read its row, replay, ask the engine, append, commit, announce."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from functools import cached_property
-from typing import Unpack
+from typing import Any, Unpack
 from uuid import UUID
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
-from engine.errors import Rule
+from engine.errors import Refusal, Rule
 from engine.game import apply, begin, play_each
 from engine.hexes import NAMES
-from engine.names import ENDED, EndReason, EntryType, SeatStatus, Status
+from engine.names import ENDED, ActionType, EndReason, EntryType, SeatStatus, Status
 from engine.state import Action, Entry, State
 from engine.tables import get_bot
+from games.accounts.access import not_found, read_id
+from games.accounts.callers import Caller
 from games.common.enums import Actor, EventType
 from games.common.errors import Problem
 from games.events import outbox
 from games.events.outbox import Details, NewEvent
-from games.models import (
-    Delivery,
-    Event,
-    Game,
-    IdempotencyKey,
-    LogEntry,
-    Player,
-    Seat,
-    Work,
-    statements,
-)
-from games.models.changes import Snapshot
-from games.models.log import TILE_LETTERS
-from games.play import damage, deadlines, replays
+from games.models import Delivery, Event, Game, IdempotencyKey, LogEntry, Player, Seat, Work
+from games.play import damage, deadlines, idempotency, replays, statements
+from games.play.access import require_sight
 from games.play.damage import DamagedGame
 from games.play.replays import Replayed
 from games.play.search import QUICK_BOTS
 from games.runtime import announcements
 from games.runtime.announcements import Topic
-from games.runtime.task_queue import send_task
 
-# How long a task that was sent may take before the sweep sends it again.
-TASK_RESEND_AFTER = timedelta(seconds=8)
+# Sent with `work` and `game_pk` when a game needs a worker at once. The tasks use the journal
+# themselves, so it can't import them.
+work_due = Signal()
 
 _STATUS_EVENTS = {
     Status.ACTIVE: EventType.GAME_STARTED,
     Status.FINISHED: EventType.GAME_FINISHED,
     Status.ABORTED: EventType.GAME_ABORTED,
 }
+_ACTION_ENTRIES = {EntryType(kind) for kind in ActionType}
 _CLOCK_ENTRIES = (EntryType.CLOCK_EXTENDED, EntryType.CLOCK_PAUSED)
 
 
 class Journal:
-    """A locked game. New entries, and every changed field of its rows, are stored at the end."""
+    """A game that is being changed. Its entries, events and row are stored at the end."""
 
     def __init__(self, game: Game, seats: Sequence[Seat]) -> None:
         self.game = game
@@ -62,10 +55,8 @@ class Journal:
         self.now = timezone.now()
         # Times in a log never run backwards, even if the system clock does.
         self._logged_at = max(self.now, game.updated_at)
-        self._game_before = Snapshot(game)
-        self._seats_before = [Snapshot(seat) for seat in seats]
         self._rows: list[LogEntry] = []
-        self._reseated: set[int] = set()
+        self._changed_seats: set[int] = set()
         self._events: list[NewEvent] = []
         self._must_reschedule = False
 
@@ -131,10 +122,10 @@ class Journal:
         )
 
     def reseat(self, number: int, player: Player | None) -> None:
-        """Say who has a seat from the newest entry on."""
+        """Say who has a seat from the newest entry on. The game must be locked."""
         seat = self.seats[number]
         seat.player, seat.since_version, seat.seen_version = player, self.game.version, 0
-        self._reseated.add(number)
+        seat.save()
 
     def reschedule(self) -> None:
         """Work out again what the game needs next, even if nothing is appended."""
@@ -142,31 +133,34 @@ class Journal:
 
     def store(self) -> None:
         """Write all changes, inside the transaction that holds the game's lock."""
-        outgoing = self._settle()
-        self._store_seats()
-        statements.append(self.game, self._game_before.list_changes(), [*self._rows, *outgoing])
+        outgoing = self._settle(has_webhooks=True)
+        for number in self._changed_seats:
+            self.seats[number].save(update_fields=["status"])
+        if self._rows or self._must_reschedule:
+            self.game.save()
+        for model in (LogEntry, Event, Delivery):
+            rows: list[Any] = [row for row in (*self._rows, *outgoing) if isinstance(row, model)]
+            model.objects.bulk_create(rows)
         self._follow_up(outgoing)
 
-    def store_unlocked(self, key: IdempotencyKey | None) -> bool:
-        """Write the actions of a game that was read with no lock, unless it has changed since."""
-        outgoing = self._settle()
-        rows = [*self._rows, *outgoing]
-        changes_seats = self._reseated or any(s.list_changes() for s in self._seats_before)
-        if changes_seats or not self._rows or len(rows) > statements.MAX_JOINED_ROWS:
+    def store_unlocked(self, read: statements.Unlocked, key: IdempotencyKey | None) -> bool:
+        """Write a move in one statement. False if this is no mere move, and so needs the lock."""
+        if not (self._rows and all(row.type in _ACTION_ENTRIES for row in self._rows)):
             return False
-        try:
-            statements.append_unlocked(self.game, self._game_before.list_changes(), rows, key)
-        except IntegrityError:
-            return False
+        outgoing = self._settle(has_webhooks=read.has_webhooks)
+        if key:
+            key.game_id, key.version = self.game.pk, self.game.version
+        statements.write_move(read, [*self._rows, *outgoing, *([key] if key else [])])
         self._follow_up(outgoing)
         return True
 
-    def _settle(self) -> list[Event | Delivery]:
+    def _settle(self, *, has_webhooks: bool) -> list[Event | Delivery]:
         """Bring the game's row in line with its new state, and prepare its events' rows."""
         if self._has_new_state():
             self._update_index()
             self._schedule()
-        return outbox.prepare_rows(self.game, self._events, self.now)
+        game = self.game
+        return outbox.prepare_rows(game.app_id, game, self._events, has_webhooks=has_webhooks)
 
     def _follow_up(self, outgoing: Sequence[Event | Delivery]) -> None:
         """All of this waits for the commit. Streams come first, since players are watching."""
@@ -175,8 +169,8 @@ class Journal:
             replays.remember(game, self.state)
         topics = outbox.list_topics(self._events, game.app_id)
         announcements.announce(*(topics | {Topic("game", game.pk)} if self._rows else topics))
-        if self._has_new_state() and game.work in (Work.BOT_TURN, Work.SCORING):
-            send_task(game.work, game.pk)
+        if self._has_new_state() and game.work in (Work.BOT_TURN, Work.SEARCH, Work.SCORING):
+            work_due.send(Game, work=Work(game.work), game_pk=game.pk)
         outbox.send_soon(outgoing)
 
     def _has_new_state(self) -> bool:
@@ -201,7 +195,7 @@ class Journal:
             detail = f"The game is already {game.status}."
             raise Problem(Rule.GAME_NOT_ACTIVE, detail, status=game.status)
         game.status, game.open_seats, game.awaiting_id = Status.ABORTED, 0, None
-        game.deadline = game.clock_started_at = game.due_at = game.search_queued_at = None
+        game.deadline = game.clock_started_at = game.due_at = None
         game.work, game.failures = "", 0
         self._add_row(Entry(EntryType.ABORTED), by, self._logged_at, None)
         self.notify(EventType.GAME_ABORTED, range(len(self.seats)))
@@ -212,8 +206,7 @@ class Journal:
         self.game.version += 1
         self.game.updated_at = at
         self._rows.append(
-            statements.new_row(
-                LogEntry,
+            LogEntry(
                 game_id=self.game.pk,
                 version=self.game.version,
                 at=at,
@@ -221,7 +214,7 @@ class Journal:
                 by=by,
                 type=entry.type,
                 seat=entry.seat,
-                tile=entry.tile and entry.tile[:TILE_LETTERS],
+                tile=entry.tile,
                 origin=NAMES.get(entry.origin or 0),
                 target=NAMES.get(entry.target or 0),
                 bot=entry.bot,
@@ -248,35 +241,55 @@ class Journal:
         human = _awaits_human(self.state)
         game.awaiting_id = self.seats[self.state.position.seat].player_id if human else None
         for seat, played in zip(self.seats, table.seats, strict=True):
-            seat.status = played.status
+            if seat.status != played.status:
+                seat.status = played.status
+                self._changed_seats.add(seat.number)
 
     def _schedule(self) -> None:
         game, status = self.game, self.state.table.status
-        game.failures, game.search_queued_at = 0, None
-        if status is Status.SCORING or (status is Status.ACTIVE and not _awaits_human(self.state)):
-            game.work = Work.SCORING if status is Status.SCORING else Work.BOT_TURN
-            game.due_at = self.now + TASK_RESEND_AFTER
+        game.failures = 0
+        if status is Status.SCORING:
+            game.work, game.due_at = Work.SCORING, self.now
+        elif status is Status.ACTIVE and not _awaits_human(self.state):
             bot = get_bot(self.state.table.seats[self.state.position.seat])
-            if status is Status.ACTIVE and bot not in QUICK_BOTS:
-                game.search_queued_at = self.now
-            return
+            game.work, game.due_at = Work.BOT_TURN if bot in QUICK_BOTS else Work.SEARCH, self.now
         # Within a turn the check stays as it is, since an outage may have brought it forward.
-        if self._must_reschedule or game.clock_started_at is None:
+        elif self._must_reschedule or game.clock_started_at is None:
             game.due_at = deadlines.find_next_check(game, self.state.turn.number, self.now)
             game.work = Work.CLOCK if game.due_at else ""
 
-    def _store_seats(self) -> None:
-        for seat, before in zip(self.seats, self._seats_before, strict=True):
-            # `seen_version` is written without the game's lock, so it may have changed unseen.
-            if seat.number in self._reseated:
-                seat.save()
-            elif changed := before.list_changes():
-                statements.update(seat, changed)
+
+def change_game(
+    caller: Caller, game_id: str, change: Callable[[Journal], None], *request: object
+) -> Replayed:
+    """Make a caller's change, once for each idempotency key.
+
+    `change` may be called twice, so it must write to the journal alone. On PostgreSQL it is first
+    tried without the lock. An illegal move is also retried under the lock, because it may be a
+    repeat of a request that has already been played.
+    """
+    # Inside a transaction, the failed statement of a conflict would spoil it.
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        with suppress(Problem, Refusal, IntegrityError):
+            if read := statements.read_game(read_id(game_id, "game")):
+                require_sight(caller, read.game, read.seats)
+                change(journal := Journal(read.game, read.seats))
+                if journal.store_unlocked(
+                    read, idempotency.prepare_key(caller, Replayed, *request)
+                ):
+                    return journal.replayed
+
+    def change_under_lock() -> Replayed:
+        with lock_visible_game(caller, game_id) as journal:
+            change(journal)
+        return journal.replayed
+
+    return idempotency.run_once(caller, Replayed, change_under_lock, *request)
 
 
 @contextmanager
-def open_new_game(game: Game, players: Sequence[Player | None]) -> Iterator[Journal]:
-    """Store a new game with a seat for each of `players`, and open its empty log."""
+def begin_log(game: Game, players: Sequence[Player | None]) -> Iterator[Journal]:
+    """Store a game's row with a seat for each of `players`, and open its empty log."""
     with transaction.atomic(savepoint=False):
         game.created_at = game.updated_at = game.created_at or timezone.now()
         game.save()
@@ -296,9 +309,21 @@ def open_new_game(game: Game, players: Sequence[Player | None]) -> Iterator[Jour
 def lock_game(key: UUID | int) -> Iterator[Journal]:
     """Lock a game by its public id or its primary key. Raises `Game.DoesNotExist`."""
     with damage.atomic():
-        journal = Journal(*statements.find_game(key, lock=True))
+        wanted = {"public_id": key} if isinstance(key, UUID) else {"pk": key}
+        game = Game.objects.select_for_update(no_key=True).get(**wanted)
+        journal = Journal(game, replays.load_seats(game))
         yield journal
         journal.store()
+
+
+@contextmanager
+def lock_visible_game(caller: Caller, game_id: str, *, invited: bool = False) -> Iterator[Journal]:
+    try:
+        with lock_game(read_id(game_id, "game")) as journal:
+            require_sight(caller, journal.game, journal.seats, invited=invited)
+            yield journal
+    except Game.DoesNotExist:
+        raise not_found("game") from None
 
 
 def _awaits_human(state: State) -> bool:

@@ -12,8 +12,7 @@ from games.accounts.callers import Caller
 from games.common.errors import Code, Problem
 from games.play import replays
 from games.play.access import find_game, require_seat
-from games.play.changes import change_game_optimistically
-from games.play.journal import Journal
+from games.play.journal import Journal, change_game
 from games.play.presenting import present_game
 from games.play.replays import Replayed
 from games.play.shapes.actions import PlayInput
@@ -28,7 +27,7 @@ def play(caller: Caller, game_id: str, request: PlayInput) -> Game:
         journal.play(caller.actor, _check_turn(caller, journal.replayed, request.version), actions)
 
     if not request.preview:
-        return change_game_optimistically(caller, game_id, change, ("play", game_id, request))
+        return present_game(change_game(caller, game_id, change, "play", game_id, request), caller)
     game = replays.load(*find_game(caller, game_id))
     seat = _check_turn(caller, game, request.version)
     state = preview(game.state, seat, actions, undo_limit=settings.KINGDOM_MAX_UNDOS)

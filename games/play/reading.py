@@ -1,25 +1,22 @@
 """Reading and listing games."""
 
-import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from typing import TypeVar
 from uuid import UUID
 
-from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db import connection
+from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from engine.names import SeatStatus, Status
 from games.accounts.access import read_id, require_app
-from games.accounts.blocks import list_avoided
 from games.accounts.callers import Caller
 from games.common.enums import Visibility
 from games.common.paging import Slice, read_cursor, write_cursor
-from games.models import Game, Seat, statements
+from games.models import Block, Game, Seat
 from games.play import replays
-from games.play.access import find_game, find_seat, select_visible_games
+from games.play.access import find_game, select_visible_games
 from games.play.presenting import present_game, present_summary
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
@@ -31,45 +28,17 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
 
 
-@dataclass(frozen=True)
-class VisibleGame:
-    """A game that the caller may see, which has not cost a replay yet."""
-
-    caller: Caller
-    game: Game
-    seats: Sequence[Seat]
-    version: int
-
-    @property
-    def tag(self) -> str:
-        """Changes whenever `show` would give something else."""
-        caller = self.caller
-        seat = find_seat(caller, self.seats)
-        viewer = (caller.player and caller.player.pk, caller.scope, seat and seat.seen_version)
-        people = [*(s.player for s in self.seats), replays.find_creator(self.game, self.seats)]
-        players = [(player.external_id, player.name) for player in people if player]
-        rematch = [(g.public_id, g.status) for g in replays.find_rematches([self.game]).values()]
-        # After a restore, other moves can reach the same version, but not at the same time.
-        moment = (self.version, self.game.updated_at, self.game.is_sealed)
-        metadata = caller.is_app and self.game.metadata
-        facts = (
-            _describe_format(),
-            self.game.public_id,
-            moment,
-            viewer,
-            players,
-            metadata,
-            rematch,
-        )
-        return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
-
-    def show(self) -> shapes.Game:
-        return present_game(replays.load(self.game, self.seats, self.version), self.caller)
+# The ORM's own look-up would take a key of digits for an index into a list.
+_HAS_METADATA = {
+    "postgresql": "games_game.metadata ->> %s::text = %s",
+    "sqlite": """EXISTS (
+        SELECT 1 FROM json_each(games_game.metadata) WHERE key = %s
+        AND CASE WHEN type IN ('true', 'false') THEN type ELSE CAST(value AS TEXT) END = %s)""",
+}
 
 
-def find_version(caller: Caller, game_id: str, query: shapes.VersionQuery) -> VisibleGame:
-    game, seats = find_game(caller, game_id)
-    return VisibleGame(caller, game, seats, replays.check_version(game, query.version))
+def get_game(caller: Caller, game_id: str, version: int | None = None) -> shapes.Game:
+    return present_game(replays.load(*find_game(caller, game_id), version), caller)
 
 
 def list_summaries(caller: Caller, query: shapes.GamesQuery) -> Slice[shapes.GameSummary]:
@@ -122,10 +91,10 @@ def _filter(caller: Caller, query: shapes.GamesQuery) -> QuerySet[Game]:
     if query.metadata:
         require_app(caller, "filter by metadata", pointer="/metadata")
         key, _, value = query.metadata.partition(":")
-        games = games.filter(statements.match_metadata(key, value))
+        games = games.filter(RawSQL(_HAS_METADATA[connection.vendor], [key, value], BooleanField()))
     if query.open:
         games = games.filter(open_seats__gt=0, visibility=Visibility.PUBLIC)
-        if caller.player and (avoided := list_avoided(caller.player)):
+        if caller.player and (avoided := Block.list_avoided(caller.player)):
             theirs = Seat.objects.filter(player__in=avoided, status=SeatStatus.SEATED)
             games = games.exclude(Exists(theirs.filter(game=OuterRef("pk"))))
     if query.player:
@@ -142,10 +111,3 @@ def _filter(caller: Caller, query: shapes.GamesQuery) -> QuerySet[Game]:
     if caller.player and not any(scopes):
         games = games.filter(seats__player=caller.player)
     return games
-
-
-@cache
-def _describe_format() -> str:
-    """An upgrade or a setting can change an answer without the game changing."""
-    facts = (shapes.Game.model_json_schema(mode="serialization"), settings.KINGDOM_MAX_UNDOS)
-    return hashlib.sha256(repr(facts).encode()).hexdigest()

@@ -17,8 +17,8 @@ from engine.game import apply, replay
 from engine.names import ENDED, EntryType, Status
 from engine.state import Entry, State
 from games.common.errors import Code, Problem
-from games.models import Game, LogEntry, Player, Seat, statements
-from games.models.log import read_entry
+from games.models import Game, LogEntry, Player, Seat
+from games.models.log import ENTRY_COLUMNS, read_entry
 from games.play import damage
 from games.play.damage import DamagedGame
 
@@ -49,13 +49,13 @@ def load(game: Game, seats: Sequence[Seat] | None = None, version: int | None = 
     if version == game.version:
         rematch = find_rematches([game]).get(game.public_id)
         return Replayed(game, seats, load_state(game), game.updated_at, game.deadline, rematch)
-    state = _replay(game, statements.read_log(game, version), version)
+    state = _replay(game, _read_rows(game, version), version)
     times = game.log.filter(version=version).values_list("at", "deadline").first()
     return Replayed(game, seats, state, *times or (game.created_at, None))
 
 
 def load_state(game: Game) -> State:
-    return _recall(game) or _replay_whole(game, statements.read_log(game, game.version))
+    return _recall(game) or _replay_whole(game, _read_rows(game, game.version))
 
 
 def load_many(games: Sequence[Game]) -> list[Replayed]:
@@ -65,7 +65,7 @@ def load_many(games: Sequence[Game]) -> list[Replayed]:
         seats[seat.game_id].append(seat)
     known = {game.pk: _recall(game) for game in games}
     rows = LogEntry.objects.filter(game__in=[pk for pk, state in known.items() if state is None])
-    columns = ("game", "version", *statements.ENTRY_COLUMNS)
+    columns = ("game", "version", *ENTRY_COLUMNS)
     for game_pk, version, *entry in rows.order_by("game", "version").values_list(*columns):
         logs[game_pk].append((version, entry))
     loaded, rematches = [], find_rematches(games)
@@ -106,7 +106,7 @@ def load_seats(game: Game) -> list[Seat]:
 def load_log(game: Game, version: int) -> list[Entry]:
     """The entries up to `version`. Fold them inside `damage.guard`."""
     with damage.guard(game):
-        return _read_entries(statements.read_log(game, version), version)
+        return _read_entries(_read_rows(game, version), version)
 
 
 def salvage(error: DamagedGame) -> State:
@@ -129,6 +129,11 @@ def check_version(game: Game, version: int | None) -> int:
 def remember(game: Game, state: State) -> None:
     """Keep the state of the game's row as it is now, once that is committed."""
     transaction.on_commit(partial(_keep, game.public_id, (game.version, game.updated_at), state))
+
+
+def _read_rows(game: Game, version: int) -> list[tuple[Any, ...]]:
+    rows = LogEntry.objects.filter(game=game.pk, version__lte=version).order_by("version")
+    return list(rows.values_list(*ENTRY_COLUMNS))
 
 
 def _replay_whole(game: Game, rows: Sequence[Sequence[Any]]) -> State:

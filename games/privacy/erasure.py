@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
-from games.accounts import access, former_identities
+from games.accounts import former_identities
 from games.accounts.callers import Caller
 from games.accounts.shapes import PlayerPath
 from games.accounts.tokens import revoke_all
@@ -11,18 +11,17 @@ from games.common.enums import Actor, ChallengeStatus, EventType
 from games.events import outbox
 from games.models import Delivery, InvitationNote, Player, Recipient
 from games.moderation.reports import drop_evidence
-from games.privacy.withdrawal import withdraw
+from games.moderation.withdrawal import withdraw
 
 
 def erase_player(caller: Caller, player_id: str) -> None:
-    access.require_app(caller, "erase players")
     player = caller.app.players.filter(external_id=PlayerPath.read({"id": player_id}).id).first()
     if player:
         erase(player, Actor.APP)
 
 
 def erase_me(caller: Caller) -> None:
-    erase(access.require_recent_sign_in(caller, "delete an account"), Actor.PLAYER)
+    erase(caller.me, Actor.PLAYER)
 
 
 @transaction.atomic

@@ -3,7 +3,6 @@
 from django.db.models import Q
 
 from engine.names import SeatStatus, Status
-from games.accounts import access
 from games.accounts.callers import Caller, find_player
 from games.accounts.identities import present_identity
 from games.accounts.players import present_player, present_player_details
@@ -22,12 +21,11 @@ from games.ratings.standings import present_rating_change, sum_up
 
 
 def export_player(caller: Caller, player_id: str) -> shapes.PlayerExport:
-    access.require_app(caller, "export a player's data")
     return _export(find_player(caller.app, player_id), for_app=True)
 
 
 def export_me(caller: Caller) -> shapes.PlayerExport:
-    return _export(access.require_own_account(caller, "export their data"), for_app=False)
+    return _export(caller.me, for_app=False)
 
 
 def _export(player: Player, *, for_app: bool) -> shapes.PlayerExport:

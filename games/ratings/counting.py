@@ -31,6 +31,7 @@ def count_game(game: Game, seats: Sequence[Seat], table: Table, scores: Sequence
             gone = {*table.leavers, *conduct.absentees}
             for number, change in _rate(standings, scores, gone).items():
                 seats[number].rating_change = change
+                seats[number].save(update_fields=["rating_change"])
                 _note_change(game, standings[number], change, conduct)
             ranks.relist(list(standings.values()))
     for number, standing in standings.items():

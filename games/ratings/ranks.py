@@ -4,27 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from django.db import transaction
-from django.db.models import (
-    Case,
-    F,
-    Func,
-    IntegerField,
-    OuterRef,
-    Q,
-    QuerySet,
-    Subquery,
-    Sum,
-    Value,
-    When,
-)
+from django.db.models import Case, F, Func, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Coalesce
 
 from games.accounts.callers import lock_player
 from games.models import Player, RatingCount, Standing
 
 IS_ACTIVE = Q(player__external_id__isnull=False, player__banned_at=None)
-# In each run of the pruning task.
-MAX_MENDED_AT_ONCE = 5000
 
 
 def relist(standings: Sequence[Standing]) -> None:
@@ -51,14 +37,6 @@ def relist_player(player: Player) -> None:
         standing.player = locked
         relist([standing])
         standing.save(update_fields=["listed_rating"])
-
-
-def mend_counts() -> None:
-    """Catch up with what processes of release 0.1.0 did, which keep no counts."""
-    wanted = Coalesce(Case(When(IS_ACTIVE, then="rating")), Value(-1), output_field=IntegerField())
-    stale = Standing.objects.alias(wanted=wanted).exclude(wanted=Coalesce("listed_rating", -1))
-    for standing in stale.select_related("player")[:MAX_MENDED_AT_ONCE]:
-        relist_player(standing.player)
 
 
 def find_ranks(app_pk: int, ratings: Collection[int]) -> dict[int, int]:

@@ -1,10 +1,10 @@
 """Importing a record."""
 
-from games.accounts import access
 from games.accounts.callers import Caller
 from games.models import Game
-from games.play.changes import run_once
-from games.play.journal import open_new_game
+from games.play.idempotency import run_once
+from games.play.journal import begin_log
+from games.play.presenting import present_game
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.records.checking import check_record
@@ -14,17 +14,17 @@ from games.rulebook.checks import require_opt_in
 
 def import_record(caller: Caller, record: Record) -> shapes.Game:
     """Store an ended game with nobody in its seats. It sends no webhook and counts for no one."""
-    return run_once(caller, lambda: _store(caller, record), ("import_record", record))
+    stored = run_once(caller, Replayed, lambda: _store(caller, record), "import_record", record)
+    return present_game(stored, caller)
 
 
 def _store(caller: Caller, record: Record) -> Replayed:
-    access.require_app(caller, "import records")
     require_opt_in(caller.app, record.setup.expansions, "/setup/expansions")
     log, state = check_record(record)
     row = Game(app=caller.app, imported=True, created_at=record.created_at, **dict(record.options))
     row.store_setup(state.setup)
     row.result = record.result and record.result.model_dump(mode="json")
-    with open_new_game(row, [None] * len(record.seats)) as journal:
+    with begin_log(row, [None] * len(record.seats)) as journal:
         for entry, listed in zip(log, record.log, strict=True):
             journal.restore(entry, listed.by, listed.at, listed.deadline)
     return journal.replayed

@@ -15,7 +15,7 @@ from games.play.shapes.options import Options
 from games.rulebook.setups import MAX_SCRIPTED_CARDS, GoalsInPlay, NomadTiles, Sections
 
 FORMAT: Literal["kingdom-record"] = "kingdom-record"
-# A base game's record stays as the first release wrote it. Version 2 adds expansions.
+# A base game's record has format 1. Format 2 adds expansions.
 BASE_FORMAT_VERSION, FORMAT_VERSION = 1, 2
 MAX_ENTRIES = 5000
 # The released schema promises this bound, so it must not grow with the number of goals.

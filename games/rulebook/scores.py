@@ -118,7 +118,7 @@ def present_result(scores: Iterable[Score]) -> Result:
 
 def _place_all(board: Board, position: PositionInput) -> list[Hexes]:
     # A Donation reaches mountains, and comes from a nomad space.
-    allowed = (*LAND, Terrain.WATER, *[Terrain.MOUNTAIN] * bool(board.nomad_spaces))
+    allowed = (*LAND, Terrain.WATER, *([Terrain.MOUNTAIN] if board.nomad_spaces else []))
     settlements = [NOWHERE] * len(position.settlements)
     for seat, names in enumerate(position.settlements):
         for index, name in enumerate(names):

@@ -46,10 +46,10 @@ def get_channel(topic: Topic) -> str:
 
 
 def read_announcement(message: bytes) -> list[Topic]:
-    """The topics that another process announced. A later release may send more than we know."""
+    """The topics that another process announced."""
     try:
-        sender, topics, *_ = json.loads(message)
-        return [] if sender == _SENDER else [Topic(kind, int(pk)) for kind, pk, *_ in topics]
+        sender, topics = json.loads(message)
+        return [] if sender == _SENDER else [Topic(kind, int(pk)) for kind, pk in topics]
     except (TypeError, ValueError):
         logger.warning("Ignoring an announcement that can't be read: %r", message[:200])
         return []
@@ -59,5 +59,7 @@ def _publish(topics: Sequence[Topic]) -> None:
     for listener in listeners:
         listener(topics)
     if settings.REDIS_URL:
-        commands = [("PUBLISH", get_channel(t), json.dumps([_SENDER, [t]])) for t in topics]
-        broker.attempt(partial(broker.execute, *commands))
+        pipeline = broker.get_redis().pipeline(transaction=False)
+        for topic in topics:
+            pipeline.publish(get_channel(topic), json.dumps([_SENDER, [topic]]))
+        broker.attempt(pipeline.execute)

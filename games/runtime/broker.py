@@ -1,15 +1,14 @@
 """Calling Redis. Players can move without it, so a failure is logged and not raised."""
 
 import logging
-import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
 from django.conf import settings
-from redis import Connection, Redis
 from redis import ConnectionError as RedisConnectionError
+from redis import Redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -21,24 +20,13 @@ SKIP_SECONDS = 2
 T = TypeVar("T")
 
 _skip_until = 0.0
-_thread = threading.local()
 
 
 @cache
 def get_redis() -> Redis:
-    return Redis.from_url(settings.REDIS_URL, retry=Retry(NoBackoff(), 0), **TIMEOUTS)
-
-
-def execute(*commands: tuple[Any, ...]) -> list[Any]:
-    """Run commands in one trip, on this thread's own connection. A client costs more CPU."""
-    if not hasattr(_thread, "connection"):
-        pool = get_redis().connection_pool
-        _thread.connection = pool.connection_class(**pool.connection_kwargs)
-    try:
-        return _exchange(_thread.connection, commands)
-    except RedisConnectionError:
-        # Redis may have closed the connection while it was idle.
-        return _exchange(_thread.connection, commands)
+    # One more try covers a connection that Redis closed while it was idle.
+    retry = Retry(NoBackoff(), 1, (RedisConnectionError,))
+    return Redis.from_url(settings.REDIS_URL, retry=retry, **TIMEOUTS)
 
 
 def attempt(call: Callable[[], T]) -> T | None:
@@ -56,13 +44,3 @@ def attempt(call: Callable[[], T]) -> T | None:
         _skip_until = time.monotonic() + SKIP_SECONDS
         logger.warning("Carrying on without the broker: %s", error)
         return None
-
-
-def _exchange(connection: Connection, commands: Sequence[tuple[Any, ...]]) -> list[Any]:
-    try:
-        connection.send_packed_command(connection.pack_commands(commands))  # type: ignore[no-untyped-call]
-        return [connection.read_response() for _ in commands]
-    except Exception:
-        # Answers may be left unread.
-        connection.disconnect()  # type: ignore[no-untyped-call]
-        raise

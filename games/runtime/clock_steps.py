@@ -6,7 +6,7 @@ from django.db.models import F
 from django.db.models.functions import Least
 
 from games.common.enums import ChallengeStatus, TournamentStatus
-from games.models import Advice, Challenge, Delivery, Game, Outage, Tournament, Webhook
+from games.models import Advice, Challenge, Delivery, Game, Outage, TicketQueue, Tournament, Webhook
 from games.runtime.outages import recheck
 
 # Machines' clocks may differ by this much without anything being taken for a step.
@@ -20,11 +20,9 @@ def recover(before: datetime, now: datetime) -> None:
     Outage.objects.filter(ended_at=None).update(began_at=Least(F("began_at"), now))
     stranded = (now, before + LONGEST_LEASE)
     for rows in (
-        Advice.objects.all(),
+        *(kind.objects.all() for kind in (Advice, Delivery, TicketQueue, Webhook)),
         Challenge.objects.filter(status=ChallengeStatus.CLOSING),
         Tournament.objects.exclude(status=TournamentStatus.WAITING),
     ):
         rows.filter(due_at__range=stranded).update(due_at=now)
-    Delivery.objects.filter(due_at__range=stranded).update(due_at=now, leased_until=None)
-    Webhook.objects.filter(leased_until__range=stranded).update(leased_until=now)
     recheck(Game.objects.filter(due_at__gt=now, updated_at__gt=now))

@@ -1,44 +1,48 @@
-"""Counts for `/metrics`. Each process adds its own to shared rows, so the totals are everyone's."""
+"""Totals over all processes. Each counts in memory, and adds that to shared rows now and then."""
 
 import threading
+import time
 from collections import Counter
+from typing import Any
 
-from django.db import connection
+from django.db.models import F, Model
 
 from games.models import Count
 
-# The ORM's upsert can overwrite a value but not add to it.
-_ADD = f"""
-    INSERT INTO {Count._meta.db_table} (series, value) VALUES {{}}
-    ON CONFLICT (series) DO UPDATE SET value = {Count._meta.db_table}.value + excluded.value
-"""
-
 _lock = threading.Lock()
-_unstored: Counter[tuple[object, ...]] = Counter()
+_stored_at = 0.0
+_unstored: Counter[tuple[type[Model], str, tuple[tuple[str, Any], ...]]] = Counter()
+
+
+def add(model: type[Model], field: str, amount: int, **key: object) -> None:
+    """Add to a field of the row with this key, which is created if there is none."""
+    with _lock:
+        _unstored[model, field, tuple(key.items())] += amount
 
 
 def count(name: str, *labels: object, amount: int = 1) -> None:
-    """Labels must come from small, fixed sets, since each combination is a row."""
-    with _lock:
-        _unstored[name, *labels] += amount
+    """For `/metrics`. Labels must come from small, fixed sets, since each combination is a row."""
+    add(Count, "value", amount, series="|".join(map(str, (name, *labels))))
 
 
-def store() -> None:
+def store(unless_within: float = 0) -> None:
+    """In no transaction, so that a process which freezes holds none of the rows that all share."""
+    global _stored_at
     with _lock:
+        if time.monotonic() - _stored_at < unless_within:
+            return
+        _stored_at = time.monotonic()
         taken = _unstored.copy()
         _unstored.clear()
-    rows = sorted(("|".join(map(str, series)), amount) for series, amount in taken.items())
-    if not rows:
-        return
     try:
-        # One statement, so that a process which freezes holds none of the rows that all share.
-        with connection.cursor() as cursor:
-            values = ", ".join(["(%s, %s)"] * len(rows))
-            cursor.execute(_ADD.format(values), [part for row in rows for part in row])
-    except Exception:
+        for (model, field, key), amount in list(taken.items()):
+            rows = model._meta.base_manager
+            while not rows.filter(*key).update(**{field: F(field) + amount}):
+                rows.get_or_create(**dict(key))
+            del taken[model, field, key]
+    finally:
         with _lock:
             _unstored.update(taken)
-        raise
 
 
 def read(name: str) -> dict[tuple[str, ...], int]:

@@ -23,7 +23,6 @@ FAILURES = {
     "timeout": "The database took too long",
     "disk_full": "The database's disk is full",
     "too_many_connections": "The database has no connection to spare",
-    "migrated": "The database was migrated during this request",
 }
 # By PostgreSQL's SQLSTATE, or SQLite's name for the error.
 _CAUSES = {
@@ -39,7 +38,6 @@ _CAUSES = {
     # What SQLite says when a quota is used up, or its index of the WAL can't grow.
     "SQLITE_IOERR_WRITE": "disk_full",
     "SQLITE_IOERR_SHMSIZE": "disk_full",
-    "0A000": "migrated",
 }
 # A refused connection has no SQLSTATE.
 _REFUSALS = {"session is read-only": "read_only", "too many clients": "too_many_connections"}
@@ -112,9 +110,12 @@ def _lock_postgresql() -> Iterator[None]:
         closing(connections.create_connection(DEFAULT_DB_ALIAS)) as other,
         other.cursor() as cursor,
     ):
+        # A statement that is prepared or has parameters would keep its snapshot until the
+        # transaction ends, and CREATE INDEX CONCURRENTLY would wait for that.
+        other.connection.prepare_threshold = None
         while True:
             cursor.execute("BEGIN")
-            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+            cursor.execute(f"SELECT pg_try_advisory_xact_lock({_MIGRATION_LOCK})")
             if cursor.fetchone() == (True,):
                 break
             # Waiting inside a statement would block the other's CREATE INDEX CONCURRENTLY.

@@ -1,20 +1,30 @@
 """Turn clocks, the time that they give back, and games that nobody plays."""
 
+from celery import shared_task
+
 from engine.names import EndReason, EntryType, Status
 from engine.state import Entry
 from games.common.enums import Actor, EventType
+from games.models import Work
 from games.play import deadlines
 from games.play.journal import Journal, lock_game
+from games.play.work import claim_game
 from games.runtime import clock_steps, heartbeats
+from games.runtime.tasks import Task
 from games.tables.leaving import drop_out
 
 
+@shared_task(base=Task)
 def check_clock(game_pk: int) -> None:
+    with claim_game(Work.CLOCK, pk=game_pk) as claimed:
+        # With no web process, nobody can move, so nobody may time out. The game falls due again
+        # later, when the outage has been added to the deadline.
+        if claimed and not heartbeats.is_web_down():
+            _check(game_pk)
+
+
+def _check(game_pk: int) -> None:
     """Warn, time out or abort, if that is due. A move that got the lock first stands."""
-    # With no web process, nobody can move, so nobody may time out. The sweep sends this task again
-    # later, when the outage has been added to the deadline.
-    if heartbeats.is_web_down():
-        return
     with lock_game(game_pk) as journal:
         row, seat = journal.game, journal.state.position.seat
         if row.clock_started_at:

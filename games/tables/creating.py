@@ -1,19 +1,22 @@
 """Creating a game."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from django.db import transaction
 
 from engine.names import EntryType, Status
+from engine.setup import Setup
 from engine.state import Entry
 from games.accounts import access, usage
 from games.accounts.callers import Caller, find_player
 from games.common.enums import Actor, EventType
 from games.common.errors import Code, Problem
 from games.models import Game, Player
-from games.play.changes import run_once
-from games.play.journal import open_new_game
+from games.play.idempotency import run_once
+from games.play.journal import begin_log
+from games.play.presenting import present_game
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.rulebook.checks import check_setup
@@ -31,7 +34,8 @@ class Sitter(NamedTuple):
 
 def create_game(caller: Caller, request: GameInput) -> shapes.Game:
     """An app key seats its players outright; a player takes a seat and invites the others."""
-    return run_once(caller, lambda: _create(caller, request), ("create_game", request))
+    created = run_once(caller, Replayed, partial(_create, caller, request), "create_game", request)
+    return present_game(created, caller)
 
 
 def _create(caller: Caller, request: GameInput) -> Replayed:
@@ -48,30 +52,27 @@ def _create(caller: Caller, request: GameInput) -> Replayed:
 
 
 @transaction.atomic
-def open_table(row: Game, sitters: Sequence[Sitter], requested: SetupInput, by: Actor) -> Replayed:
-    """Store a game with these options and a new seed. With a creator, other players are invited."""
+def open_table(
+    row: Game, sitters: Sequence[Sitter], deal: SetupInput | Setup, by: Actor
+) -> Replayed:
+    """Store a new game with these options. With a creator, its other players are invited.
+
+    What `deal` leaves out is drawn. A contest has locked and admitted its players already.
+    """
     players = [sitter.player for sitter in sitters]
-    invited = {
-        n: player
-        for n, player in enumerate(players)
-        if player and row.creator not in (None, player)
-    }
-    seated = [player for player in players if player and player not in invited.values()]
-    quotas.check_room(row.app, seated, list(invited.values()))
-    if row.creator and invited:
-        invitations.note_sent(row.creator, list(invited.values()))
-    seating.check_players(row, players)
-    row.store_setup(
-        draw_setup(requested, len(sitters), tuple(invited)),
-        excluded_goals=requested.exclude_goals or (),
-    )
-    return seat_table(row, sitters, by)
-
-
-def seat_table(row: Game, sitters: Sequence[Sitter], by: Actor) -> Replayed:
-    """Store a game that has its set-up. Its players must be locked; no quota is checked."""
-    invited = row.setup["invited"]
-    with open_new_game(row, [sitter.player for sitter in sitters]) as journal:
+    invited = {n: one for n, one in enumerate(players) if one and row.creator not in (None, one)}
+    if not (row.challenge_id or row.tournament_id):
+        seated = [player for player in players if player and player not in invited.values()]
+        quotas.check_room(row.app, seated, list(invited.values()))
+        if row.creator and invited:
+            invitations.note_sent(row.creator, list(invited.values()))
+        seating.check_players(row, players)
+    if isinstance(deal, Setup):
+        row.store_setup(deal)
+    else:
+        drawn = draw_setup(deal, len(sitters), tuple(invited))
+        row.store_setup(drawn, excluded_goals=deal.exclude_goals or ())
+    with begin_log(row, players) as journal:
         for number, sitter in enumerate(sitters):
             if (sitter.bot or sitter.player) and number not in invited:
                 journal.append(by, Entry(EntryType.JOINED, number, bot=sitter.bot))
@@ -79,7 +80,7 @@ def seat_table(row: Game, sitters: Sequence[Sitter], by: Actor) -> Replayed:
             journal.notify(EventType.GAME_INVITED, invited)
         if invited and row.rematch_of:
             journal.notify(EventType.REMATCH_OFFERED, invited)
-        usage.count(row.app_id, "games")
+        transaction.on_commit(partial(usage.count, row.app_id, "games"))
         seating.start_if_full(journal)
         if journal.state.table.status is Status.WAITING:
             invite_codes.assign_code(row)

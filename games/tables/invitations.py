@@ -6,9 +6,9 @@ from datetime import timedelta
 from django.conf import settings
 
 from engine.names import SeatStatus, Status
-from games.accounts.blocks import require_no_block
+from games.common.errors import Code, Problem
 from games.common.limits import check_quota, check_rate, require_time
-from games.models import InvitationNote, Player, Seat
+from games.models import Block, InvitationNote, Player, Seat
 
 NOTES_KEPT = timedelta(days=7)
 UNACCEPTED_AN_HOUR = 20
@@ -38,6 +38,12 @@ def note_sent(sender: Player, receivers: Sequence[Player]) -> None:
         sent = notes.filter(declined=False)
         check_rate(sent, "invitations", UNACCEPTED_AN_HOUR, timedelta(hours=1))
         InvitationNote.objects.create(sender=sender, receiver=receiver)
+
+
+def require_no_block(player: Player, others: Sequence[int | None]) -> None:
+    """The refusal names neither the cause nor the other player."""
+    if others and Block.list_avoided(player).intersection(others):
+        raise Problem(Code.FORBIDDEN, "This table is not available to you.")
 
 
 def note_answer(sender_pk: int | None, receiver: Player, *, accepted: bool) -> None:

@@ -14,9 +14,11 @@ from games.common.enums import Actor, EventType
 from games.common.errors import Code, Problem
 from games.models import Player, Seat
 from games.play.access import is_creator, require_seat
-from games.play.changes import change_game
 from games.play.damage import DamagedGame
-from games.play.journal import Journal, lock_game
+from games.play.idempotency import run_once
+from games.play.journal import Journal, change_game, lock_game, lock_visible_game
+from games.play.presenting import present_game
+from games.play.replays import Replayed
 from games.play.shapes.games import Game
 from games.tables import invitations
 
@@ -24,21 +26,27 @@ from games.tables import invitations
 def leave(caller: Caller, game_id: str) -> Game:
     """Give up a seat, or decline an invitation, before the game starts."""
 
-    def change(journal: Journal) -> None:
-        seat = require_seat(caller, journal.seats)
-        if seat.player and seat.status == SeatStatus.INVITED:
-            invitations.note_answer(journal.game.creator_id, seat.player, accepted=False)
-        vacate(journal, seat.number, caller.actor)
+    def run() -> Replayed:
+        with lock_visible_game(caller, game_id) as journal:
+            seat = require_seat(caller, journal.seats)
+            if seat.player and seat.status == SeatStatus.INVITED:
+                invitations.note_answer(journal.game.creator_id, seat.player, accepted=False)
+            vacate(journal, seat.number, caller.actor)
+        return journal.replayed
 
-    return change_game(caller, game_id, change, ("leave", game_id))
+    return present_game(run_once(caller, Replayed, run, "leave", game_id), caller)
 
 
 def resign(caller: Caller, game_id: str) -> Game:
     def change(journal: Journal) -> None:
-        seat = require_seat(caller, journal.seats).number
-        drop_out(journal, Entry(EntryType.RESIGNED, seat), caller.actor)
+        resign_seat(journal, require_seat(caller, journal.seats), caller.actor)
 
-    return change_game(caller, game_id, change, ("resign", game_id))
+    return present_game(change_game(caller, game_id, change, "resign", game_id), caller)
+
+
+def resign_seat(journal: Journal, seat: Seat, by: Actor) -> None:
+    """Raises a `Refusal`, and changes nothing, if the seat has left or the game is not active."""
+    drop_out(journal, Entry(EntryType.RESIGNED, seat.number), by)
 
 
 def abort(caller: Caller, game_id: str) -> Game:
@@ -53,7 +61,7 @@ def abort(caller: Caller, game_id: str) -> Game:
             raise Problem(Code.FORBIDDEN, detail)
         journal.abort(caller.actor)
 
-    return change_game(caller, game_id, change, ("abort", game_id))
+    return present_game(change_game(caller, game_id, change, "abort", game_id), caller)
 
 
 def call_off(game_pk: int) -> None:

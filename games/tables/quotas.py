@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 
 from django.conf import settings
+from django.db.models import Q
 
-from engine.names import SeatStatus, Status
+from engine.names import ENDED, SeatStatus, Status
 from games.accounts.callers import lock_players, require_active
+from games.common.enums import TicketStatus
 from games.common.errors import Code, Problem
-from games.models import App, Player, Seat, statements
+from games.models import App, Player, Seat
+
+_IS_PLAYING = Q(status=SeatStatus.SEATED) & ~Q(game__status__in=ENDED)
 
 
 def check_room(app: App, seated: Sequence[Player], invited: Sequence[Player] = ()) -> None:
@@ -22,12 +26,17 @@ def check_room(app: App, seated: Sequence[Player], invited: Sequence[Player] = (
                 player, "invitations to answer", invitations.filter(player=player).count() + 1, most
             )
             continue
-        places = statements.count_places(player) + 1
+        places = sound.filter(_IS_PLAYING, player=player).count() + _count_tickets(player) + 1
         _check(player, "unfinished games and tickets", places, _get_game_limit(app, player))
         if invited:
             seats = sound.filter(player=player, status=SeatStatus.SEATED)
             sent = invitations.filter(game__in=seats.values("game"), game__creator=player)
             _check(player, "unanswered invitations out", sent.count() + len(invited), most)
+
+
+def _count_tickets(player: Player) -> int:
+    """Each that waits keeps a place for a game."""
+    return player.tickets.filter(status=TicketStatus.WAITING).count()
 
 
 def _get_game_limit(app: App, player: Player) -> int:

@@ -1,4 +1,4 @@
-"""What an app does with its stored games: labelling them, and deleting those that have ended."""
+"""Deleting games that have ended."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -7,16 +7,11 @@ from django.utils import timezone
 
 from engine.errors import Rule
 from engine.names import ENDED
-from games.accounts.access import require_app
 from games.accounts.callers import Caller
 from games.accounts.shapes import MAX_KEEP_DAYS
 from games.common.errors import Problem
-from games.models import App, Game, Ticket, statements
-from games.play import replays
-from games.play.changes import lock_visible_game
-from games.play.journal import lock_game
-from games.play.presenting import present_game
-from games.play.shapes import games as shapes
+from games.models import App, Game, Ticket
+from games.play.journal import lock_game, lock_visible_game
 from games.runtime import announcements
 from games.runtime.announcements import Topic
 
@@ -24,18 +19,8 @@ from games.runtime.announcements import Topic
 MAX_EXPIRED_AT_ONCE = 5000
 
 
-def edit_game(caller: Caller, game_id: str, changes: shapes.GameChanges) -> shapes.Game:
-    """It adds no log entry, so the game keeps its version."""
-    require_app(caller, "change a game's metadata")
-    with lock_visible_game(caller, game_id) as journal:
-        if changes.metadata is not None:
-            journal.game.metadata = changes.metadata
-        return present_game(replays.load(journal.game, journal.seats), caller)
-
-
 def delete_game(caller: Caller, game_id: str) -> None:
     """Its log, events and deliveries go with it. Ratings and statistics stay as they are."""
-    require_app(caller, "delete games")
     with lock_visible_game(caller, game_id) as journal:
         if (status := journal.game.status) not in ENDED:
             detail = f"Only a game that has ended can be deleted, and this one is {status}."
@@ -59,6 +44,5 @@ def delete_expired_games() -> None:
 
 def _delete(game: Game) -> None:
     Ticket.objects.filter(game=game).update(game=None)
-    statements.delete_log(game)
     Game.objects.filter(pk=game.pk).delete()
     announcements.announce(Topic("game", game.pk))

@@ -1,21 +1,22 @@
 """Filling the seats of a waiting game, and starting it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from engine.errors import Rule
 from engine.names import EntryType, SeatStatus, Status
 from engine.setup import draw_first_seat
 from engine.state import Entry
 from engine.tables import is_full
-from games.accounts import access
-from games.accounts.blocks import require_no_block
+from games.accounts.access import require_player
 from games.accounts.callers import Caller
 from games.common.enums import Actor, EventType, Starter
 from games.common.errors import Code, Problem
 from games.models import ApiKey, Game, Player
 from games.play.access import find_seat, is_creator
-from games.play.changes import change_game, lock_visible_game, run_once
-from games.play.journal import Journal
+from games.play.idempotency import run_once
+from games.play.journal import Journal, change_game, lock_visible_game
+from games.play.presenting import present_game
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.ratings.earning import require_ratable
@@ -30,14 +31,15 @@ def join(caller: Caller, game_id: str) -> shapes.Game:
     """Accept an invitation or take the first open seat. Joining again changes nothing."""
     # An app may seat its players at any of its tables, private ones too.
     invited = isinstance(caller.credential, ApiKey)
-    return run_once(caller, lambda: sit_down(caller, game_id, invited=invited), ("join", game_id))
+    run = partial(sit_down, caller, game_id, invited=invited)
+    return present_game(run_once(caller, Replayed, run, "join", game_id), caller)
 
 
 def join_by_code(caller: Caller, code: str) -> shapes.Game:
     def run() -> Replayed:
         return sit_down(caller, invite_codes.find_game_id(caller, code), invited=True)
 
-    return run_once(caller, run, ("join_by_code", code))
+    return present_game(run_once(caller, Replayed, run, "join_by_code", code), caller)
 
 
 def add_bots(caller: Caller, game_id: str, request: BotsInput) -> shapes.Game:
@@ -56,12 +58,12 @@ def add_bots(caller: Caller, game_id: str, request: BotsInput) -> shapes.Game:
             journal.append(caller.actor, Entry(EntryType.JOINED, number, bot=request.bot))
         start_if_full(journal)
 
-    return change_game(caller, game_id, change, ("add_bots", game_id, request))
+    return present_game(change_game(caller, game_id, change, "add_bots", game_id, request), caller)
 
 
 def sit_down(caller: Caller, game_id: str, *, invited: bool) -> Replayed:
     with lock_visible_game(caller, game_id, invited=invited) as journal:
-        player = access.require_player(caller)
+        player = require_player(caller)
         seat = find_seat(caller, journal.seats)
         if seat is None or seat.status == SeatStatus.INVITED:
             number = seat.number if seat else _list_open_seats(journal)[0]
@@ -74,7 +76,7 @@ def sit_down(caller: Caller, game_id: str, *, invited: bool) -> Replayed:
             quotas.check_room(caller.app, [player])
             check_players(journal.game, [player])
             seated = [s.player_id for s in journal.seats if s.status == SeatStatus.SEATED]
-            require_no_block(player, seated)
+            invitations.require_no_block(player, seated)
             if seat is None:
                 journal.reseat(number, player)
             else:

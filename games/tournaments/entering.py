@@ -1,28 +1,29 @@
 """Joining a tournament, and leaving it."""
 
+from contextlib import suppress
+
 from django.conf import settings
 from django.utils import timezone
 
-from engine.names import EntryType, SeatStatus, Status
-from engine.state import Entry
+from engine.errors import Refusal
+from engine.names import Status
 from games.accounts import access
 from games.accounts.callers import Caller, lock_player, require_active
 from games.common.enums import TournamentStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.models import Tournament
-from games.play.access import require_seat
 from games.play.journal import lock_game
 from games.ratings.earning import require_ratable
-from games.tables.leaving import drop_out
+from games.tables.leaving import resign_seat
 from games.tournaments import shapes
-from games.tournaments.organising import UNENDED, lock_tournament, refuse_status
 from games.tournaments.reading import get_tournament
+from games.tournaments.status import UNENDED, lock_tournament, refuse_status
 
 
 def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
     """Joining again changes nothing."""
-    player = access.require_player(caller)
+    player = caller.me
     with lock_tournament(
         access.find_own(caller, Tournament.objects.all(), tournament_id).pk
     ) as row:
@@ -44,7 +45,7 @@ def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
 
 def leave(caller: Caller, tournament_id: str) -> shapes.Tournament:
     """Once it has started there is no way back, and a running game is resigned."""
-    player = access.require_player(caller)
+    player = caller.me
     with lock_tournament(
         access.find_own(caller, Tournament.objects.all(), tournament_id).pk
     ) as row:
@@ -53,16 +54,8 @@ def leave(caller: Caller, tournament_id: str) -> shapes.Tournament:
             entry.delete()
         elif row.status == TournamentStatus.ACTIVE:
             running = player.seats.filter(game__tournament=row, game__status=Status.ACTIVE)
-            for game_pk in running.filter(game__damaged_version=None).values_list(
-                "game", flat=True
-            ):
-                _resign(caller, game_pk)
+            for seat in running.filter(game__damaged_version=None):
+                with lock_game(seat.game_id) as journal, suppress(Refusal):
+                    resign_seat(journal, seat, caller.actor)
             entry.update(withdrawn_at=timezone.now())
     return get_tournament(caller, tournament_id)
-
-
-def _resign(caller: Caller, game_pk: int) -> None:
-    with lock_game(game_pk) as journal:
-        seat = require_seat(caller, journal.seats)
-        if journal.game.status == Status.ACTIVE and seat.status == SeatStatus.SEATED:
-            drop_out(journal, Entry(EntryType.RESIGNED, seat.number), caller.actor)

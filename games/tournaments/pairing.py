@@ -81,7 +81,7 @@ def _list_costs(group: Sequence[Contender], seats: int) -> Costs:
         return (
             _REPEAT * one.met.count(other.id)
             + _GAP * (one.points - other.points) ** 2
-            + _BLOCK * (other.id in one.avoided)
+            + (_BLOCK if other.id in one.avoided else 0)
             + _SAME_SEAT * max(due[one.id] * due[other.id], 0) ** 3
         )
 

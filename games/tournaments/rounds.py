@@ -2,9 +2,9 @@
 
 import time
 from collections import defaultdict
-from datetime import datetime
 from random import SystemRandom
 
+from celery import shared_task
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -14,39 +14,39 @@ from games.common.enums import Actor, EventType, TournamentStatus, Visibility
 from games.common.errors import Problem
 from games.models import Block, Game, Pairing, Tournament
 from games.play.shapes.options import Options
-from games.rulebook.setups import SetupInput, draw_board, draw_setup
-from games.runtime.task_queue import LEASE, lease
-from games.tables.creating import Sitter, seat_table
+from games.rulebook.setups import SetupInput, draw_board
+from games.runtime import due_work
+from games.runtime.tasks import Task
+from games.tables.creating import Sitter, open_table
 from games.tables.leaving import call_off
-from games.tournaments import organising
-from games.tournaments.organising import announce, lock_tournament
+from games.tournaments import status
 from games.tournaments.pairing import Contender, Tables, pair_round
 from games.tournaments.points import WIN
 from games.tournaments.settling import settle
 from games.tournaments.standings import sum_results
+from games.tournaments.status import announce, lock_tournament
 
 
-def select_due(now: datetime) -> QuerySet[Tournament]:
+def select_with_work() -> QuerySet[Tournament]:
     """Those that wait for more than their games' players. No move has to tell a tournament."""
     unsettled = Pairing.objects.filter(tournament=OuterRef("pk"), points=None)
     return Tournament.objects.filter(
-        ~Q(status=TournamentStatus.ACTIVE) | ~Exists(unsettled) | Exists(_select_idle(unsettled)),
-        due_at__lte=now,
+        ~Q(status=TournamentStatus.ACTIVE) | ~Exists(unsettled) | Exists(_select_idle(unsettled))
     )
 
 
+@shared_task(base=Task)
 def run_tournament(tournament_pk: int) -> None:
-    tournament = lease(Tournament.objects.all(), tournament_pk)
-    if tournament is None:
-        return
-    # What is left when the lease has half run out goes to the next sweep.
-    stop_at = time.monotonic() + LEASE.total_seconds() / 2
-    while time.monotonic() < stop_at and _take_step(tournament):
-        tournament.refresh_from_db()
-    with lock_tournament(tournament_pk) as row:
-        is_over = row.status not in organising.UNENDED and not row.pairings.filter(points=None)
-        row.due_at = None if is_over else timezone.now()
-        row.save(update_fields=["due_at"])
+    with due_work.claim(Tournament.objects.filter(pk=tournament_pk)) as tournament:
+        if tournament is None:
+            return
+        # What is left when the lease has half run out goes to the next sweep.
+        stop_at = time.monotonic() + due_work.LEASE.total_seconds() / 2
+        while time.monotonic() < stop_at and _take_step(tournament):
+            tournament.refresh_from_db()
+        with lock_tournament(tournament_pk) as row:
+            is_over = row.status not in status.UNENDED and not row.pairings.filter(points=None)
+            due_work.release(row, due_at=None if is_over else timezone.now())
 
 
 def _take_step(tournament: Tournament) -> bool:
@@ -76,9 +76,9 @@ def _select_idle(unsettled: QuerySet[Pairing]) -> QuerySet[Pairing]:
 
 def _start_on_time(tournament: Tournament) -> None:
     try:
-        organising.start(tournament.pk)
+        status.start(tournament.pk)
     except Problem:
-        organising.cancel(tournament.pk)
+        status.cancel(tournament.pk)
 
 
 def _end_round(tournament: Tournament) -> None:
@@ -129,10 +129,10 @@ def _serve_table(one: Pairing) -> None:
         if (first := table.first()) and first.game_id:
             _settle_table(table, row.games.filter(public_id=first.game_id).first())
         elif first:
-            _open_table(row, table)
+            _seat_players(row, table)
 
 
-def _open_table(row: Tournament, table: QuerySet[Pairing]) -> None:
+def _seat_players(row: Tournament, table: QuerySet[Pairing]) -> None:
     """A player's quota of games does not apply. Whoever is left alone has a bye."""
     players = lock_players(
         *(place.entrant.player for place in table.select_related("entrant__player"))
@@ -145,8 +145,8 @@ def _open_table(row: Tournament, table: QuerySet[Pairing]) -> None:
         return
     options = Options(turn_seconds=row.turn_seconds, rated=row.rated, visibility=Visibility.PUBLIC)
     game = Game(app_id=row.app_id, tournament=row, round=row.round, hints=False, **dict(options))
-    game.store_setup(draw_setup(SetupInput.read(row.round_setup), len(places), ()))
-    seat_table(game, [Sitter(place.entrant.player) for place in places], Actor.SYSTEM)
+    sitters = [Sitter(place.entrant.player) for place in places]
+    open_table(game, sitters, SetupInput.read(row.round_setup), Actor.SYSTEM)
     for seat, place in enumerate(places):
         table.filter(pk=place.pk).update(game=game, seat=seat)
 

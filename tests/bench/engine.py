@@ -1,8 +1,5 @@
-"""The engine against a plain version of it, the release's, and the request that it serves."""
+"""The engine against a plain version of it, and against the request that it serves."""
 
-import subprocess
-import sys
-from pathlib import Path
 from statistics import median
 
 from engine.game import list_legal, replay
@@ -11,8 +8,7 @@ from tests.bench.measuring import Row, read_cpu, time_call
 from tests.engine.helpers import play_at_random
 from tests.support.client import ok
 from tests.support.installation import Installation
-from tests.support.reference import OWN_GAMES, ROOT
-from tests.support.release import unpack_release
+from tests.support.reference import OWN_GAMES
 
 ACTIONS = 200
 
@@ -20,7 +16,6 @@ ACTIONS = 200
 def measure():
     games = [play_at_random(number, seats=5, undo_limit=0) for number in range(20)]
     yield compare_listing(games)
-    yield compare_with_release()
     yield compare_replay(
         [(setup, log[: 6 + ACTIONS]) for setup, log, _ in games if len(log) >= 6 + ACTIONS]
     )
@@ -45,22 +40,6 @@ def time_listing(states):
             lambda: [len(plain.list_legal(position)) for position in positions],
         )
     ]
-
-
-def compare_with_release():
-    """The release knew no expansion. The two take turns for nine rounds."""
-    with unpack_release() as (_, manage):
-        rounds = [[time_action(root) for root in (ROOT, Path(manage).parent)] for _ in range(9)]
-    ours, released = (median(seconds) * 1e6 for seconds in zip(*rounds, strict=True))
-    ratio = median(new / old for new, old in rounds)
-    figures = f"{ours:.1f} µs against {released:.1f} µs"
-    return Row("A base game's action in the engine, over the release's", figures, ratio, most=1.1)
-
-
-def time_action(root):
-    # A program that is read from standard input imports from the working directory first.
-    program = (ROOT / "tests/bench/base_actions.py").read_bytes()
-    return float(subprocess.check_output([sys.executable, "-"], input=program, cwd=root))
 
 
 def compare_replay(logs):

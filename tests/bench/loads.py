@@ -142,8 +142,8 @@ def run_servers():
 
 
 @contextmanager
-def run_stack(postgres, redis, program=None, **settings):
-    with Installation(postgres.url, redis.url, program, **SETTINGS | settings) as installation:
+def run_stack(postgres, redis, **settings):
+    with Installation(postgres.url, redis.url, **SETTINGS | settings) as installation:
         installation.run("migrate")
         roles = [installation.start("worker"), installation.start("scheduler")]
         web = installation.listen("web")

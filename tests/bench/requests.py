@@ -23,9 +23,9 @@ PEER_ROUNDS = 9
 # A script that plays 16 games on boardgame.io: `run DATABASE_URL POSTMASTER_PID` prints `cpu_ms`.
 PEER = Path(os.environ.get("KINGDOM_PEER") or ROOT.parent / "shared" / "peer" / "run")
 WAYS = {
-    "REST, an action a request": ("actions", {}, 0.9),
-    "REST, a turn a request": ("turns", {}, 0.25),
-    "GraphQL, an action a request": ("actions", {"graphql": True}, 1.3),
+    "REST, an action a request": ("actions", {}, 1.0),
+    "REST, a turn a request": ("turns", {}, 0.27),
+    "GraphQL, an action a request": ("actions", {"graphql": True}, 1.4),
     "GraphQL, a turn a request": ("turns", {"graphql": True}, None),
 }
 

@@ -1,4 +1,4 @@
-"""A backlog of webhooks: the CPU of each against release 0.1.0's, and the rate to one endpoint."""
+"""A backlog of webhooks: the CPU of each, and the rate to one endpoint."""
 
 import asyncio
 import ssl
@@ -14,7 +14,6 @@ from aiohttp import web
 from tests.bench.loads import at_once, run_servers, run_stack, take_scripts
 from tests.bench.measuring import Row, read_cpu
 from tests.support.client import wait_for
-from tests.support.release import unpack_release
 from tests.support.services import find_port
 
 GAMES = 40
@@ -57,24 +56,12 @@ def measure():
     with (
         run_endpoint() as (endpoint, trust),
         run_servers() as servers,
-        unpack_release() as program,
         run_stack(*servers, **trust) as ours,
-        run_stack(*servers, program, **trust) as released,
     ):
-        for stack in (ours, released):
-            record_events(stack, endpoint)
+        record_events(ours, endpoint)
         for scheme in ("https", "http"):
-            rounds = [
-                [drain(stack, endpoint, scheme)[0] for stack in (ours, released)]
-                for _ in range(ROUNDS)
-            ]
-            now, then = map(median, zip(*rounds, strict=True))
-            yield Row(
-                f"CPU of a delivery over {scheme}, over the release's",
-                f"{now:.2f} ms against {then:.2f} ms",
-                median(now / then for now, then in rounds),
-                most=0.4,
-            )
+            cpu = median(drain(ours, endpoint, scheme)[0] for _ in range(ROUNDS))
+            yield Row(f"Milliseconds of CPU for a delivery over {scheme}", "", cpu)
         for name, (endpoint.seconds, endpoint.slowest), least in (
             ("answers at once", (0, 0), None),
             ("takes 200 ms", (0.2, 0), 200),

@@ -143,9 +143,6 @@ def _follow_by_socket(caller, game_id, after):
         socket.subscribe(LOG, id=game_id, after=after)
         while True:
             message = socket.receive(seconds=None)
-            # Release 0.1.0 completes its subscriptions when it is stopped.
-            if message["type"] == "complete":
-                return
             if message["type"] != "next" or "errors" in message["payload"]:
                 assert "unavailable" in str(message) or "overloaded" in str(message), message
                 return

@@ -27,12 +27,12 @@ SETTINGS = {
 
 
 @contextmanager
-def start_cluster(history, chance, program=None):
+def start_cluster(history, chance):
     with Postgres() as postgres, Postgres() as standby, Redis() as broker:
         standby.follow(postgres)
         hosts = ",".join(f"127.0.0.1:{server.port}" for server in (postgres, standby))
         url = f"postgresql://kingdom@{hosts}/postgres?target_session_attrs=read-write"
-        with Installation(url, broker.url, program, **SETTINGS) as installation:
+        with Installation(url, broker.url, **SETTINGS) as installation:
             yield Cluster(installation, postgres, standby, broker, history, chance)
 
 

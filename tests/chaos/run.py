@@ -3,7 +3,7 @@
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from itertools import count, cycle, islice, takewhile
 from random import Random
 from threading import Event, Timer
@@ -39,17 +39,16 @@ def run(games, faults, seed):
     return run_plan(games, plan, seed)
 
 
-def run_plan(games, plan, seed, program=None):
+def run_plan(games, plan, seed):
     """`plan` has a function of the cluster for each fault."""
     history = History(games=[Game(number) for number in range(games)])
-    with Receiver() as receiver, start_cluster(history, Random(seed), program) as cluster:
+    with Receiver() as receiver, start_cluster(history, Random(seed)) as cluster:
         cluster.others[0].add_player(PROBE)
         backend = cluster.backends[0]
         for player in PLAYERS:
             backend.add_player(player)
         ok(backend.post("/webhooks", json={"url": receiver.url}), 201)
-        # An earlier release has none.
-        with nullcontext() if program else _run_contests(cluster, history):
+        with _run_contests(cluster, history):
             _play_through(plan, cluster, history, seed)
         _read_deliveries(cluster, receiver, history)
         _read_games(cluster, history)

@@ -5,11 +5,12 @@ from random import Random
 
 import pytest
 
-from games import models, tasks
+from games import models
 from tests.chaos import checks
 from tests.chaos.history import Challenge, Game, History, Outage, Request, Tournament
 from tests.chaos.report import write_report
 from tests.chaos.turns import choose_actions
+from tests.support import tasks
 from tests.support.client import get_id, ok
 
 pytestmark = pytest.mark.ignores_database_url

@@ -9,9 +9,10 @@ from config.redis_url import read_redis_address
 @pytest.mark.parametrize(
     ("name", "value", "read"),
     [
-        ("LIMIT", "many", lambda folder: environment.read_number("LIMIT", 1)),
-        ("LIMIT", "0", lambda folder: environment.read_number("LIMIT", 1)),
-        ("FLAG", "maybe", lambda folder: environment.read_flag("FLAG")),
+        ("LIMIT", "many", lambda folder: environment.read("LIMIT", 1)),
+        ("LIMIT", "0", lambda folder: environment.read("LIMIT", 1)),
+        ("FLAG", "maybe", lambda folder: environment.read("FLAG", False)),
+        ("ENV", "prod", lambda folder: environment.read("ENV", "a", environment.one_of("a", "b"))),
         ("REDIS_URL", "localhost", lambda folder: read_redis_address()),
         (
             "DATABASE_URL",

@@ -19,8 +19,7 @@ def attempt(call):
     except Exception as error:
         return "refused" if "CERTIFICATE_VERIFY_FAILED" in str(error) else repr(error)
 def describe(client):
-    info = client.client_info()
-    return f"db{info['db']}/resp{info['resp']}"
+    return f"db{client.client_info()['db']}"
 print(attempt(lambda: describe(broker.get_redis())))
 print(attempt(lambda: describe(app.connection_for_write().default_channel.client)))
 """
@@ -42,11 +41,11 @@ def server(tmp_path_factory):
 @pytest.mark.parametrize(
     ("url", "outcome"),
     [
-        ("redis://127.0.0.1:{plain}?db=2&protocol=2", "db2/resp2"),
+        ("redis://127.0.0.1:{plain}?db=2", "db2"),
         ("rediss://127.0.0.1:{tls}/1", "refused"),
         ("rediss://localhost:{tls}/1?ssl_ca_certs={ca}", "refused"),
         ("rediss://127.0.0.1:{tls}/1?ssl_ca_certs={ca}&ssl_cert_reqs=CERT_REQUIRED", "db1"),
-        ("rediss://127.0.0.1:{tls}/3?ssl_cert_reqs=none&protocol=2", "db3/resp2"),
+        ("rediss://127.0.0.1:{tls}/3?ssl_cert_reqs=none", "db3"),
     ],
     ids=["options", "unknown authority", "other name", "trusted", "unchecked"],
 )

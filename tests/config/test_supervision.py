@@ -35,11 +35,11 @@ def test_a_worker_that_takes_no_pings_ends_its_process(broker_accepts, worker_an
     stopping, rounds = threading.Event(), iter(range(30, -1, -1))
     with (
         mock.patch.multiple(supervision, app=mock.DEFAULT, beat=mock.DEFAULT) as fakes,
-        mock.patch.object(supervision.broker, "attempt", return_value=broker_accepts),
         mock.patch("os._exit") as leave,
     ):
         watchdog = supervision.WorkerWatchdog()
         [answer] = fakes["app"].task.return_value.call_args.args
+        fakes["app"].task.return_value.return_value.apply_async.return_value = broker_accepts
 
         def pass_time(seconds):
             if worker_answers:

@@ -94,12 +94,8 @@ def test_relay_pages_a_players_games_and_fetches_each_again(run, backend):
     assert run("node relay/games.mjs").split() == games[::-1]
 
 
-@pytest.mark.parametrize(("needs_json", "warnings"), [(True, []), (False, ["9ABE"])])
-def test_the_audit_of_graphql_over_http(run, installation, needs_json, warnings):
-    """9ABE asks that a POST without a JSON type be refused. Released clients may send one."""
-    installation.env["KINGDOM_GRAPHQL_NEEDS_JSON"] = str(needs_json)
-
-    results = json.loads(run(f"URL={installation.listen().origin} node audit.js"))
+def test_the_audit_of_graphql_over_http(run):
+    results = json.loads(run("node audit.js"))
 
     assert len(results) > 50
-    assert [found["id"] for found in results if found["status"] in ("error", "warn")] == warnings
+    assert [found["id"] for found in results if found["status"] in ("error", "warn")] == []

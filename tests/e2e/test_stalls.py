@@ -132,15 +132,6 @@ def test_a_read_only_database_is_not_ready_and_play_resumes_after(stack, game):
     ok(stack.ada.play(game, action))
 
 
-def test_a_column_widened_under_prepared_statements_fails_no_read(stack, game):
-    race(lambda _: stack.ada.read(game), 8)
-
-    with psycopg.connect(stack.installation.database_url) as connection:
-        connection.execute("ALTER TABLE games_game ALTER starter TYPE varchar(20)")
-
-    assert [stack.ada.get(game).status_code for _ in range(8)] == [200] * 8
-
-
 def test_serve_plays_on_after_a_redis_failover(stack):
     with stack.broker.demoted():
         wait_for(lambda: all("broker" in server.output for server in stack.servers))

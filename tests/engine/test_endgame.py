@@ -8,7 +8,7 @@ from engine.game import apply, list_legal
 from engine.hexes import NAMES, gather
 from engine.moves import expand
 from engine.scoring import score_game
-from games.management.arena.matches import draw_deal, start_game
+from games.training.matches import draw_deal, start_game
 from tests.engine.helpers import act, stage
 from tests.engine.test_bots import play_for, think
 

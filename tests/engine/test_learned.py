@@ -8,7 +8,7 @@ from engine.bots.learned.parameters import TRAINED
 from engine.game import apply
 from engine.names import Goal
 from engine.scoring import score_game
-from games.management.arena.matches import draw_deal, start_game
+from games.training.matches import draw_deal, start_game
 
 PARAMETERS = read_parameters(TRAINED)
 

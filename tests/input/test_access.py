@@ -7,16 +7,18 @@ from unittest import mock
 
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
+from django.urls import resolve
 
 from api.graphql.core.context import Context
 from api.graphql.schema import schema
 from api.http import errors
 from api.http.callers import RequestInfo
+from api.http.permissions import IsAppKey, MayWrite, OwnsAccount
 from api.rest.urls import urlpatterns
 from config import urls
 from games.accounts.apps import issue_key, revoke_key
 from games.models import App
-from games.play.feeds import read_together
+from games.streams.feeds import read_together
 from tests.support.client import graphql_code, ok
 
 # Each row is a request that its owner gets through, and what the others get for the same request:
@@ -277,6 +279,21 @@ def test_every_rest_route_has_a_rule():
     ruled = [re.sub(r"{\w+}", "{}", rule.request) for rule in read_rules(REST)]
 
     assert sorted(ruled) == sorted(routes)
+
+
+def test_every_rest_rule_is_what_its_views_permission_says():
+    """The other outcomes depend on whose game or row it is."""
+    for request, owner, outcomes in read_rules(REST):
+        method, path = re.sub(r"{\w+}", "x", request).split()
+        handler = resolve(f"/api/v1{path}").func.cls.get_handler(method)
+        declared = {base for kind in handler.permission_classes for base in kind.__mro__}
+
+        assert (not declared) == (outcomes["nobody"] == "ok"), request
+        assert (IsAppKey in declared) == (owner == "app" and outcomes["player"] == "403"), request
+        assert bool({IsAppKey, MayWrite} & declared) == (outcomes["reader"] == "403"), request
+        assert (OwnsAccount in declared) == (owner == "guest" and outcomes["player"] == "403"), (
+            request
+        )
 
 
 def test_every_root_graphql_field_has_a_rule():

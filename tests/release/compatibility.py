@@ -35,7 +35,9 @@ ALWAYS_REFUSED = {
 
 
 def compare_graphql(old, new):
-    return [c.description for c in find_breaking_changes(build_schema(old), build_schema(new))]
+    return sorted(
+        c.description for c in find_breaking_changes(build_schema(old), build_schema(new))
+    )
 
 
 def compare_openapi(old, new):

@@ -11,8 +11,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from tests.release import archive
-from tests.release.engine_calls import play_all
-from tests.release.interfaces import INTERFACES, list_engine_names
+from tests.release.interfaces import INTERFACES
 from tests.support.client import Api, get_id, ok, pick_action, play_to_the_end, wait_for
 from tests.support.installation import Installation
 from tests.support.issuer import Issuer
@@ -21,7 +20,7 @@ from tests.support.reference import ROOT
 
 PLAYERS = ("ada", "bob", "cy")
 PRINT_SCHEMA = "from api.graphql.schema import schema; print(schema)"
-PRINT_PLUMBING = "from tests.release.interfaces import *; print(*list_plumbing(), sep='\\n')"
+PRINT_INTERFACES = "from tests.release.interfaces import *; print(*list_interfaces(), sep='\\n')"
 YEAR = 365 * 24 * 60 * 60
 
 
@@ -175,11 +174,11 @@ def main():
             "openapi.json": backend.get(f"{server.origin}/api/openapi.json").text,
             "schema.graphql": installation.run("shell", "--no-imports", "-c", PRINT_SCHEMA).stdout,
         }
-        plumbing = installation.run("shell", "--no-imports", "-c", PRINT_PLUMBING).stdout
+        plumbing = installation.run("shell", "--no-imports", "-c", PRINT_INTERFACES).stdout
         server.stop()
         with closing(sqlite3.connect(installation.folder / "data/kingdom.sqlite3")) as database:
             files["database.sql"] = "\n".join(database.iterdump())
-    offered = {"games": play_all(), "names": list_engine_names(), "plumbing": plumbing.splitlines()}
+    offered = plumbing.splitlines()
     for name, text in files.items():
         archive.write(archive.ARCHIVE / version, name, text)
     (INTERFACES / f"{version}.json").write_text(json.dumps(offered, indent=1) + "\n")

@@ -19,6 +19,11 @@ CHANGES = """
         (player_id, game_uuid) = (
             SELECT author_id, g.public_id FROM games_message JOIN games_game g ON g.id = game_id
         );
+    INSERT INTO games_count VALUES
+        ('usage|1|2026-01-02|requests', 7), ('usage|1|2026-01-02|games', 2);
+    UPDATE games_ratingcount SET players = 9;
+    UPDATE games_logentry SET tile = 'donation_mountai' WHERE id = 1;
+    UPDATE games_delivery SET details = NULL;
     UPDATE games_challenge SET status = 'closing', par_game_id = (
         SELECT public_id FROM games_game WHERE status = 'finished'
     );
@@ -48,6 +53,11 @@ def ask():
         ("SELECT expires_at, chose_own_pool FROM games_ticket", ("2026-01-01 10:05:00", 1)),
         ("SELECT version > 0 FROM games_message", (1,)),
         ("SELECT json_array_length(earlier_messages) > 0 FROM games_report", (1,)),
+        ("SELECT requests, games FROM games_usage WHERE day = '2026-01-02'", (7, 2)),
+        ("SELECT sum(players) FROM games_ratingcount", (2,)),
+        ("SELECT tile FROM games_logentry WHERE id = 1", ("donation_mountain",)),
+        ("SELECT details FROM games_delivery", ("{}",)),
+        ("SELECT due_at IS NOT NULL FROM games_webhook", (1,)),
         ("SELECT par_gold IS NOT NULL FROM games_challenge", (1,)),
     ],
 )

@@ -17,6 +17,11 @@ from tests.support.client import ok
 from tests.support.work import run_due_work
 
 RELEASES = archive.list_releases()
+# CHANGELOG.md has the upgrade step for each.
+DROPPED = [
+    "Argument Mutation.play(preview:) was removed.",
+    "Argument Query.game(version:) was removed.",
+]
 GONE = object()
 GAMES = "paths|/api/v1/games"
 SHAPES = "components|schemas"
@@ -28,7 +33,7 @@ def test_neither_schema_has_a_breaking_change(release, nobody):
     document = ok(nobody.get(f"{nobody.origin}/api/openapi.json"))
 
     assert compare_openapi(json.loads(archive.read(release, "openapi.json")), document) == []
-    assert compare_graphql(archive.read(release, "schema.graphql"), str(schema)) == []
+    assert compare_graphql(archive.read(release, "schema.graphql"), str(schema)) == DROPPED
 
 
 def find_breaks(path, value):

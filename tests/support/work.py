@@ -3,19 +3,24 @@
 from datetime import timedelta
 
 import time_machine
-from celery import current_app
 from django.utils import timezone
 
-from games import tasks
 from games.models import App, Challenge, DailyChallenge, Game, Webhook, Work
-from games.tournaments.rounds import select_due
+from games.runtime.due_work import select_due
+from games.tournaments.rounds import select_with_work
+from tests.support import tasks
 from tests.support.client import ok, pick_action
 
 
 def run_due_work():
     """Play bots' turns and score games until every game waits for a human or has ended."""
-    while game := Game.objects.filter(work__in=[Work.BOT_TURN, Work.SCORING]).first():
-        current_app.tasks[f"games.{game.work}"](game.pk)
+    jobs = {
+        Work.BOT_TURN: tasks.play_bot_turn,
+        Work.SEARCH: lambda pk: tasks.run_searches(),
+        Work.SCORING: tasks.score_game,
+    }
+    while game := select_due(Game.objects.filter(work__in=jobs)).first():
+        jobs[game.work](game.pk)
 
 
 def deliver_webhooks():
@@ -48,7 +53,7 @@ def run_contests():
             tasks.set_daily_challenge(order.pk)
         for challenge in Challenge.objects.filter(due_at__lte=timezone.now()):
             tasks.run_challenge(challenge.pk)
-        for tournament in select_due(now):
+        for tournament in select_due(select_with_work()):
             tasks.run_tournament(tournament.pk)
 
 

@@ -5,11 +5,8 @@ from typing import Annotated, Any
 import strawberry
 
 
-def about(description: str, *, instead: str | None = None) -> Any:
-    reason = (
-        instead and f"Its answer overwrites the live game in a client's cache; use `{instead}`."
-    )
-    return strawberry.argument(description=description, deprecation_reason=reason)
+def about(description: str) -> Any:
+    return strawberry.argument(description=description)
 
 
 GameId = Annotated[strawberry.ID, about("The game's id.")]

@@ -1,15 +1,11 @@
 """Resolvers that read the database, and that a subscription's items can reach."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any
 
-from strawberry.utils.inspect import in_async_context
+from strawberry_django import django_resolver
 
-from api.http.threads import STREAMS, run_on
+from api.http.threads import with_sound_connection
 
-T = TypeVar("T")
-
-
-def off_the_loop(work: Callable[[], T]) -> T:
-    """A subscription runs on the event loop. There, this gives the executor an awaitable."""
-    return cast("T", run_on(STREAMS, work)) if in_async_context() else work()
+# A subscription runs on the event loop. There, this runs a function on a thread.
+off_the_loop: Callable[[Callable[[], Any]], Any] = django_resolver(with_sound_connection)

@@ -1,29 +1,15 @@
 """Relay connections, over the same slices and keyset cursors as REST's pages."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated, Any, Self, TypeVar
 
 import strawberry
-import strawberry_django
 from strawberry import relay
-from strawberry.annotation import StrawberryAnnotation
-from strawberry.types.arguments import StrawberryArgument
-from strawberry.types.field import StrawberryField
-from strawberry_django.fields.field import StrawberryDjangoConnectionExtension
-from strawberry_django.optimizer import optimize
 
 from api.graphql.core.arguments import about
 from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.cost import costs
-from games.common.paging import (
-    DEFAULT_PAGE_SIZE,
-    MAX_COUNTED,
-    MAX_PAGE_SIZE,
-    PageQuery,
-    Slice,
-    slice_by_pk,
-)
+from games.common.paging import MAX_COUNTED, MAX_PAGE_SIZE, PageQuery, Slice
 
 # Strawberry finds this by its name. Its own takes only nodes with global ids, which ours are not.
 NodeType = TypeVar("NodeType")
@@ -76,35 +62,3 @@ class Connection(relay.Connection[NodeType]):
     ) -> Self:
         """`list_items` is given a query with these filters."""
         return cls.read(lambda page: list_items(query.read(page | filters)), first, after)
-
-    @classmethod
-    def resolve_connection(cls, nodes: Any, *, info: Any, **paging: Any) -> Self:
-        """A page of rows, with just the columns and joins that the query asks for."""
-        # The optimizer's extension would do this too, but it wraps every field of every move.
-        rows = optimize(nodes, info)
-        return cls.page(partial(slice_by_pk, rows), paging["first"], paging["after"])
-
-
-class ForwardConnection(StrawberryDjangoConnectionExtension):
-    """Offers `first` and `after` alone, since the cursors page one way."""
-
-    def apply(self, field: StrawberryField) -> None:
-        super().apply(field)
-        paging = ("first", "after", "last", "before")
-        field.arguments = [
-            StrawberryArgument(
-                "first", None, StrawberryAnnotation(First), default=DEFAULT_PAGE_SIZE
-            ),
-            StrawberryArgument("after", None, StrawberryAnnotation(After), default=None),
-            *(argument for argument in field.arguments if argument.python_name not in paging),
-        ]
-
-
-def connect_rows(connection: object, description: str) -> Any:
-    """Make a connection field of a resolver that returns a queryset."""
-    return strawberry_django.field(
-        graphql_type=connection,
-        description=description,
-        extensions=[ForwardConnection()],
-        metadata=costs(per_item=1),
-    )

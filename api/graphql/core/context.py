@@ -24,7 +24,7 @@ class Context:
     @classmethod
     def admit(cls, sender: RequestInfo) -> "Context":
         try:
-            return cls(sender, callers.admit_even_if_banned(sender))
+            return cls(sender, callers.admit(sender))
         except Problem as problem:
             if problem.code is Code.RATE_LIMITED or isinstance(problem, ForeignOrigin):
                 raise

@@ -44,7 +44,6 @@ VALUE_COST = 10
 # An alias is sent once and answered for each item, so a long one costs as much as several fields.
 ALIAS_LETTERS_PER_FIELD = 10
 MAX_PAIRS = 10_000
-MEASURES_KEPT = 256
 # The standard introspection query is 15 deep, and graphql-core bounds its kind by another rule.
 INTROSPECTION = frozenset({"__schema", "__type"})
 _ROOTS = frozenset({"Query", "Mutation", "Subscription"})
@@ -65,10 +64,6 @@ class Size(NamedTuple):
     depth: int = 0
     aliases: int = 0
     cost: int = 0
-
-
-# Each entry holds its operation, so that no other can take the id in its key.
-_measured: dict[tuple[object, ...], tuple[OperationDefinitionNode, Size, int]] = {}
 
 
 class CostLimiter(SchemaExtension):
@@ -92,18 +87,11 @@ def check_size(
         detail = "`operationName` must name one of the query's operations."
         raise Problem(Code.INVALID_REQUEST, detail, pointer="/operationName")
     measure = _Measure(schema, document, operation, variables)
-    # The parser's cache gives the same document for the same text, and clients repeat themselves.
-    key = (id(operation), *measure.outline)
-    if (known := _measured.get(key)) is None:
-        size = measure.add_up(operation.selection_set, operation.operation.value.title())
-        if len(_measured) >= MEASURES_KEPT:
-            _measured.clear()
-        known = _measured[key] = operation, size, _count_pairs(document)
-    _, size, pairs = known
+    size = measure.add_up(operation.selection_set, operation.operation.value.title())
     _check("depth", size.depth, settings.KINGDOM_MAX_GRAPHQL_DEPTH)
     _check("number of aliases", size.aliases, settings.KINGDOM_MAX_GRAPHQL_ALIASES)
     _check("cost", size.cost, settings.KINGDOM_MAX_GRAPHQL_COST)
-    _check("number of pairs of like-named fields", pairs, MAX_PAIRS)
+    _check("number of pairs of like-named fields", _count_pairs(document), MAX_PAIRS)
 
 
 def _find_cost(field: GraphQLField | None, parent: str) -> Cost:
@@ -182,11 +170,6 @@ class _Measure:
             for name, node in declared.items()
         }
         self._measured: dict[str, Size] = {}
-
-    @property
-    def outline(self) -> tuple[object, ...]:
-        """All that the size depends on, besides the query."""
-        return *self._variables.items(), *self._variable_costs.values()
 
     def add_up(self, selections: SelectionSetNode | None, parent: str) -> Size:
         """The size of a selection on the type with this name."""

@@ -9,8 +9,6 @@ from typing import Any, TypeVar, get_args
 
 import strawberry
 import strawberry.pydantic
-import strawberry_django
-from django.db.models import Model
 from pydantic import BaseModel, TypeAdapter
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY
 from strawberry.types import get_object_definition
@@ -45,21 +43,6 @@ def expose(*shapes: Any) -> None:
         decorate(shape, description=description)
         for exposed in get_object_definition(shape, strict=True).fields:
             exposed.graphql_name = shape.model_fields[exposed.python_name].serialization_alias
-
-
-def model_type(model: type[Model], shape: type[BaseModel], **hints: Any) -> Callable[[T], T]:
-    """A GraphQL type over a model's rows, named and described like the shape that REST gives."""
-
-    def decorate(fields: T) -> T:
-        strawberry_django.type(
-            model, name=shape.__name__, description=inspect.getdoc(shape), **hints
-        )(fields)
-        for field in get_object_definition(fields, strict=True).fields:
-            if described := shape.model_fields.get(field.graphql_name or field.python_name):
-                field.description = described.description
-        return fields
-
-    return decorate
 
 
 def extend(*types: type) -> Callable[[T], T]:

@@ -13,8 +13,8 @@ from strawberry.http.exceptions import NonTextMessageReceived
 from api.http.asgi import Receive, Scope, Send
 from api.http.dispatcher import Job, Priority, dispatch
 from api.http.parsing import read_json
+from api.http.tenants import find_tenant
 from api.http.threads import with_sound_connection
-from api.http.triage import find_tenant
 from games.common.errors import Code, Problem
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class Socket(AsyncWebSocketAdapter):
 
     async def dispatch(self, work: Callable[[], T], job: Job | None = None) -> T:
         """Blocking work queues for a thread just as a request does."""
-        job = job or Job(Priority.SMALL, find_tenant(self.authorization))
+        job = (job or Job(Priority.SMALL))._replace(tenant=find_tenant(self.authorization))
         return await dispatch(job, partial(with_sound_connection, work))
 
     async def iter_json(self, *, ignore_parsing_errors: bool = False) -> AsyncGenerator[object]:

@@ -9,7 +9,7 @@ from strawberry.types.graphql import OperationType
 
 from api.graphql.core.context import Context
 from api.graphql.schema import schema
-from api.graphql.transport.persisted import PersistedQueries
+from api.graphql.transport.persisted import PersistedQuery
 from games.common.errors import Code, Fault, Problem
 from games.common.shapes import Input
 
@@ -17,7 +17,10 @@ from games.common.shapes import Input
 MAX_QUERY_LENGTH = 32 * 1024
 
 
-_persisted = PersistedQueries()
+class Extensions(Input):
+    model_config = {"extra": "ignore"}
+
+    persisted: Annotated[PersistedQuery | None, Field(alias="persistedQuery")] = None
 
 
 class Operation(Input):
@@ -26,16 +29,14 @@ class Operation(Input):
     query: Annotated[str, Field(max_length=MAX_QUERY_LENGTH)] = ""
     variables: dict[str, Any] | None = None
     name: Annotated[str | None, Field(alias="operationName")] = None
-    extensions: dict[str, Any] | None = None
+    extensions: Extensions | None = None
 
 
 def read_operation(payload: object) -> Operation:
     """Raises `UnknownQuery` for a persisted query whose text this process lacks."""
     operation = Operation.read(payload)
-    if persisted := (operation.extensions or {}).get("persistedQuery"):
-        return operation.model_copy(
-            update={"query": _persisted.resolve(operation.query, persisted)}
-        )
+    if persisted := operation.extensions and operation.extensions.persisted:
+        return operation.model_copy(update={"query": persisted.resolve(operation.query)})
     if not operation.query:
         raise Problem.from_faults([Fault("/query", "This field is required.")])
     return operation

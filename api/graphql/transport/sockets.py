@@ -18,18 +18,18 @@ from strawberry.types.unset import UNSET
 from api.graphql.core.context import Context
 from api.graphql.core.errors import rewrite
 from api.graphql.schema import schema
+from api.graphql.transport.classifying import classify
 from api.graphql.transport.frames import LegacySocket, Socket
 from api.graphql.transport.operations import execute, read_operation
 from api.http import callers, errors, limits
 from api.http.asgi import Receive, Scope, Send, drop_slow_reader, read_headers
 from api.http.callers import RequestInfo
 from api.http.request_ids import begin_request
-from api.http.triage import triage_graphql
 from api.live.hub import follow
 from api.live.slots import hold_slot
-from games.accounts.callers import Caller
+from games.accounts.callers import Caller, require_unbanned
 from games.common.errors import Code, Problem
-from games.play.feeds import CredentialFeed
+from games.streams.feeds import CredentialFeed
 
 INIT_TIMEOUT = timedelta(seconds=10)
 MAX_OPERATIONS = 100
@@ -88,7 +88,7 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
             raise Problem(Code.INVALID_REQUEST, "Authorization and X-Player must be strings.")
         self._sender = self._sender._replace(authorization=secret, player_id=player_id)
         self._socket.authorization = secret
-        self._caller = await self._dispatch(partial(callers.admit, self._sender))
+        self._caller = require_unbanned(await self._dispatch(partial(callers.admit, self._sender)))
         self._held.enter_context(hold_slot(self._caller))
         self._held.callback(asyncio.create_task(self._close_when_revoked(self._caller)).cancel)
         return UNSET
@@ -120,8 +120,7 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
         try:
             context = await self._dispatch(partial(Context.admit, self._sender))
             operation = read_operation(payload)
-            text = f"{operation.query} {operation.variables}".encode(errors="replace")
-            job = triage_graphql(self._sender.authorization, text)
+            job = classify(payload)
             if result := await self._dispatch(partial(execute, operation, context), job):
                 yield result
                 return

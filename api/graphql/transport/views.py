@@ -1,4 +1,5 @@
 import json
+from collections.abc import Mapping
 
 from django.conf import settings
 from django.http import HttpResponse
@@ -9,10 +10,12 @@ from rest_framework.request import Request
 from strawberry.http import process_result
 
 from api.graphql.core.context import Context
+from api.graphql.transport.classifying import classify
 from api.graphql.transport.operations import execute, read_operation
 from api.graphql.transport.persisted import UnknownQuery
 from api.http import errors
-from api.http.parsing import check_json, read_json
+from api.http.dispatcher import Job, Priority
+from api.http.parsing import check_json, peek_json, read_json
 from api.http.views import ApiView
 from games.common.errors import Code, Problem
 
@@ -28,6 +31,10 @@ class GraphQLView(ApiView):
 
     authentication_classes = ()
 
+    @classmethod
+    def classify(cls, method: str, kwargs: Mapping[str, str], body: bytes) -> Job:
+        return classify(peek_json(body)) if method == "POST" else Job(Priority.BULK)
+
     def get(self, request: Request) -> HttpResponse:
         is_operation = request.query_params.keys() & {"query", "extensions"}
         if is_operation and "text/html" not in request.headers.get("Accept", ""):
@@ -39,10 +46,7 @@ class GraphQLView(ApiView):
 
     def post(self, request: Request) -> HttpResponse:
         context = Context.admit(self.sender)
-        # The specification advises this, but release 0.1.0 took any type.
-        if settings.KINGDOM_GRAPHQL_NEEDS_JSON and not request.content_type.lower().startswith(
-            JSON
-        ):
+        if not request.content_type.lower().startswith(JSON):
             raise Problem(Code.INVALID_REQUEST, f"Send the header `Content-Type: {JSON}`.")
         return self._run(read_json(request.body), context, may_mutate=True)
 

@@ -43,7 +43,8 @@ class Command(BaseCommand):
         if record.nomads:
             fixed = len(record.setup.nomads or ())
             lines.append(f"The seed deals {len(record.nomads) - fixed} nomad tiles, as listed.")
-            lines += [f"The app fixed {fixed} more; the seed does not cover those."] * bool(fixed)
+            if fixed:
+                lines.append(f"The app fixed {fixed} more; the seed does not cover those.")
         for seat in record.result.seats if record.result else ():
             lines.append(f"Seat {seat.seat} has {seat.gold} gold and rank {seat.rank}, as listed.")
         self.stdout.write("\n".join(lines))

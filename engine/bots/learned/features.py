@@ -112,7 +112,7 @@ def _describe_whole(seat: Prospects, line: Goal) -> Numbers:
     return [
         *timing,
         *held,
-        *(turns * bool(count) for count in held),
+        *(turns if count else 0 for count in held),
         *(turns * count for count in offers.values()),
         *seat.access(beside_offers),
         *(sum(untouched), turns * sum(untouched), jumps, len(list(filter(None, seat.by_tiles)))),

@@ -86,16 +86,18 @@ def test_a_query_is_known_by_its_hash_once_its_text_was_sent(ada, bob):
     assert send(bob) == {"data": {"me": {"id": "bob"}}}
 
 
-def test_the_least_used_query_makes_room(monkeypatch):
-    monkeypatch.setattr(persisted, "MAX_CHARACTERS", 3000)
-    queries, (a, b, c) = persisted.PersistedQueries(), (letter * 1000 for letter in "abc")
+def test_only_so_many_persisted_queries_are_kept(settings):
+    most = settings.CACHES["default"]["OPTIONS"]["MAX_ENTRIES"]
+    stored = {
+        query: persisted.PersistedQuery.read(persist(query)) for query in map(str, range(most + 1))
+    }
 
-    for query in (a, b, a, c):
-        queries.resolve(query, persist(query))
+    for query, one in stored.items():
+        one.resolve(query)
 
-    assert [queries.resolve(None, persist(query)) for query in (a, c)] == [a, c]
+    assert stored[str(most)].resolve("") == str(most)
     with pytest.raises(persisted.UnknownQuery):
-        queries.resolve(None, persist(b))
+        stored["0"].resolve("")
 
 
 def test_a_query_can_come_by_get_and_a_mutation_cannot(ada, game):

@@ -1,6 +1,3 @@
-import json
-from unittest import mock
-
 import pytest
 
 from tests.support.client import get_id, graphql_code, ok
@@ -9,9 +6,8 @@ from tests.support.work import run_due_work
 GAME = """query($id: ID!) { game(id: $id) {
     status version updatedAt turn { seat terrain } seats { seat supply settlements card }
     legal { type tile from to } result { seats { seat rank gold lines { goal gold hexes } } } } }"""
-PLAY = """mutation($id: ID!, $actions: [ActionInput!]!, $version: Int, $key: String,
-    $preview: Boolean) { play(gameId: $id, actions: $actions, version: $version,
-    idempotencyKey: $key, preview: $preview) { version } }"""
+PLAY = """mutation($id: ID!, $actions: [ActionInput!]!, $version: Int, $key: String) {
+    play(gameId: $id, actions: $actions, version: $version, idempotencyKey: $key) { version } }"""
 MY_GAMES = """query($first: Int, $after: String, $mine: Boolean) { me { id name
     games(first: $first, after: $after, awaitingMe: $mine) {
         edges { node { id seats { card player { name } } } }
@@ -38,8 +34,7 @@ def test_a_finished_game_has_its_result(ada, game):
     assert lines[-1] == {"goal": "CASTLES", "gold": 3, "hexes": ["D4"]}
 
 
-def test_play_shares_previews_and_idempotency_keys_with_rest(ada, game):
-    assert ada.query(PLAY, id=get_id(game), actions=BUILD, preview=True)["play"] == {"version": 4}
+def test_play_shares_idempotency_keys_with_rest(ada, game):
     assert ada.query(PLAY, id=get_id(game), actions=BUILD, version=3, key="k")["play"] == {
         "version": 4
     }
@@ -100,23 +95,3 @@ def test_queries_do_not_grow_with_the_page(backend, ada, django_assert_num_queri
 
     with django_assert_num_queries(4):  # The token, the games, their seats, their logs.
         assert len(token.query(MY_GAMES)["me"]["games"]["edges"]) == count
-
-
-@pytest.mark.parametrize(
-    "selection",
-    [
-        "seats { __typename n: seat player { id } bot tiles { hex } }"
-        " turn { deadline } result { seats { gold } }",
-        "seats { player { id } player { name } }",
-        "seats { seat } seats { supply }",
-        "seats { seat @skip(if: true) supply ... on Seat { card } }",
-        "seats { seat player { rating { mu } } } legal { type from to } setup { goals cards }",
-    ],
-)
-def test_reading_shapes_directly_changes_no_answer(ada, game, selection):
-    query = f'{{ game(id: "{get_id(game)}") {{ {selection} }} }}'
-
-    with mock.patch("api.graphql.core.executor.find_reader", return_value=None):
-        plain = ada.query(query)
-
-    assert json.dumps(ada.query(query)) == json.dumps(plain)

@@ -111,7 +111,9 @@ def test_a_table_from_invitation_to_resignation(ada, bob):
         assert answer[mutation]["status"] == status
 
     assert invitations["me"]["games"]["edges"] == [{"node": {"id": game_id}}]
-    past = ada.query("query($id: ID!) { game(id: $id, version: 1) { status } }", id=game_id)
+    past = ada.query(
+        "query($id: ID!) { game: gameAt(gameId: $id, version: 1) { status } }", id=game_id
+    )
     assert past["game"]["status"] == "WAITING"
 
 

@@ -1,8 +1,6 @@
 """Lists take a fixed number of queries. Players and tickets leave that to the optimizer."""
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from games.models import Player, Standing
 from tests.support.client import graphql_code, ok
@@ -43,16 +41,6 @@ def test_a_list_takes_as_many_queries_at_any_size(
         edges = backend.query(ask(field, LISTS[field]))[field]["edges"]
 
     assert len(edges) == size
-
-
-@pytest.mark.parametrize(
-    ("field", "unread"), [("tickets", "games_game"), ("players", "birth_date")]
-)
-def test_what_is_not_asked_for_is_not_read(backend, crowd, field, unread):
-    with CaptureQueriesContext(connection) as queries:
-        backend.query(ask(field, "id"))
-
-    assert [unread in query["sql"] for query in queries[1:]] == [False]
 
 
 @pytest.mark.parametrize(

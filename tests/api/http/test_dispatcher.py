@@ -1,16 +1,18 @@
 """Who gets a thread next. No test here depends on how long anything takes."""
 
 import asyncio
+import json
 import threading
 
 import pytest
 
-from api.http import triage
+from api.bridge import classify
+from api.http import tenants
 from api.http.dispatcher import MIN_QUEUE, Dispatcher, Job, Priority
 from games.common.errors import Problem
 
 MOVE, SMALL, BULK = Priority
-GAME = b"0123abcd-0000-4000-8000-0123456789ab"
+GAME = "0123abcd-0000-4000-8000-0123456789ab"
 
 
 class Crowd:
@@ -126,22 +128,44 @@ def test_work_whose_client_has_left_is_never_started(run):
     assert run(scenario, 1) == ["first", "last"]
 
 
+PLAY = "play(gameId: $game, actions: []) { id }"
+SIGN_IN = Job(SMALL, calls_out=True)
+
+
+def ask(query, **more):
+    return {"query": query, "variables": {"game": GAME, "proof": {"idToken": "t"}}, **more}
+
+
 @pytest.mark.parametrize(
-    ("line", "body", "priority", "game"),
+    ("line", "body", "job"),
     [
-        (b"POST /api/v1/games/%s/actions" % GAME, b"", MOVE, GAME),
-        (b"POST /api/v1/games", b"", SMALL, None),
-        (b"GET /api/v1/games/%s" % GAME, b"", SMALL, None),
-        (b"GET /api/v1/games/", b"", BULK, None),
-        (b"HEAD /api/v1/games/%s/board.svg" % GAME, b"", BULK, None),
-        (b"POST /api/v1/records", b"", BULK, None),
-        (b"POST /graphql", b'{"query": "{ me { id } }"}', BULK, None),
-        (b"POST /graphql", b'{"query": "mutation", "variables": {"id": "%s"}}' % GAME, MOVE, GAME),
+        (f"POST /api/v1/games/{GAME}/actions", {}, Job(MOVE, game=GAME)),
+        ("POST /api/v1/games", {}, Job(SMALL)),
+        (f"GET /api/v1/games/{GAME}", {}, Job(SMALL)),
+        ("GET /api/v1/games/", {}, Job(BULK)),
+        (f"HEAD /api/v1/games/{GAME}/board.svg", {}, Job(BULK)),
+        ("POST /api/v1/records", {}, Job(BULK)),
+        ("GET /api/v1/nowhere", {}, Job(SMALL)),
+        ("POST /api/v1/sessions", {"id_token": "t", "name": "kd_refresh_"}, SIGN_IN),
+        ("POST /api/v1/sessions", {"refresh_token": "r"}, Job(SMALL)),
+        ("POST /graphql", ask("{ me { id } }"), Job(BULK)),
+        ("POST /graphql", ask("# mutation\n{ game(id: $game) { id } }"), Job(BULK)),
+        ("POST /graphql", ask(f"mutation {{ {PLAY} }}"), Job(MOVE, game=GAME)),
+        (
+            "POST /graphql",
+            ask(f"mutation A {{ {PLAY} }} query B {{ me }}", operationName="B"),
+            Job(BULK),
+        ),
+        ("POST /graphql", ask(f"mutation {{ {PLAY} linkIdentity(input: $proof) }}"), SIGN_IN),
+        ("POST /graphql", ask("mutation { ...Hidden }"), Job(BULK, calls_out=True)),
+        ("POST /graphql", ask("mutation {"), Job(BULK)),
+        ("POST /graphql", [], Job(BULK)),
     ],
 )
-def test_a_request_is_sorted_by_its_look(line, body, priority, game):
+def test_a_request_is_classed_by_its_route_and_its_operation(line, body, job):
     method, path = line.split()
-    triage.remember_app("Bearer known", 7)
+    tenants.remember_app("Bearer known", 7)
 
-    assert triage.triage_http(method.decode(), path, "Bearer known", body) == Job(priority, 7, game)
-    assert triage.triage_http(method.decode(), path, "Bearer new", body).tenant == "unknown"
+    for secret, tenant in ((b"Bearer known", 7), (b"Bearer new", "unknown")):
+        scope = {"method": method, "path": path, "headers": [(b"authorization", secret)]}
+        assert classify(scope, json.dumps(body).encode()) == job._replace(tenant=tenant)

@@ -1,6 +1,6 @@
-from games import tasks
 from games.accounts import keys, usage
 from games.models import Count
+from tests.support import tasks
 from tests.support.client import ok, refusal
 from tests.support.work import later
 

@@ -4,8 +4,8 @@ import time
 import pytest
 from django.core import serializers
 
-from games import tasks
 from games.models import Player, RefreshToken, Token
+from tests.support import tasks
 from tests.support.client import graphql_code, ok, refusal
 from tests.support.work import later
 

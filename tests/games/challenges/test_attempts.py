@@ -2,9 +2,9 @@ from unittest import mock
 
 import pytest
 
-from games import tasks
 from games.models import Attempt, Challenge, Game
 from games.operations import interventions
+from tests.support import tasks
 from tests.support.client import get_id, ok, pointers, refusal
 from tests.support.work import from_now, later, play_out, run_contests, run_due_work
 
@@ -153,9 +153,13 @@ def test_a_search_that_is_cut_short_is_made_again(create, ada):
     game = enter(ada, create(bots=["medium"]))
     version = ada.finish_turn(game)["version"]
 
-    for fault in ({"return_value": ([], True)}, {"side_effect": TimeoutError}):
-        with mock.patch("games.play.bots._POOL.run", **fault), pytest.raises(TimeoutError):
-            tasks.play_bot_turn(Game.objects.get().pk)
+    for minutes, fault in enumerate([{"return_value": ([], True)}, {"side_effect": TimeoutError}]):
+        with (
+            later(minutes=minutes),
+            mock.patch("games.play.bots._POOL.run", **fault),
+            pytest.raises(TimeoutError),
+        ):
+            tasks.run_searches()
 
     assert (ada.read(game)["version"], Game.objects.get().failures) == (version, 2)
 
@@ -246,7 +250,7 @@ def test_an_upgrade_that_changes_the_bots_closes_what_is_open(backend, create, a
     version = backend.read(running)["bots_version"]
     Challenge.objects.update(bots_version=version - 1)
 
-    tasks.sweep_overdue_work()
+    tasks.sweep()
     run_contests()
 
     assert (ada.read(running)["status"], ada.read(game)["status"]) == ("closed", "aborted")

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
-from games import tasks
 from games.models import App, Challenge
+from tests.support import tasks
 from tests.support.client import ok, pointers
 from tests.support.work import run_contests
 

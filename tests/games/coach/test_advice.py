@@ -1,7 +1,8 @@
+from contextlib import suppress
 from unittest import mock
 
-from games import tasks
 from games.models import Advice
+from tests.support import tasks
 from tests.support.client import get_id, ok, refusal
 from tests.support.work import later, run_due_work
 
@@ -15,10 +16,10 @@ def test_a_hint_is_computed_once_by_a_worker_and_can_be_sent_as_it_is(ada, game)
     assert (pending.status_code, pending.headers["Retry-After"]) == (202, "1")
     assert ada.query(HINT, id=get_id(game)) == {"hint": None}
 
-    tasks.give_hints()
+    tasks.advise("hint")
 
     hint, german = ada.read(f"{game}/hint"), ada.query(HINT, id=get_id(game))["hint"]
-    assert Advice.objects.get().attempts == 1
+    assert Advice.objects.get().due_at is None
     assert [action["type"] for action in hint["actions"]] == ["build", "build", "end_turn"]
     assert [action["to"] for action in german["actions"]] == [
         action["to"] for action in hint["actions"]
@@ -67,7 +68,7 @@ def test_a_review_covers_every_turn_and_names_the_costliest(backend, ada):
     run_due_work()
     ok(ada.get(f"{game}/review"), 202)
 
-    tasks.give_reviews()
+    tasks.advise("review")
 
     review = backend.read(f"{game}/review")
     lost = {turn["number"]: turn["gold_lost"] for turn in review["turns"] if turn["seat"] == 0}
@@ -87,7 +88,7 @@ def test_advice_that_keeps_failing_is_dropped(ada, game):
 
     with mock.patch("games.runtime.process_pool.ProcessPool.run", side_effect=KeyError) as think:
         for minutes in range(5):
-            with later(minutes=minutes):
-                tasks.give_hints()
+            with later(minutes=minutes), suppress(KeyError):
+                tasks.advise("hint")
 
     assert (think.call_count, Advice.objects.count()) == (3, 0)

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from engine.bots.coach import Reason, ReasonCode
-from games import tasks
 from games.coach.reasons import describe_reason
+from tests.support import tasks
 
 NAMES = ["Ada", "{Bob}"]
 PARAMS = {
@@ -57,7 +57,7 @@ def test_a_hint_names_its_rivals_and_repeats_nothing(backend, ada):
     setup = {"preset": "first_game", "goals": ["lords", "fishermen", "miners"], "cards": ["grass"]}
     game = backend.start_game("ada", "bot:easy", "bot:easy", "bot:hard", setup=setup)
     ada.get(f"{game}/hint")
-    tasks.give_hints()
+    tasks.advise("hint")
 
     texts = [reason["text"] for reason in ada.read(f"{game}/hint")["reasons"]]
 

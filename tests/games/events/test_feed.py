@@ -1,8 +1,8 @@
 import pytest
 from django.db import transaction
 
-from games import tasks
 from games.models import Event, Recipient
+from tests.support import tasks
 from tests.support.client import get_id, graphql_code, ok, refusal
 from tests.support.work import deliver_webhooks, later, run_due_work
 

@@ -5,18 +5,19 @@ from unittest import mock
 import pytest
 from django.db import InterfaceError, OperationalError
 
-from games import tasks
-from games.models import Game, LogEntry
-from games.models.games import FAILURES_UNTIL_STUCK
-from games.operations.sweep import SEARCHES_PROMPTED, sweep
+from games.models import Challenge, Game, LogEntry
+from games.models.due_work import FAILURES_UNTIL_STUCK
+from games.operations.overview import take_overview
+from games.operations.sweep import MAX_BACKLOG, SEARCHES_PROMPTED, sweep
 from games.play import bots
 from games.play.search import play_turn
-from games.runtime import broker
+from games.runtime import broker, due_work
 from games.runtime.concurrency import ConcurrencyLimit
-from games.runtime.task_queue import MAX_BACKLOG
+from games.runtime.tasks import Task
+from tests.support import tasks
 from tests.support.client import ok
 from tests.support.installation import REDIS_URL
-from tests.support.work import later, run_due_work
+from tests.support.work import from_now, later, run_contests, run_due_work
 
 
 @pytest.fixture
@@ -25,11 +26,11 @@ def sent(django_capture_on_commit_callbacks):
 
     def run(call):
         with (
-            mock.patch("config.celery.app.send_task") as send,
+            mock.patch.object(Task, "apply_async", autospec=True) as send,
             django_capture_on_commit_callbacks(execute=True),
         ):
             call()
-        return [c.args[0].removeprefix("games.") for c in send.call_args_list]
+        return [c.args[0].__name__ for c in send.call_args_list]
 
     return run
 
@@ -97,27 +98,49 @@ def test_a_move_is_kept_when_the_broker_is_away(backend, ada, django_capture_on_
     assert Game.objects.get().work == "play_bot_turn"
 
 
-def test_the_sweep_sends_overdue_work_once_for_each_wait(backend, ada, game, sent):
-    backend.start_game("bot:easy", "ada")
-    assert sent(sweep) == []
+@pytest.mark.parametrize(("bot", "task"), [("easy", "play_bot_turn"), ("medium", "run_searches")])
+def test_the_sweep_sends_work_until_it_is_leased_and_again_if_its_worker_dies(
+    backend, ada, game, sent, bot, task
+):
+    game = backend.start_game(f"bot:{bot}", "ada")
+    assert sent(sweep) == [task]
 
+    assert due_work.lease(Game.objects.all(), due_work.LEASE, 1)
+
+    assert sent(sweep) == []
     with later(seconds=10):
-        assert [sent(sweep), sent(sweep)] == [["play_bot_turn"], []]
-    with later(seconds=20):
-        assert sent(sweep) == ["play_bot_turn"]
+        assert sent(sweep) == [task]
+        run_due_work()
+    assert ada.read(game)["turn"]["seat"] == 1
+
+
+def test_a_contest_that_keeps_failing_is_counted_and_tried_less_often(backend, sent):
+    ok(backend.post("/challenges", json={"bots": ["easy"], "closes_at": from_now(days=1)}), 201)
+
+    with mock.patch("games.challenges.running.get_status", side_effect=KeyError):
+        for attempt in range(FAILURES_UNTIL_STUCK):
+            with later(seconds=10 * attempt), pytest.raises(KeyError):
+                tasks.run_challenge(Challenge.objects.get().pk)
+
+    assert take_overview().stuck_contests == 1
+    for minutes, expected in [(5, []), (12, ["run_challenge"])]:
+        with later(minutes=minutes):
+            assert sent(sweep) == expected
+            run_contests()
+    assert take_overview().stuck_contests == 0
 
 
 def test_work_that_keeps_failing_is_marked_and_tried_less_often(backend, ada, sent):
     backend.start_game("bot:easy", "ada")
     with mock.patch("games.play.bots.play_turn", side_effect=KeyError):
-        for _ in range(FAILURES_UNTIL_STUCK):
-            with pytest.raises(KeyError):
+        for attempt in range(FAILURES_UNTIL_STUCK):
+            with later(seconds=10 * attempt), pytest.raises(KeyError):
                 tasks.play_bot_turn(Game.objects.get().pk)
 
-    for minutes, expected in [(1, ["play_bot_turn"]), (5, []), (12, ["play_bot_turn"])]:
+    for minutes, expected in [(1, []), (5, []), (12, ["play_bot_turn"])]:
         with later(minutes=minutes):
             assert sent(sweep) == expected
-    run_due_work()
+            run_due_work()
     assert Game.objects.get().failures == 0
 
 
@@ -155,7 +178,7 @@ def test_searches_wait_in_their_rows_and_are_not_sent_again(backend, sent):
 
     for minutes in (1, 2):
         with later(minutes=minutes):
-            assert sent(sweep) == ["play_bot_turn"] * SEARCHES_PROMPTED
+            assert sent(sweep) == ["run_searches"] * SEARCHES_PROMPTED
 
 
 def test_with_every_search_process_busy_a_task_returns_and_a_quick_bot_plays(
@@ -165,22 +188,11 @@ def test_with_every_search_process_busy_a_task_returns_and_a_quick_bot_plays(
 
     with monkeypatch.context() as busy:
         busy.setattr(bots, "_SEARCHES", ConcurrencyLimit(0))
+        tasks.run_searches()
         for game in Game.objects.all():
             tasks.play_bot_turn(game.pk)
 
     assert [ada.read(game)["turn"]["seat"] for game in (slow, quick)] == [0, 1]
-
-
-def test_a_search_that_was_lost_with_its_worker_is_queued_again(backend, ada, sent):
-    game = backend.start_game("bot:medium", "ada")
-    assert bots._claim_search()
-    assert sent(sweep) == []
-
-    with later(seconds=10):
-        assert sent(sweep) == ["play_bot_turn"]
-        tasks.play_bot_turn(Game.objects.get().pk)
-
-    assert ada.read(game)["turn"]["seat"] == 1
 
 
 @pytest.mark.skipif(not REDIS_URL, reason="it needs REDIS_URL")
@@ -189,8 +201,7 @@ def test_a_queue_that_nobody_reads_stops_growing(backend, settings):
     queue = f"{settings.KINGDOM_REDIS_PREFIX}bots"
     broker.get_redis().delete(queue)
 
-    with mock.patch("django.db.transaction.on_commit", side_effect=lambda send: send()):
-        for _ in range(MAX_BACKLOG + 20):
-            sweep()
+    for _ in range(MAX_BACKLOG + 20):
+        sweep()
 
     assert broker.get_redis().llen(queue) == MAX_BACKLOG

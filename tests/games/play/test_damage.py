@@ -3,11 +3,12 @@
 import pytest
 from django.db import connection
 
-from games import tasks
 from games.models import Delivery, Game, Player
+from games.moderation import bans
 from games.operations import interventions
-from games.privacy import bans
+from tests.support import tasks
 from tests.support.client import get_id, graphql_code, ok, refusal
+from tests.support.work import later
 
 DAMAGED = (409, "game_damaged")
 # Each spoils version 5 of the first game, which is Ada's build on F4.
@@ -125,7 +126,8 @@ def test_removing_a_player_aborts_it_and_forfeits_their_other_games(backend, bob
 def test_it_takes_no_place_in_a_quota_and_troubles_no_worker(backend, ada, damaged, settings):
     settings.KINGDOM_MAX_GAMES_PER_PLAYER = 1
 
-    tasks.check_clock(Game.objects.get().pk)
+    with later(days=31):
+        tasks.check_clock(Game.objects.get().pk)
 
     ok(backend.create_game("ada", None), 201)
 

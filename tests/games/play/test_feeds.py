@@ -5,7 +5,7 @@ from django.db import connection
 
 from games.accounts.callers import identify
 from games.models import Game, LogEntry, Player, Token
-from games.play.feeds import LogFeed, StateFeed, read_together
+from games.streams.feeds import LogFeed, StateFeed, read_together
 from tests.support.client import get_id, ok, refusal
 
 

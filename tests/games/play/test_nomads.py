@@ -6,9 +6,9 @@ from copy import deepcopy
 import pytest
 from django.core.management import call_command
 
-from games import tasks
 from games.models import Game
 from games.play import replays
+from tests.support import tasks
 from tests.support.client import get_id, ok, pointers, refusal
 from tests.support.reference import OWN_NOMADS_GAMES, flatten
 from tests.support.work import from_now, match_tickets, play_out, run_contests, run_due_work
@@ -101,7 +101,7 @@ def test_a_tile_of_several_steps_is_shown_previewed_and_undone(backend, opted_in
 def test_bots_hints_and_reviews_play_it(backend, opted_in, ada):
     game = backend.start_game("ada", "bot:medium", setup=SETUP)
     ada.get(f"{game}/hint")
-    tasks.give_hints()
+    tasks.advise("hint")
 
     hint = ada.read(f"{game}/hint")
     ok(ada.play(game, *hint["actions"]))
@@ -110,7 +110,7 @@ def test_bots_hints_and_reviews_play_it(backend, opted_in, ada):
     ok(ada.post(f"{game}/resign"))
     run_due_work()
     ada.get(f"{game}/review")
-    tasks.give_reviews()
+    tasks.advise("review")
 
     gold = [seat["gold"] for seat in ada.read(game)["result"]["seats"]]
     assert ada.read(f"{game}/review")["turns"][-1]["gold"] == gold

@@ -4,8 +4,8 @@ import json
 import pytest
 from django.core.management import call_command
 
-from games import tasks
 from games.models import Delivery, Event, IdempotencyKey, Ticket, Token
+from tests.support import tasks
 from tests.support.client import ok, refusal
 from tests.support.work import deliver_webhooks, later, run_due_work
 

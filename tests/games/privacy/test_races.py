@@ -24,9 +24,10 @@ from games.models import (
     Ticket,
     Token,
 )
-from games.privacy import bans, erasure
+from games.moderation import bans
+from games.privacy import erasure
 from tests.support.client import ok, wait_for
-from tests.support.work import from_now, match_tickets
+from tests.support.work import from_now
 
 needs_row_locks = pytest.mark.skipif(
     connection.vendor != "postgresql", reason="SQLite runs one transaction at a time"
@@ -184,13 +185,3 @@ def test_a_revoked_token_cannot_be_renewed_by_a_request_under_way(create):
         assert create().status_code == 401
 
     assert not Token.objects.exists()
-
-
-def test_a_ticket_that_an_earlier_release_orphaned_blocks_nobody(ada, bob, cy):
-    tickets = [ok(player.post("/tickets"), 201)["id"] for player in (ada, bob, cy)]
-    Player.objects.filter(external_id="ada").update(external_id=None)
-
-    match_tickets()
-
-    statuses = [Ticket.objects.get(public_id=ticket).status for ticket in tickets]
-    assert statuses == ["cancelled", "matched", "matched"]

@@ -5,9 +5,9 @@ import io
 import pytest
 from django.core.management import call_command
 
-from games import tasks
 from games.models import Attempt, Block, FormerIdentity, Identity, Player, Report
 from games.moderation import reports, sanctions
+from tests.support import tasks
 from tests.support.client import graphql_code, ok, refusal
 from tests.support.work import deliver_webhooks, from_now, later, match_tickets, run_due_work
 

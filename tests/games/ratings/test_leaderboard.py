@@ -1,7 +1,7 @@
 import pytest
 
 from games.models import Player, Standing
-from games.ratings.ranks import mend_counts
+from games.ratings.ranks import relist_player
 from tests.support.client import ok, refusal
 
 RATINGS = [900, 1200, 1000, 1000, 1000, 1500, 800]
@@ -9,12 +9,11 @@ RATINGS = [900, 1200, 1000, 1000, 1000, 1500, 800]
 
 @pytest.fixture
 def board(backend):
-    """Standings as a worker of release 0.1.0 leaves them, and then counted."""
     for number, rating in enumerate(RATINGS):
         backend.add_player(f"p{number}")
         player = Player.objects.latest("pk")
         Standing.objects.create(player=player, app=player.app, rating=rating, rated_games=number)
-    mend_counts()
+        relist_player(player)
 
     def read(**query):
         return outline(backend.read_all("/leaderboard", **query))
@@ -44,15 +43,6 @@ def test_a_ban_takes_a_player_out_of_the_ranks_until_it_is_lifted(backend, board
     for _ in range(2):
         ok(backend.delete("/players/p1/ban"), 204)
     assert (rank("p1"), rank("p3"), rank("p0")) == (2, 3, 6)
-
-
-def test_what_the_previous_release_changes_is_counted_later(board):
-    Standing.objects.filter(rating=800).update(rating=2000)
-    Player.objects.filter(external_id="p5").update(external_id=None)
-
-    mend_counts()
-
-    assert board() == "1:p6 2:p1 3:p2 3:p3 3:p4 6:p0"
 
 
 @pytest.mark.parametrize(

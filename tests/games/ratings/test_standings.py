@@ -1,8 +1,8 @@
 import pytest
 from openskill.models import PlackettLuce
 
-from games import tasks
 from games.models import Game, RatingChange
+from tests.support import tasks
 from tests.support.client import get_id, ok, refusal
 from tests.support.work import run_due_work
 

@@ -1,5 +1,5 @@
-from games import tasks
 from games.models import Delivery, Event, Game, IdempotencyKey, LogEntry, Seat
+from tests.support import tasks
 from tests.support.client import get_id, ok, refusal
 from tests.support.work import later, match_tickets, run_due_work
 

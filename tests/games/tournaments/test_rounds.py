@@ -1,11 +1,11 @@
 from unittest import mock
 
 import pytest
-from django.utils import timezone
 
-from games import tasks
 from games.models import Game, Pairing, Tournament
+from games.runtime.due_work import select_due
 from games.tournaments import rounds
+from tests.support import tasks
 from tests.support.client import get_id, ok, pointers, refusal
 from tests.support.work import check_clocks, from_now, later, run_contests, run_due_work
 
@@ -294,12 +294,12 @@ def test_each_round_is_paired_once_by_workers_that_overlap(backend, create):
 def test_a_worker_that_dies_half_way_is_followed_by_another(backend, create):
     tournament = create("abcd")
     ok(backend.post(f"{tournament}/start"))
-    with mock.patch.object(rounds, "seat_table", side_effect=OSError), pytest.raises(OSError):  # noqa: PT011
+    with mock.patch.object(rounds, "open_table", side_effect=OSError), pytest.raises(OSError):  # noqa: PT011
         tasks.run_tournament(Tournament.objects.get().pk)
 
     with later(seconds=9):
         run_contests()
-        assert not rounds.select_due(timezone.now()).exists()
+        assert not select_due(rounds.select_with_work()).exists()
 
     assert len(list_running(backend, tournament)) == 2
 

@@ -1,0 +1,84 @@
+"""Who may call what. Each REST operation names one of these, and GraphQL's fields do too."""
+
+from datetime import timedelta
+from typing import Any, ClassVar
+
+from django.utils import timezone
+from rest_framework.permissions import BasePermission
+
+from games.accounts.access import require_app, require_player
+from games.accounts.callers import Caller, require_unbanned
+from games.common.enums import Scope
+from games.common.errors import Code, Problem
+from games.models import Token
+
+RECENT = timedelta(minutes=10)
+
+
+class AnyCaller(BasePermission):
+    # Goes into the description of each operation that has this permission.
+    about: ClassVar[str] = ""
+
+    def has_permission(self, request: Any, view: Any) -> bool:
+        self.check(request.auth)
+        return True
+
+    def check(self, caller: Caller) -> None:
+        """Raise the `Problem` that tells a caller why they may not."""
+
+
+class IsNotBanned(AnyCaller):
+    def check(self, caller: Caller) -> None:
+        require_unbanned(caller)
+
+
+class IsAppKey(AnyCaller):
+    about = "For an app key alone."
+
+    def check(self, caller: Caller) -> None:
+        require_app(caller, "do this")
+
+
+class MayWrite(AnyCaller):
+    def check(self, caller: Caller) -> None:
+        if caller.scope is not Scope.PLAY:
+            detail = "This token may only read; use one with the scope `play`."
+            raise Problem(Code.FORBIDDEN, detail)
+
+
+class IsPlayer(MayWrite):
+    about = "For a player."
+
+    def check(self, caller: Caller) -> None:
+        super().check(caller)
+        require_player(caller)
+
+
+class OwnsAccount(IsPlayer):
+    """Any other player's account is their backend's."""
+
+    about = "For a guest, or a player who has signed in."
+
+    def check(self, caller: Caller) -> None:
+        super().check(caller)
+        is_backends_token = isinstance(caller.credential, Token) and not caller.refresh_token_pk
+        if not caller.is_guest and (is_backends_token or not caller.me.identities.exists()):
+            detail = (
+                "Only a guest or a player who has signed in may do this; ask the app's backend."
+            )
+            raise Problem(Code.FORBIDDEN, detail)
+
+
+class SignedInRecently(OwnsAccount):
+    """For a change that lasts, which someone who has only seen a token must not make."""
+
+    about = "It needs a token that a sign-up, a sign-in or a refresh gave in the last ten minutes."
+
+    def check(self, caller: Caller) -> None:
+        super().check(caller)
+        token = caller.credential
+        if isinstance(token, Token) and not (
+            token.is_from_sign_in and timezone.now() - token.created_at <= RECENT
+        ):
+            detail = f"{self.about} Get one from POST /sessions, and try again."
+            raise Problem(Code.TOKEN_EXPIRED, detail, max_age_seconds=RECENT.seconds)

@@ -1,0 +1,1 @@
+"""Scoring a game, and passing its result on to ratings, challenges and tournaments."""

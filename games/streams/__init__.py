@@ -1,0 +1,1 @@
+"""What streams and subscriptions send: a game's log or state, and a caller's events."""

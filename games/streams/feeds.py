@@ -1,0 +1,161 @@
+"""What streams send. A feed keeps a cursor, and each read gives what lies past it."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from django.db import InterfaceError, OperationalError
+from django.db.models import OuterRef, Subquery
+from django.utils import timezone
+
+from engine.names import ENDED
+from games.accounts.callers import Caller, confirm
+from games.events.sequencing import sequence_all
+from games.models import ApiKey, FeedHead, Game, Player, Recipient, Seat, Token
+from games.play import replays
+from games.play.access import find_game, find_seat, load_game, require_sight
+from games.play.log import read_entries, refuse_history, require_reached
+from games.play.presenting import present_game
+from games.play.shapes import games as shapes
+from games.play.shapes.log import LogEntry
+from games.runtime.announcements import Topic
+
+T = TypeVar("T")
+
+# Up to this many credentials are quicker to check one by one than in a query for each kind.
+_FEW_CALLERS = 4
+
+
+class SharedRead:
+    """One round of reading. What several feeds need is read or worked out once."""
+
+    def __init__(self) -> None:
+        self._known: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = compute()
+        return self._known[key]  # type: ignore[no-any-return]
+
+
+class Feed(ABC, Generic[T]):
+    """Creating a feed and reading it both use the database, and both check the caller's rights."""
+
+    is_over = False
+    # Whether the last read left items for the next.
+    has_more = False
+
+    def __init__(self, caller: Caller, *topics: Topic) -> None:
+        self.caller = caller
+        kind: Any = "token" if isinstance(caller.credential, Token) else "key"
+        player = [Topic("player", caller.player.pk)] if caller.player else []
+        self.credentials = (Topic(kind, caller.credential.pk), *player)
+        self.topics = [*topics, *self.credentials]
+
+    @abstractmethod
+    def read(self, shared: SharedRead) -> Sequence[T]:
+        """For `read_together`, which has checked the credential."""
+
+
+class CredentialFeed(Feed[None]):
+    """Has no items. It raises once its credential is revoked, which closes an idle WebSocket."""
+
+    def read(self, shared: SharedRead) -> Sequence[None]:
+        return ()
+
+
+class _GameFeed(Feed[T]):
+    def __init__(self, caller: Caller, game_id: str, after: int | None) -> None:
+        game, _ = find_game(caller, game_id)
+        super().__init__(caller, Topic("game", game.pk))
+        self._public_id = game.public_id
+        self.cursor = game.version - 1 if after is None else require_reached(game, after)
+        self._seen = game.version, game.updated_at
+        self.is_over = game.status in ENDED and self.cursor >= game.version
+
+    def read(self, shared: SharedRead) -> Sequence[T]:
+        game, seats = shared.once(self._public_id, partial(load_game, self._public_id))
+        require_sight(self.caller, game, seats)
+        if not shared.once((game.pk, self._seen), lambda: _has_moment(game, *self._seen)):
+            raise refuse_history()
+        items = self._read_changes(shared, game, seats) if game.version > self.cursor else ()
+        self.cursor, self.is_over = game.version, game.status in ENDED
+        self._seen = game.version, game.updated_at
+        return items
+
+    @abstractmethod
+    def _read_changes(
+        self, shared: SharedRead, game: Game, seats: Sequence[Seat]
+    ) -> Sequence[T]: ...
+
+
+class LogFeed(_GameFeed[LogEntry]):
+    """Every entry once, in order, until the game ends."""
+
+    def _read_changes(
+        self, shared: SharedRead, game: Game, seats: Sequence[Seat]
+    ) -> Sequence[LogEntry]:
+        key = (game.pk, "log", self.cursor)
+        return shared.once(key, lambda: read_entries(game, self.cursor, game.version))
+
+
+class StateFeed(_GameFeed[shapes.Game]):
+    """The game as the caller sees it: now, and after each change. A slow reader gets the newest."""
+
+    def _read_changes(
+        self, shared: SharedRead, game: Game, seats: Sequence[Seat]
+    ) -> Sequence[shapes.Game]:
+        caller, seat = self.caller, find_seat(self.caller, seats)
+        # All that `present_game` asks of a caller.
+        key = (game.pk, "view", caller.is_app, seat and (seat.number, caller.scope))
+        return shared.once(key, lambda: [present_game(replays.load(game, seats), caller)])
+
+
+def read_together(feeds: Sequence[Feed[Any]]) -> list[Sequence[Any] | Exception]:
+    """Each feed's new items, or why it has none. Every credential is checked again first."""
+    shared, outcomes = SharedRead(), list[Sequence[Any] | Exception]()
+    credentials = {topic for feed in feeds for topic in feed.credentials}
+    valid = read_fingerprints(credentials) if len(credentials) > _FEW_CALLERS else {}
+    for feed in feeds:
+        try:
+            if not all(topic in valid for topic in feed.credentials):
+                shared.once(feed.credentials, lambda: confirm(feed.caller))  # noqa: B023
+            outcomes.append(feed.read(shared))
+        except (OperationalError, InterfaceError) as error:
+            # The feeds before this one have moved their cursors, so their items must get through.
+            return outcomes + [error] * (len(feeds) - len(outcomes))
+        except Exception as error:
+            outcomes.append(error)
+    return outcomes
+
+
+def read_fingerprints(topics: Iterable[Topic]) -> dict[Topic, Hashable]:
+    """For each topic, a value that changes when it does. A credential that has ended has none."""
+    pks = defaultdict(list)
+    for kind, pk in topics:
+        pks[kind].append(pk)
+    if pks["news"] or pks["events"]:
+        # The sweep does this too, but not while Redis or the workers are away.
+        sequence_all()
+    own = Recipient.objects.filter(player=OuterRef("pk")).order_by("-position").values("position")
+    players = Player.objects.filter(external_id__isnull=False, banned_at=None)
+    tokens = Token.objects.filter(expires_at__gt=timezone.now())
+    rows: dict[Any, Iterable[Any]] = {
+        "game": Game.objects.filter(pk__in=pks["game"]).values_list("pk", "version", "updated_at"),
+        "news": Player.objects.filter(pk__in=pks["news"]).values_list("pk", Subquery(own[:1])),
+        "events": FeedHead.objects.filter(pk__in=pks["events"]).values_list("pk", "position"),
+        "player": players.filter(pk__in=pks["player"]).values_list("pk"),
+        "key": ApiKey.objects.filter(pk__in=pks["key"], revoked_at=None).values_list("pk"),
+        "token": tokens.filter(pk__in=pks["token"]).values_list("pk"),
+    }
+    return {Topic(kind, row[0]): row for kind, kinds_rows in rows.items() for row in kinds_rows}
+
+
+def _has_moment(game: Game, version: int, at: datetime) -> bool:
+    """A database that lost commits uses their versions again, but not at the same times."""
+    if version >= game.version:
+        return (game.version, game.updated_at) == (version, at)
+    return version == 0 or game.log.filter(version=version, at=at).exists()
