@@ -272,9 +272,10 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "games"
 CELERY_TASK_ROUTES = {
-    "games.play.bots.*": {"queue": "bots"},
-    "games.coach.*": {"queue": "coach"},
-    "games.events.deliveries.*": {"queue": "webhooks"},
+    "games.play.bots.play_bot_turn": {"queue": "bots"},
+    "games.play.bots.run_searches": {"queue": "bots"},
+    "games.coach.advice.advise": {"queue": "coach"},
+    "games.events.deliveries.deliver": {"queue": "webhooks"},
 }
 CELERY_IMPORTS = ["games.operations.pruning", "games.operations.sweep"]
 CELERY_WORKER_POOL = "threads"

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 T = TypeVar("T")
 
@@ -22,5 +22,6 @@ async def run_on(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
 
 def with_sound_connection(work: Callable[[], T]) -> T:
     """Check the thread's database connection first, as Django does before a request."""
-    close_old_connections()
+    if not connection.in_atomic_block:
+        close_old_connections()
     return work()

@@ -54,17 +54,19 @@ def _list_distinct(rows: QuerySet[Any], field: str) -> Any:
 
 def _send(task: Any, arguments: Any) -> None:
     batch: Iterable[tuple[object, ...]] = list(arguments[:BATCH])
-    if batch and not _is_backed_up(getattr(task, "queue", None)):
+    if batch and not _is_backed_up(task):
         for one in batch:
             task.delay(*one)
 
 
-def _is_backed_up(queue: str | None) -> bool:
+def _is_backed_up(task: Any) -> bool:
     """Whether its workers are far behind or gone. The same tasks are then waiting there already.
 
     The default queue never is: the sweep comes through it, so all that was sent before is taken.
     """
-    if not (queue and settings.REDIS_URL):
+    route = settings.CELERY_TASK_ROUTES.get(task.name)
+    if not (route and settings.REDIS_URL):
         return False
-    waiting = broker.attempt(lambda: broker.get_redis().llen(settings.KINGDOM_REDIS_PREFIX + queue))
+    queue = settings.KINGDOM_REDIS_PREFIX + route["queue"]
+    waiting = broker.attempt(lambda: broker.get_redis().llen(queue))
     return isinstance(waiting, int) and waiting >= MAX_BACKLOG

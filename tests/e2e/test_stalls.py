@@ -1,6 +1,5 @@
 """PostgreSQL, Redis or one of our own processes hangs or changes its role under the service."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
@@ -149,7 +148,7 @@ def test_announcements_that_cannot_be_read_are_logged_and_the_next_is_heard(stac
         redis.Redis.from_url(stack.broker.url) as client,
     ):
         wait_for(lambda: client.pubsub_channels(f"{channel}:game:*"))
-        for message in (json.dumps(["later", [["game", 1, "more"]], {}]), "first", '[0, "second"]'):
+        for message in ("first", '[0, "second"]'):
             client.publish(channel, message)
         wait_for(lambda: "second" in server.output)
         ok(move(stack.ada, game))

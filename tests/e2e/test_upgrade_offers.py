@@ -49,7 +49,8 @@ def test_the_body_of_a_request_with_an_offer_is_read(
 def test_a_body_shorter_than_its_length_is_never_acted_on():
     handler, send = mock.Mock(), mock.AsyncMock()
     receive = mock.AsyncMock(return_value={"type": "http.request", "body": b"{}"})
-    scope = {"type": "http", "method": "PATCH", "headers": [(b"content-length", b"20")]}
+    headers = [(b"content-length", b"20")]
+    scope = {"type": "http", "method": "PATCH", "path": "/api/v1/me", "headers": headers}
 
     asyncio.run(Bridge(handler, None, mock.Mock())(scope, receive, send))
 

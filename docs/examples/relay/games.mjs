@@ -4,7 +4,10 @@ import GameQuery from "./__generated__/GameQuery.graphql.js";
 import GamesQuery from "./__generated__/GamesQuery.graphql.js";
 import gamesFragment from "./__generated__/fragments_games.graphql.js";
 
-const headers = { Authorization: `Bearer ${process.env.TOKEN}` };
+const headers = {
+  Authorization: `Bearer ${process.env.TOKEN}`,
+  "Content-Type": "application/json",
+};
 const network = relay.Network.create(async ({ text }, variables) => {
   const body = JSON.stringify({ query: text, variables });
   return (await fetch(`${process.env.URL}/graphql`, { method: "POST", headers, body })).json();
