@@ -84,11 +84,11 @@ def find_player(
 ) -> Player:
     checked = PlayerPath.read({"id": player_id}).id
     players = app.players.select_for_update(no_key=True) if lock else app.players.all()
-    player = players.filter(external_id=checked).first()
-    if player is None:
+    try:
+        return players.get(external_id=checked)
+    except Player.DoesNotExist:
         detail = f"This app has no player {player_id!r}; create one with PUT /players/{{id}}."
-        raise Problem(Code.NOT_FOUND, detail, pointer=pointer, player=player_id)
-    return player
+        raise Problem(Code.NOT_FOUND, detail, pointer=pointer, player=player_id) from None
 
 
 def require_active(player: Player) -> None:

@@ -48,7 +48,7 @@ class Client:
         self.seconds = []
 
     def call(self, method, path, body=None, player=None, **headers):
-        headers |= {"Authorization": f"Bearer {self.key}"} | (
+        headers |= {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"} | (
             {"X-Player": player} if player else {}
         )
         began = time.perf_counter()

@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -83,10 +84,13 @@ def play_games(stack, batching, options, games=GAMES):
     """Creating and scoring the games is counted too, as the peer's creating is."""
     scripts, clients = take_scripts(games), [stack.connect() for _ in range(games)]
 
+    # Without this, the last games would be created behind the first ones' moves, and might be shed.
+    all_started = threading.Barrier(games, timeout=60)
+
     def play(number):
-        clients[number].start_game(scripts[number]).play(
-            getattr(scripts[number], batching), **options
-        )
+        table = clients[number].start_game(scripts[number])
+        all_started.wait()
+        table.play(getattr(scripts[number], batching), **options)
 
     began = time.perf_counter()
     cpu = count_cpu(stack, play, range(games))

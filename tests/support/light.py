@@ -17,6 +17,7 @@ def write_request(key, method, path, body=None, player=None):
         "Host: localhost",
         f"Authorization: Bearer {key}",
         f"Idempotency-Key: {uuid.uuid4().hex}",
+        "Content-Type: application/json",
         f"Content-Length: {len(content)}",
         *([f"X-Player: {player}"] if player else []),
     ]
