@@ -119,14 +119,15 @@ LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *KINGDOM_CATALOGUES)]
 DATA_UPLOAD_MAX_MEMORY_SIZE = KINGDOM_MAX_BODY_BYTES
 
 INSTALLED_APPS = [
+    # These two come first, so that permissions exist by the time that `games` grants them.
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
     "config",
     "api",
     "games",
     "axes",
     "corsheaders",
     "django.contrib.admin",
-    "django.contrib.auth",
-    "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",

@@ -18,11 +18,8 @@ class GamesConfig(AppConfig):
 
 def grant_support(app_config: AppConfig, using: str, **kwargs: Any) -> None:
     """Keep a group that may look at every model, and neither change one nor see a hidden card."""
-    from django.contrib.auth.management import create_permissions
     from django.contrib.auth.models import Group, Permission
 
-    # Django's own handler for this may run after ours.
-    create_permissions(app_config, verbosity=0, using=using)
     views = [f"view_{model._meta.model_name}" for model in app_config.get_models()]
     permissions = Permission.objects.using(using).filter(
         content_type__app_label="games", codename__in=views

@@ -1,5 +1,6 @@
 """Every table that points to a player is erased and exported, or has a reason not to be."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -89,7 +90,7 @@ def test_each_is_exported_or_has_a_reason(backend, eve):
     def is_read(relation):
         # In a subquery, Django calls a table U0.
         column, table = relation.field.column, relation.related_model._meta.db_table
-        is_filter = any(f'{name}."{column}" = {eve.pk}' in sql for name in (f'"{table}"', "U0"))
+        is_filter = re.search(rf'({table}|U0)"?\."{column}" = {eve.pk}\b', sql)
         return f'FROM "{table}"' in sql and is_filter
 
     unread = {name for name, relation in RELATIONS.items() if not is_read(relation)}
