@@ -80,6 +80,9 @@ def record_events(stack, endpoint):
 
     at_once(play, [take_scripts(GAMES // 4) for _ in range(4)])
     with psycopg.connect(stack.installation.database_url, autocommit=True) as database:
+        # A game that is scored later would add its last event to a round.
+        unscored = "SELECT 1 FROM games_game WHERE result IS NULL"
+        wait_for(lambda: not database.execute(unscored).fetchone())
         wait_until_sent(database)
 
 
