@@ -9,10 +9,7 @@ from api.graphql.core.arguments import IdempotencyKey, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import (
-    IsAppKey,
-    IsPlayer,
-)
+from api.graphql.core.permissions import IsAppKey, IsPlayer
 from api.graphql.core.shapes import expose, extend
 from games.challenges import attempts, creating, leaderboard, reading
 from games.challenges.shapes import Challenge, ChallengeInput, ChallengesQuery, RankedAttempt

@@ -10,9 +10,7 @@ from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import (
-    IsPlayer,
-)
+from api.graphql.core.permissions import IsPlayer
 from api.graphql.core.shapes import expose, extend
 from games.chat.messages import list_messages, send_message
 from games.chat.shapes import Message, MessageInput

@@ -9,10 +9,7 @@ from api.graphql.core.arguments import IdempotencyKey, PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import (
-    IsAppKey,
-    IsPlayer,
-)
+from api.graphql.core.permissions import IsAppKey, IsPlayer
 from api.graphql.core.shapes import expose
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.moderation import blocking, reports

@@ -12,9 +12,7 @@ from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import LOAD_COST, costs
 from api.graphql.core.nodes import Node
-from api.graphql.core.permissions import (
-    MayWrite,
-)
+from api.graphql.core.permissions import MayWrite
 from api.graphql.core.shapes import expose, extend
 from engine.names import Status
 from games.accounts.links import Link, LinkInput

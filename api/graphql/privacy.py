@@ -5,11 +5,7 @@ import strawberry
 from api.graphql.core.arguments import PlayerId
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import (
-    IsAppKey,
-    MayErase,
-    MayExport,
-)
+from api.graphql.core.permissions import IsAppKey, MayErase, MayExport
 from games.common.fields import Json
 from games.moderation import bans
 from games.privacy import erasure, export

@@ -7,9 +7,7 @@ import strawberry
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import (
-    IsAppKey,
-)
+from api.graphql.core.permissions import IsAppKey
 from games.common.fields import Json
 from games.play.shapes.games import Game
 from games.records.checking import read_record

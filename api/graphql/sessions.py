@@ -9,10 +9,7 @@ from api.graphql.core.arguments import about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import (
-    OwnsAccount,
-    SignedInRecently,
-)
+from api.graphql.core.permissions import OwnsAccount, SignedInRecently
 from api.graphql.core.shapes import expose
 from api.http import callers
 from games.accounts import identities, sessions

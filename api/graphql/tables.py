@@ -7,10 +7,7 @@ import strawberry
 
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
-from api.graphql.core.permissions import (
-    IsPlayer,
-    MayWrite,
-)
+from api.graphql.core.permissions import IsPlayer, MayWrite
 from api.graphql.core.shapes import expose
 from games.accounts.callers import Caller
 from games.play import seen

@@ -68,8 +68,7 @@ def unlink_identity(caller: Caller, identity_id: str) -> None:
 
 
 def list_identities(caller: Caller, query: PageQuery) -> Slice[shapes.Identity]:
-    player = caller.me
-    return slice_by_pk(player.identities.all(), query).map(present_identity)
+    return slice_by_pk(caller.me.identities.all(), query).map(present_identity)
 
 
 def present_identity(row: Identity) -> shapes.Identity:
@@ -85,15 +84,17 @@ def _sign_in(app: App, subject: Subject, name: str | None) -> shapes.Session:
     if player and identity:
         require_active(player)
         _learn_from(subject, identity, player)
-    elif subject.is_anonymous:
-        guests.require_guests_allowed(app, pointer="/id_token")
-        _link(player := guests.create_guest(app, name or DEFAULT_NAME), subject)
     else:
-        player_id = f"player-{secrets.token_hex(10)}"
-        _link(
-            player := app.players.create(external_id=player_id, name=name or DEFAULT_NAME), subject
-        )
+        player = _create_player(app, subject, name or DEFAULT_NAME)
+        _link(player, subject)
     return open_session(player)
+
+
+def _create_player(app: App, subject: Subject, name: str) -> Player:
+    if subject.is_anonymous:
+        guests.require_guests_allowed(app, pointer="/id_token")
+        return guests.create_guest(app, name)
+    return app.players.create(external_id=f"player-{secrets.token_hex(10)}", name=name)
 
 
 def _select(subject: Subject) -> QuerySet[Identity]:

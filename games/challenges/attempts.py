@@ -38,11 +38,8 @@ def attempt(caller: Caller, challenge_id: str) -> tuple[shapes.Game, bool]:
             dealt = deal(challenge, Sitter(player), is_practice=is_practice)
             challenge.attempts.create(player=player, game=dealt.game, is_practice=is_practice)
             return present_game(dealt, caller), True
-    if (
-        challenge.games.filter(public_id=str(earlier.game_id))
-        .exclude(seats__player=player)
-        .exists()
-    ):
+    earlier_game = challenge.games.filter(public_id=str(earlier.game_id))
+    if earlier_game.exclude(seats__player=player).exists():
         detail = "An account of yours had its one attempt at this challenge as another player."
         raise Problem(Code.QUOTA_REACHED, detail, quota="attempts", limit=1)
     return get_game(caller, str(earlier.game_id)), False

@@ -26,9 +26,8 @@ class Block(models.Model):
     def list_avoided(cls, player: Player) -> set[int]:
         """The keys of all who have blocked this player, or whom they have blocked."""
         blocks = cls.objects.filter(Q(blocker=player) | Q(blocked=player))
-        return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {
-            player.pk
-        }
+        involved = {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair}
+        return involved - {player.pk}
 
 
 class InvitationNote(models.Model):

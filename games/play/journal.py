@@ -274,9 +274,8 @@ def change_game(
             if read := statements.read_game(read_id(game_id, "game")):
                 require_sight(caller, read.game, read.seats)
                 change(journal := Journal(read.game, read.seats))
-                if journal.store_unlocked(
-                    read, idempotency.prepare_key(caller, Replayed, *request)
-                ):
+                key = idempotency.prepare_key(caller, Replayed, *request)
+                if journal.store_unlocked(read, key):
                     return journal.replayed
 
     def change_under_lock() -> Replayed:

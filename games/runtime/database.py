@@ -45,7 +45,7 @@ _REFUSALS = {"session is read-only": "read_only", "too many clients": "too_many_
 
 # How long a process takes the disk to be full after a write has found it so.
 DISK_FULL_SECONDS = 10
-_failed_at: dict[str, float] = {}
+_disk_full_at = -math.inf
 
 
 def name_failure(error: BaseException) -> str:
@@ -60,15 +60,17 @@ def name_failure(error: BaseException) -> str:
 
 
 def note_failure(error: BaseException) -> str:
-    """`name_failure` for a request or a heartbeat. `/readyz` then knows of a full disk."""
+    """Name the failure, and remember a full disk so that `/readyz` can report it."""
+    global _disk_full_at
     name = name_failure(error)
-    _failed_at[name] = time.monotonic()
+    if name == "disk_full":
+        _disk_full_at = time.monotonic()
     return name
 
 
 def is_disk_full() -> bool:
     """A full disk still answers every read, so only the writes that failed can tell."""
-    return time.monotonic() - _failed_at.get("disk_full", -math.inf) < DISK_FULL_SECONDS
+    return time.monotonic() - _disk_full_at < DISK_FULL_SECONDS
 
 
 def is_read_only() -> bool:

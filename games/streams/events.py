@@ -68,11 +68,8 @@ class NewsFeed(Feed[News]):
 
     def read(self, shared: SharedRead) -> Sequence[News]:
         for event in self._events.read(shared):
-            kind, game, version = (
-                _NEWS.get(event.type),
-                str(event.data.game),
-                event.data.version or 0,
-            )
+            kind = _NEWS.get(event.type)
+            game, version = str(event.data.game), event.data.version or 0
             if kind and version > self._opened_at.get((kind, game), -1):
                 self._unsent.append((kind, game, version))
         games = self._load(game for _, game, _ in self._unsent)

@@ -7,7 +7,7 @@ from graphql import FieldNode, GraphQLError, OperationType, get_operation_ast, p
 from graphql.utilities import value_from_ast_untyped
 
 from api.graphql.schema import CACHED_QUERIES, MAX_TOKENS
-from api.graphql.transport.operations import read_operation
+from api.graphql.transport.operations import Operation, read_operation
 from api.graphql.transport.persisted import UnknownQuery
 from api.http.dispatcher import Job, Priority
 from games.common.errors import Problem
@@ -17,9 +17,15 @@ _parse = lru_cache(CACHED_QUERIES)(parse)
 
 def classify(payload: object) -> Job:
     try:
-        operation = read_operation(payload)
+        return classify_operation(read_operation(payload))
+    except (Problem, UnknownQuery, RecursionError):
+        return Job(Priority.BULK)
+
+
+def classify_operation(operation: Operation) -> Job:
+    try:
         parsed = get_operation_ast(_parse(operation.query, max_tokens=MAX_TOKENS), operation.name)
-    except (Problem, UnknownQuery, GraphQLError, RecursionError):
+    except (GraphQLError, RecursionError):
         return Job(Priority.BULK)
     if parsed is None or parsed.operation is OperationType.QUERY:
         return Job(Priority.BULK)

@@ -18,7 +18,7 @@ from strawberry.types.unset import UNSET
 from api.graphql.core.context import Context
 from api.graphql.core.errors import rewrite
 from api.graphql.schema import schema
-from api.graphql.transport.classifying import classify
+from api.graphql.transport.classifying import classify_operation
 from api.graphql.transport.frames import LegacySocket, Socket
 from api.graphql.transport.operations import execute, read_operation
 from api.http import callers, errors, limits
@@ -120,7 +120,7 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
         try:
             context = await self._dispatch(partial(Context.admit, self._sender))
             operation = read_operation(payload)
-            job = classify(payload)
+            job = classify_operation(operation)
             if result := await self._dispatch(partial(execute, operation, context), job):
                 yield result
                 return
