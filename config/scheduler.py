@@ -1,4 +1,4 @@
-"""Celery beat's scheduler, which keeps time by the system clock."""
+"""A scheduler for Celery beat that goes on sending after the system clock has stepped back."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from celery import beat
 
 
 class Scheduler(beat.Scheduler):
-    """After that clock has stepped back, Celery's own sends nothing until it has caught up."""
+    """Celery's own scheduler would send nothing until the clock had caught up again."""
 
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         for entry in self.schedule.values():

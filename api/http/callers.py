@@ -20,7 +20,7 @@ class RequestInfo(NamedTuple):
     address: str
     origin: str | None
     host: str
-    # It stands in for the headers.
+    # A signed link, which identifies the caller in place of the Authorization header.
     link: Presented | None = None
 
     @classmethod

@@ -55,7 +55,7 @@ class IsPlayer(MayWrite):
 
 
 class OwnsAccount(IsPlayer):
-    """Any other player's account is their backend's."""
+    """A player whom a backend created can't manage their own account. The backend does that."""
 
     about = "For a guest, or a player who has signed in."
 
@@ -70,7 +70,7 @@ class OwnsAccount(IsPlayer):
 
 
 class SignedInRecently(OwnsAccount):
-    """For a change that lasts, which someone who has only seen a token must not make."""
+    """For lasting changes to an account, so that a stolen token is not enough to make them."""
 
     about = "It needs a token that a sign-up, a sign-in or a refresh gave in the last ten minutes."
 

@@ -22,6 +22,7 @@ async def run_on(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
 
 def with_sound_connection(work: Callable[[], T]) -> T:
     """Check the thread's database connection first, as Django does before a request."""
+    # Inside a transaction, Django would take the connection for a broken one and close it.
     if not connection.in_atomic_block:
         close_old_connections()
     return work()

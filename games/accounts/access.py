@@ -20,7 +20,7 @@ def require_app(caller: Caller, what: str, *, pointer: str | None = None) -> Non
 
 
 def require_player(caller: Caller) -> Player:
-    """At a game, this is asked once the game is found, so that another app's stays a 404."""
+    """Call this after looking up the game, so that another app's game gets a 404 and not a 403."""
     if caller.player is None:
         detail = "Only a player may do this; send X-Player with the app key, or a player token."
         raise Problem(Code.FORBIDDEN, detail)

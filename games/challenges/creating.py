@@ -60,7 +60,7 @@ def set_daily_challenge(app_pk: int) -> None:
 
 @transaction.atomic
 def _follow_order(app: App) -> None:
-    """The next one, once the last has closed. Days on which no worker ran are passed over."""
+    """Create the next daily challenge once the last has closed. Missed days are skipped."""
     app, now = lock_app(app), timezone.now()
     # The app may have changed or withdrawn it while we waited for the lock.
     order = DailyChallenge.objects.filter(app=app).first()

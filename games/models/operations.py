@@ -1,4 +1,4 @@
-"""Migration operations that leave running processes working. Released migrations use them."""
+"""A migration operation that released migrations import, which is why it must stay."""
 
 from typing import Any
 

@@ -60,9 +60,10 @@ def _send(task: Any, arguments: Any) -> None:
 
 
 def _is_backed_up(task: Any) -> bool:
-    """Whether its workers are far behind or gone. The same tasks are then waiting there already.
+    """Whether the task's queue is so long that it must hold the same messages already.
 
-    The default queue never is: the sweep comes through it, so all that was sent before is taken.
+    The default queue needs no check. The sweep itself comes through that queue, so workers have
+    taken every message that was sent to it earlier.
     """
     route = settings.CELERY_TASK_ROUTES.get(task.name)
     if not (route and settings.REDIS_URL):

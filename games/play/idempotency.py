@@ -65,7 +65,7 @@ def prepare_key(caller: Caller, kind: type, *request: object) -> IdempotencyKey 
     if not _KEY.fullmatch(bare):
         detail = "An idempotency key is 1 to 255 printable ASCII characters, such as a UUID."
         raise Problem(Code.INVALID_REQUEST, detail)
-    # The hashes of games' requests are stored in a form of their own.
+    # Stored keys of requests that change a game were hashed in this form, so it can't change.
     form = (request[0], request[1:], {}) if kind is Replayed else request
     digest = _hash(caller.app.pk, caller.player and caller.player.pk, bare)
     return IdempotencyKey(digest=digest, request_digest=_hash(form))

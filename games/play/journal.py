@@ -144,7 +144,7 @@ class Journal:
         self._follow_up(outgoing)
 
     def store_unlocked(self, read: statements.Unlocked, key: IdempotencyKey | None) -> bool:
-        """Write a move in one statement. False if this is no mere move, and so needs the lock."""
+        """Write a move in one statement. False if the change is not a move, and needs the lock."""
         if not (self._rows and all(row.type in _ACTION_ENTRIES for row in self._rows)):
             return False
         outgoing = self._settle(has_webhooks=read.has_webhooks)

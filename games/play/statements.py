@@ -1,7 +1,7 @@
 """The two statements of a move that takes no lock: one reads the game, and one writes it.
 
-They are plain SQL, for PostgreSQL, because the ORM has no words for the second one, and spends
-more CPU on building the first than the database does on running it.
+They are plain SQL for PostgreSQL. The ORM can't express the write, and it would spend more CPU on
+building the read than the database spends on running it.
 """
 
 import json

@@ -26,7 +26,10 @@ def count(name: str, *labels: object, amount: int = 1) -> None:
 
 
 def store(unless_within: float = 0) -> None:
-    """In no transaction, so that a process which freezes holds none of the rows that all share."""
+    """Add this process's counts to their rows.
+
+    Every process updates these rows. Without a transaction, one that freezes holds no lock on them.
+    """
     global _stored_at
     with _lock:
         if time.monotonic() - _stored_at < unless_within:

@@ -20,7 +20,7 @@ LEASE = timedelta(seconds=8)
 # Stuck work is still tried now and then, so that deploying a fix is enough to free it.
 STUCK_RETRY_AFTER = timedelta(minutes=10)
 
-# For a row that a worker may take up whenever it is asked to, whatever its machine's clock says.
+# A time so far in the past that a row is due at once, even on a machine whose clock is behind.
 ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 Row = TypeVar("Row", bound=Model)

@@ -41,7 +41,7 @@ def record_heartbeat(role: str) -> None:
 
 
 def _notice_clock_step(role: str, now: datetime) -> None:
-    """A process looks as it starts, and when its own clock has stepped back.
+    """Look for a heartbeat in the future, but only at start-up or after our clock stepped back.
 
     Otherwise a machine whose clock is merely behind the others' would find a step every second.
     """

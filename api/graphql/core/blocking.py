@@ -7,5 +7,6 @@ from strawberry_django import django_resolver
 
 from api.http.threads import with_sound_connection
 
-# A subscription runs on the event loop. There, this runs a function on a thread.
+# In a subscription, which runs on the event loop, this calls its argument on a thread. In a query
+# or a mutation it calls it directly.
 off_the_loop: Callable[[Callable[[], Any]], Any] = django_resolver(with_sound_connection)

@@ -42,7 +42,7 @@ class Command(migrate.Command):
 
 
 def _require_roles_stopped() -> None:
-    """Running processes would go on using the tables as they were."""
+    """Wait briefly for running roles to stop. They would fail once their tables had changed."""
     lately = timezone.now() - timedelta(seconds=SILENCE_SECONDS)
     beats = _read_heartbeats()
     running = [role for role, at in beats.items() if at > lately]
@@ -57,7 +57,10 @@ def _require_roles_stopped() -> None:
 
 
 def _read_heartbeats() -> dict[str, Any]:
-    """Through the models of the migrations that have been applied, since the table has changed."""
+    """Each role's last heartbeat.
+
+    A pending migration may rename the table, so this uses the model as the database has it now.
+    """
     loader = MigrationLoader(connection)
     applied = [key for key in loader.applied_migrations if key in loader.disk_migrations]
     for model in loader.project_state(applied).apps.get_models():
