@@ -19,12 +19,13 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import Resolver404, resolve
 
-from api.http import errors
+from api.http import errors, fairness, refunds
 from api.http.asgi import Receive, Scope, Send, drop_slow_reader, has_left, read_headers
+from api.http.callers import RequestInfo
 from api.http.dispatcher import Dispatcher, Job, Priority, dispatch
-from api.http.replies import ALIVE, Reply, refuse
+from api.http.long_answers import send_in_parts
+from api.http.replies import ALIVE, LongResponse, Reply, refuse
 from api.http.request_ids import forwarded_id, read_forwarded_id
-from api.http.tenants import find_tenant
 from api.http.views import ApiView
 from api.live import sse
 from api.live.loops import keep_running
@@ -45,12 +46,15 @@ class Bridge:
         self._handler = handler
         self._serve_socket = serve_socket
         self._heartbeat = heartbeat
-        self._beating: asyncio.Task[None] | None = None
+        self._loops: list[asyncio.Task[None]] = []
         # With a thread of their own, these are answered however busy the others are.
         self._monitoring = Dispatcher(2)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        self._beating = self._beating or asyncio.create_task(keep_running(self._beat))
+        self._loops = self._loops or [
+            asyncio.create_task(keep_running(loop))
+            for loop in (self._beat, partial(refunds.keep_storing, self._monitoring))
+        ]
         if scope["type"] == "lifespan":
             for phase in ("startup", "shutdown"):
                 await receive()
@@ -69,9 +73,12 @@ class Bridge:
             await asyncio.sleep(WEB_HEARTBEAT_SECONDS)
 
     async def _serve_http(self, scope: Scope, receive: Receive, send: Send) -> None:
-        cors = []
+        cors, sender = [], RequestInfo.from_environ(read_headers(scope))
         try:
-            reply = await self._answer(scope, await _read_body(scope, receive))
+            reply = await self._answer(scope, sender, await _read_body(scope, receive))
+            if reply.rest and scope["method"] == "GET":
+                send, is_abandoned = drop_slow_reader(scope, send), partial(has_left, scope)
+                return await send_in_parts(reply, sender, send, is_abandoned)
             if reply.feed and scope["method"] == "GET":
                 cors = [
                     header for header in reply.headers if header[0].startswith("access-control")
@@ -87,14 +94,18 @@ class Bridge:
         await send({"type": "http.response.start", "status": reply.status, "headers": headers})
         return await send({"type": "http.response.body", "body": reply.body})
 
-    async def _answer(self, scope: Scope, body: bytes) -> Reply:
+    async def _answer(self, scope: Scope, sender: RequestInfo, body: bytes) -> Reply:
         path = scope["raw_path"]
         if path == b"/healthz":
             return ALIVE
         work, is_abandoned = partial(self._handle, scope, body), partial(has_left, scope)
         if path in (b"/readyz", b"/metrics"):
             return await self._monitoring.run(Job(Priority.MOVE, path), work, is_abandoned)
-        return await dispatch(classify(scope, body), work, is_abandoned)
+        if path.startswith(b"/admin"):
+            # Operators have a queue of their own.
+            priority = Priority.BULK if scope["method"] == "GET" else Priority.SMALL
+            return await dispatch(Job(priority, "admin"), work, is_abandoned)
+        return await fairness.serve(sender, partial(classify, scope, body), work, is_abandoned)
 
     def _handle(self, scope: Scope, body: bytes) -> Reply:
         head: list[Any] = []
@@ -103,6 +114,8 @@ class Bridge:
             head[:] = int(status[:3]), headers
 
         response = self._handler(_build_environ(scope, body), start_response)
+        if isinstance(response, LongResponse):
+            return Reply(head[0], head[1], b"", rest=response)
         try:
             content = b"".join(response)
         finally:
@@ -113,15 +126,11 @@ class Bridge:
 
 def classify(scope: Scope, body: bytes) -> Job:
     """How a request queues for a thread, which its view knows best."""
-    authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
-    job = Job(Priority.SMALL)
     with suppress(Resolver404):
         match = resolve(scope["path"])
-        if match.app_name == "admin":
-            return Job(Priority.BULK if scope["method"] == "GET" else Priority.SMALL, "admin")
         if (view := getattr(match.func, "cls", None)) and issubclass(view, ApiView):
-            job = view.classify(scope["method"], match.kwargs, body)
-    return job._replace(tenant=find_tenant(authorization))
+            return view.classify(scope["method"], match.kwargs, body)  # type: ignore[no-any-return]
+    return Job(Priority.SMALL)
 
 
 async def _read_body(scope: Scope, receive: Receive) -> bytes:

@@ -1,16 +1,31 @@
 """Exporting, erasing and banning a player."""
 
+import json
+from collections.abc import Iterator
+
 import strawberry
 
 from api.graphql.core.arguments import PlayerId
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
 from api.graphql.core.permissions import IsAppKey, MayErase, MayExport
+from games.common.errors import Code, Problem
 from games.common.fields import Json
 from games.moderation import bans
 from games.privacy import erasure, export
 
 _WHOLE_HISTORY = costs(loads=300)
+MAX_EXPORT_LENGTH = 4_000_000
+
+
+def _gather(parts: Iterator[str]) -> Json:
+    """GraphQL can't stream a field, so it gives only an export that is small enough to hold."""
+    text = ""
+    for part in parts:
+        if len(text := text + part) > MAX_EXPORT_LENGTH:
+            detail = "This export is too large for GraphQL; read it from REST's export route."
+            raise Problem(Code.TOO_LARGE, detail, limit=MAX_EXPORT_LENGTH)
+    return Json(json.loads(text))
 
 
 @strawberry.type
@@ -21,7 +36,7 @@ class Query:
         permission_classes=[MayExport],
     )
     def my_export(self, info: Info) -> Json:
-        return Json(export.export_me(info.context.caller_even_if_banned).model_dump(mode="json"))
+        return _gather(export.export_me(info.context.caller_even_if_banned))
 
     @strawberry.field(
         description="For an app key alone: all that is held on a player, as JSON.",
@@ -29,7 +44,7 @@ class Query:
         permission_classes=[IsAppKey],
     )
     def player_export(self, info: Info, id: PlayerId) -> Json:
-        return Json(export.export_player(info.context.caller, id).model_dump(mode="json"))
+        return _gather(export.export_player(info.context.caller, id))
 
 
 @strawberry.type

@@ -1,5 +1,6 @@
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
+from functools import partial
 from typing import Annotated, TypeVar
 
 import strawberry
@@ -7,8 +8,11 @@ import strawberry
 from api.graphql.core.arguments import GameId, about
 from api.graphql.core.context import Info
 from api.graphql.core.shapes import expose
-from api.http.threads import STREAMS, run_on
+from api.http import fairness
+from api.http.dispatcher import Job, Priority
+from api.http.threads import with_sound_connection
 from api.live.hub import follow
+from api.live.pacing import pace
 from api.live.slots import hold_slot
 from games.events.shapes import FeedEvent
 from games.play.shapes.games import Game, News
@@ -21,13 +25,16 @@ expose(Game, LogEntry, News, FeedEvent)
 T = TypeVar("T")
 
 
-async def subscribe(open_feed: Callable[[], Feed[T]]) -> AsyncGenerator[T]:
-    feed = await run_on(STREAMS, open_feed)
-    with hold_slot(feed.caller):
+async def subscribe(info: Info, open_feed: Callable[[], Feed[T]]) -> AsyncGenerator[T]:
+    work = partial(with_sound_connection, open_feed)
+    feed = await fairness.serve(info.context.sender, lambda: Job(Priority.SMALL), work)
+    with hold_slot(feed.caller, has_own_socket=False):
         async with aclosing(follow(feed)) as batches:
             async for items in batches:
                 for item in items:
-                    yield item
+                    # Strawberry resolves the item's fields before it comes back for the next.
+                    async with pace(feed.caller, info.context.cost):
+                        yield item
 
 
 @strawberry.type(description="Following changes, over graphql-transport-ws or graphql-ws.")
@@ -42,20 +49,21 @@ class Subscription:
         ] = 0,
     ) -> AsyncGenerator[LogEntry, None]:
         return subscribe(
-            lambda: LogFeed(info.context.caller, game_id, StreamQuery.read({"after": after}).after)
+            info,
+            lambda: LogFeed(info.context.caller, game_id, StreamQuery.read({"after": after}).after),
         )
 
     @strawberry.subscription(
         description="The game as the caller sees it: at once, then after each change until it ends."
     )
     def game(self, info: Info, game_id: GameId) -> AsyncGenerator[Game, None]:
-        return subscribe(lambda: StateFeed(info.context.caller, game_id, None))
+        return subscribe(info, lambda: StateFeed(info.context.caller, game_id, None))
 
     @strawberry.subscription(
         description="News of the caller's games, beginning with waiting invitations and turns."
     )
     def my_games(self, info: Info) -> AsyncGenerator[News, None]:
-        return subscribe(lambda: NewsFeed(info.context.caller))
+        return subscribe(info, lambda: NewsFeed(info.context.caller))
 
     @strawberry.subscription(description="The caller's events, each once and in order.")
     def events(
@@ -66,4 +74,4 @@ class Subscription:
             about("Begin after this cursor, or `now`. Pass the last one seen to resume."),
         ] = None,
     ) -> AsyncGenerator[FeedEvent, None]:
-        return subscribe(lambda: EventFeed(info.context.caller, after or None))
+        return subscribe(info, lambda: EventFeed(info.context.caller, after or None))

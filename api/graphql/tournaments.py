@@ -38,8 +38,7 @@ def offer(use_case: Callable[[Caller, str], Tournament], permission: Any, descri
 
 @extend(Tournament)
 class TournamentEdges:
-    # Any page is worked out from all of the tournament's games.
-    @strawberry.field(description="The entrants, best first.", metadata=costs(loads=10, per_item=1))
+    @strawberry.field(description="The entrants, best first.", metadata=costs(loads=3, per_item=1))
     def standings(
         self, root: Tournament, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[TournamentStanding]:

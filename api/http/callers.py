@@ -1,6 +1,6 @@
 """Admitting a request: who is calling, from where, and whether they are within their limits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from api.http import limits, origins, tenants
@@ -34,21 +34,19 @@ class RequestInfo(NamedTuple):
         )
 
 
-def admit(sender: RequestInfo) -> Caller:
+def admit(sender: RequestInfo, find_move: Callable[[], str | None] = lambda: None) -> Caller:
     """The caller may be banned. A permission decides whether that matters."""
     try:
-        caller = _identify(sender)
+        caller = identify_sender(sender)
     except Problem:
         limits.charge_anonymous(sender.address)
         raise
-    if sender.link is None:
-        tenants.remember_app(sender.authorization, caller.app.pk)
     usage.count(caller.app.pk, "requests")
     if caller.is_banned:
         # A banned player must not use up the budget that the app's other players share.
         limits.charge_anonymous(sender.address)
     else:
-        limits.charge_caller(caller)
+        limits.charge_caller(caller, find_move)
     origins.check_origin(caller.app, sender.origin, sender.host)
     return caller
 
@@ -74,7 +72,7 @@ def admit_session(sender: RequestInfo, request: SessionInput) -> Session:
     return identities.sign_in(app, subject, request.name)
 
 
-def _identify(sender: RequestInfo) -> Caller:
+def identify_sender(sender: RequestInfo) -> Caller:
     if sender.link:
         return identify_by_link(*sender.link)
     scheme, _, secret = (sender.authorization or "").strip().partition(" ")
@@ -82,4 +80,6 @@ def _identify(sender: RequestInfo) -> Caller:
         detail = "Send the header `Authorization: Bearer <app key or player token>`."
         raise Problem(Code.UNAUTHENTICATED, detail)
     # An empty X-Player is refused as a bad id. Ignoring it would hand out the app's own powers.
-    return identify(secret.strip(), sender.player_id and sender.player_id.strip())
+    caller = identify(secret.strip(), sender.player_id and sender.player_id.strip())
+    tenants.remember(sender.authorization, caller)
+    return caller

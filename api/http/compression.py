@@ -5,6 +5,8 @@ import re
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
+from api.http.replies import LongResponse
+
 # One game is smaller. Compressing every move's answer would cost a twentieth more CPU.
 MIN_BYTES = 4096
 
@@ -19,6 +21,7 @@ class CompressLargeAnswers(GZipMiddleware):
         # A stream's response is empty here, and the admin's pages hold CSRF tokens.
         content = getattr(response, "content", b"")
         is_api = request.path_info.startswith(("/api/v1/", "/api/openapi.json", "/graphql"))
-        if is_api and len(content) >= MIN_BYTES and not _CREDENTIAL.search(content):
+        is_large = isinstance(response, LongResponse) or len(content) >= MIN_BYTES
+        if is_api and is_large and not _CREDENTIAL.search(content):
             return super().process_response(request, response)
         return response

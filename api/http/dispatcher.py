@@ -6,6 +6,7 @@ is refused at once, since its client will have given up by the time that it is a
 
 import asyncio
 import time
+from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -43,6 +44,10 @@ _ORDERS = [
 ]
 
 
+class Withdrawn(ConnectionAbortedError):
+    """The job was no longer wanted when its turn came, as when its client has left."""
+
+
 class Job(NamedTuple):
     priority: Priority
     # The app, or some other name for those who share a queue.
@@ -51,6 +56,14 @@ class Job(NamedTuple):
     game: str | None = None
     # Whether it may wait for an identity provider.
     calls_out: bool = False
+    # Whether it plays actions in that game.
+    is_move: bool = False
+    # It queues behind its tenant's jobs of this rank or a lower one, and ahead of the rest.
+    rank: int = 0
+
+    @property
+    def move(self) -> str | None:
+        return self.game if self.is_move else None
 
 
 @dataclass(eq=False, slots=True)
@@ -79,7 +92,7 @@ class Dispatcher:
     async def run(
         self, job: Job, work: Callable[[], T], is_abandoned: Callable[[], bool] = bool
     ) -> T:
-        """Raises `overloaded`, or `ConnectionAbortedError` if the client has left meanwhile.
+        """Raises `overloaded`, or `Withdrawn` if the job is abandoned before it starts.
 
         A caller that is cancelled does not free a thread that is still at work.
         """
@@ -98,6 +111,7 @@ class Dispatcher:
         limits: dict[Hashable, int] = {"all": self._threads, ("tenant", job.tenant): all_but_one}
         if job.priority is not Priority.MOVE:
             limits["not moves"] = all_but_one
+            limits["not moves", job.tenant] = max(1, all_but_one - 1)
         if job.priority is Priority.BULK:
             limits["bulk", job.tenant] = max(1, self._threads // 2)
         if job.game:
@@ -110,12 +124,13 @@ class Dispatcher:
     def _enqueue(self, call: _Call) -> None:
         job, seconds = call.job, settings.KINGDOM_QUEUE_SECONDS
         queue = self._queues[job.priority].setdefault(job.tenant, deque())
-        if len(queue) >= MIN_QUEUE:
+        ahead = bisect_right(queue, job.rank, key=lambda waiter: waiter.job.rank)
+        if ahead >= MIN_QUEUE:
             threads = min(self._list_limits(job._replace(game=None)).values())
-            expected_wait = len(queue) * self._mean_seconds[job.priority] / threads
-            if len(queue) >= MAX_QUEUE or expected_wait > seconds / 2:
+            expected_wait = ahead * self._mean_seconds[job.priority] / threads
+            if ahead >= MAX_QUEUE or expected_wait > seconds / 2:
                 raise _refuse()
-        queue.append(call)
+        queue.insert(ahead, call)
         call.timer = call.outcome.get_loop().call_later(seconds, self._expire, call, queue)
 
     def _expire(self, call: _Call, queue: deque[_Call]) -> None:
@@ -126,7 +141,7 @@ class Dispatcher:
         if call.timer:
             call.timer.cancel()
         if call.outcome.cancelled() or call.is_abandoned():
-            _settle(call, None, ConnectionAbortedError())
+            _settle(call, None, Withdrawn())
             return
         for name in call.limits:
             self._running[name] += 1

@@ -21,6 +21,8 @@ from games.runtime import database
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
+# How long a client is asked to wait after a 503.
+RETRY_SECONDS = 1
 
 # Any other code is a broken rule of the game, which is a 422.
 STATUSES: dict[str, int] = {
@@ -154,7 +156,7 @@ def list_headers(problem: Problem) -> dict[str, str]:
     if problem.code is Code.RATE_LIMITED:
         return {"Retry-After": str(problem.params["retry_after"])}
     if problem.code in (Code.UNAVAILABLE, Code.OVERLOADED):
-        return {"Retry-After": "1"}
+        return {"Retry-After": str(RETRY_SECONDS)}
     if problem.code is Code.REQUEST_TIMEOUT:
         return {"Connection": "close"}
     return {"WWW-Authenticate": "Bearer"} if STATUSES.get(problem.code) == 401 else {}

@@ -3,6 +3,8 @@
 import json
 from typing import Any, NamedTuple
 
+from django.http import StreamingHttpResponse
+
 from api.http import errors
 from api.http.request_ids import begin_request
 from games.common.errors import Code, Problem
@@ -17,11 +19,17 @@ _ANY_ORIGIN = [
 ]
 
 
+class LongResponse(StreamingHttpResponse):
+    """An answer that is too long to hold. Each of its parts queues for a thread by itself."""
+
+
 class Reply(NamedTuple):
     status: int
     headers: list[tuple[str, str]]
     body: bytes
     feed: Feed[Any] | None = None
+    # A long answer, whose body has not been read yet.
+    rest: LongResponse | None = None
 
     def encode_headers(self) -> list[tuple[bytes, bytes]]:
         return [(k.lower().encode("latin-1"), v.strip().encode("latin-1")) for k, v in self.headers]

@@ -1,19 +1,31 @@
-"""Which app's queue a request waits in. That must be known before it has a thread to look it up."""
+"""Whose request this is. That must be known before it has a thread to look its credential up."""
 
-from collections.abc import Hashable
+from typing import NamedTuple
+
+from games.accounts.callers import Caller
+from games.models import Token
 
 MAX_CREDENTIALS_KNOWN = 50_000
 
-# The app that each credential, by its hash, was last found to belong to. It grants nothing.
-_apps: dict[int, int] = {}
+
+class Tenant(NamedTuple):
+    app_pk: int
+    # The app's own id for the player, or None for an app key alone.
+    player_id: str | None
 
 
-def remember_app(authorization: str | None, app_pk: int) -> None:
-    if len(_apps) >= MAX_CREDENTIALS_KNOWN:
-        _apps.clear()
-    _apps[hash(authorization)] = app_pk
+# Whom each credential, by its hash, was last found to belong to. It grants nothing.
+_known: dict[int, Tenant] = {}
 
 
-def find_tenant(authorization: str | None) -> Hashable:
-    """Credentials that this process has not yet seen share one queue."""
-    return _apps.get(hash(authorization), "unknown")
+def remember(authorization: str | None, caller: Caller) -> None:
+    if len(_known) >= MAX_CREDENTIALS_KNOWN:
+        _known.clear()
+    player_id = caller.me.external_id if isinstance(caller.credential, Token) else None
+    _known[hash(authorization)] = Tenant(caller.app.pk, player_id)
+
+
+def find(authorization: str | None, player_id: str | None) -> Tenant | None:
+    """None for a credential that this process has not yet seen."""
+    known = _known.get(hash(authorization))
+    return known and Tenant(known.app_pk, known.player_id or (player_id and player_id.strip()))

@@ -15,11 +15,11 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import callers, errors
+from api.http import callers, errors, limits
 from api.http.callers import RequestInfo
 from api.http.dispatcher import Job, Priority
 from api.http.origins import ORIGIN_REFUSED, ForeignOrigin
-from api.http.parsing import Shape, read_json, read_query
+from api.http.parsing import MAX_PEEKED_BYTES, Shape, read_json, read_query
 from games.accounts.callers import Caller
 from games.accounts.links import Presented
 from games.common.errors import Problem
@@ -32,7 +32,7 @@ class BearerAuthentication(BaseAuthentication):
         view = (request.parser_context or {})["view"]
         if isinstance(view, LinkableView) and (link := request.query_params.get("link")):
             sender = sender._replace(link=Presented(link, request.path, view.is_resuming))
-        return None, callers.admit(sender)
+        return None, callers.admit(sender, view.find_move)
 
 
 class ShapeRenderer(BaseRenderer):
@@ -67,14 +67,26 @@ class ApiView(APIView):
     renderer_classes = (ShapeRenderer,)
     content_negotiation_class = IgnoreAccept
     metadata_class = None
+    takes_moves = False
 
     @classmethod
     def classify(cls, method: str, kwargs: Mapping[str, str], body: bytes) -> Job:
         """How a request should queue for a thread. This runs on the event loop."""
+        if len(body) > MAX_PEEKED_BYTES or getattr(cls.get_handler(method), "is_bulk", False):
+            return Job(Priority.BULK)
         if method == "POST" and "game_id" in kwargs:
-            return Job(Priority.MOVE, game=kwargs["game_id"])
-        is_bulk = getattr(cls.get_handler(method), "is_bulk", False)
-        return Job(Priority.BULK if is_bulk else Priority.SMALL)
+            return Job(Priority.MOVE, game=kwargs["game_id"], is_move=cls.takes_moves)
+        return Job(Priority.SMALL)
+
+    def find_move(self) -> str | None:
+        """The id of the game that this request is a move in, if it is one."""
+        return self.classify(self.request.method or "", self.kwargs, self.request.body).move
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if isinstance(request.auth, Caller):
+            handler = self.get_handler(request.method or "")
+            limits.charge_cost(request.auth, getattr(handler, "cost", 1))
 
     @classmethod
     def get_handler(cls, method: str) -> object:

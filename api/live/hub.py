@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator, Coroutine, Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
+from itertools import islice
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ from django.utils import timezone
 from api.http.threads import STREAMS, run_on
 from api.live.listener import Listener
 from api.live.loops import keep_running
+from api.live.pacing import take_turn
 from games.models import Token
 from games.runtime import announcements
 from games.runtime.announcements import Topic
@@ -31,8 +33,13 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 5
 RETRY_SECONDS = 1
+TOPICS_READ_TOGETHER = 20
+TOPICS_POLLED_TOGETHER = 1000
 
 T = TypeVar("T")
+
+
+Reads = dict[Feed[Any], asyncio.Future[Any]]
 
 
 class Hub:
@@ -41,7 +48,10 @@ class Hub:
         self._loop = asyncio.get_running_loop()
         self._watchers: defaultdict[Topic, set[asyncio.Event]] = defaultdict(set)
         self._listener = Listener(self._notify)
-        self._unread: dict[Topic, dict[Feed[Any], asyncio.Future[Any]]] = {}
+        # Each app has a lane for each kind of topic. Lanes take turns, so that the news of a large
+        # tournament holds up neither moves nor other apps.
+        self._lanes: dict[Hashable, dict[Topic, Reads]] = {}
+        self._readers = 0
         self._tasks: set[asyncio.Task[None]] = set()
         self._start(keep_running(self._poll))
         if settings.REDIS_URL:
@@ -66,16 +76,27 @@ class Hub:
                     self._listener.remove(topic)
 
     def read(self, feed: Feed[T]) -> asyncio.Future[Sequence[T]]:
-        """Feeds of one topic that ask in the same turn of the loop are read together."""
-        topic = feed.topics[0]
-        if topic not in self._unread:
-            self._unread[topic] = {}
-            self._start(self._read_together(topic))
-        self._unread[topic][feed] = future = self._loop.create_future()
+        """Feeds that wait in one lane at the same time are read together."""
+        topic, future = feed.topics[0], self._loop.create_future()
+        lane = self._lanes.setdefault((feed.caller.app.pk, topic.kind), {})
+        lane.setdefault(topic, {})[feed] = future
+        if self._readers < settings.KINGDOM_STREAM_THREADS:
+            self._readers += 1
+            self._start(self._read_lanes())
         return future
 
-    async def _read_together(self, topic: Topic) -> None:
-        futures = self._unread.pop(topic)
+    async def _read_lanes(self) -> None:
+        while self._lanes:
+            name, batch = next(iter(self._lanes)), Reads()
+            lane = self._lanes.pop(name)
+            for topic in list(islice(lane, TOPICS_READ_TOGETHER)):
+                batch |= lane.pop(topic)
+            if lane:
+                self._lanes[name] = lane
+            await self._read_together(batch)
+        self._readers -= 1
+
+    async def _read_together(self, futures: Reads) -> None:
         try:
             outcomes = await run_on(STREAMS, partial(read_together, list(futures)))
         except Exception as error:
@@ -108,9 +129,11 @@ class Hub:
         known: dict[Topic, Hashable] = {}
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            topics = list(self._watchers)
+            topics, fingerprints = list(self._watchers), dict[Topic, Hashable]()
             try:
-                fingerprints = await run_on(STREAMS, partial(read_fingerprints, topics))
+                for start in range(0, len(topics), TOPICS_POLLED_TOGETHER):
+                    some = topics[start : start + TOPICS_POLLED_TOGETHER]
+                    fingerprints |= await run_on(STREAMS, partial(read_fingerprints, some))
             except (OperationalError, InterfaceError) as error:
                 logger.warning("Streams could not poll: %r", error)
                 continue
@@ -153,7 +176,8 @@ async def follow(feed: Feed[T], *, until_shutdown: bool = False) -> AsyncGenerat
             # Cleared before the read, so that a change during it is read next time round.
             changed.clear()
             try:
-                items = await hub.read(feed)
+                async with take_turn(feed.caller):
+                    items = await hub.read(feed)
             except (OperationalError, InterfaceError):
                 await asyncio.sleep(RETRY_SECONDS)
                 continue

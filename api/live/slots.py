@@ -18,16 +18,18 @@ _open: Counter[tuple[str, int]] = Counter()
 
 
 @contextmanager
-def hold_slot(caller: Caller) -> Iterator[None]:
-    limits = {("app", caller.app.pk): settings.KINGDOM_MAX_STREAMS_PER_APP}
+def hold_slot(caller: Caller, *, has_own_socket: bool = True) -> Iterator[None]:
+    group, most = "app", settings.KINGDOM_MAX_STREAMS_PER_APP
     if caller.is_guest:
-        limits = {("app's guests", caller.app.pk): settings.KINGDOM_MAX_STREAMS_FOR_GUESTS}
+        group, most = "app's guests", settings.KINGDOM_MAX_STREAMS_FOR_GUESTS
+    limits = {(group, caller.app.pk): most}
     if caller.player:
         limits["player", caller.player.pk] = settings.KINGDOM_MAX_STREAMS_PER_PLAYER
-    # An app can't take all of the process's files, nor streams the last of them.
-    capacity = max(1, get_open_file_limit() - RESERVED_FILES)
-    limits = {owner: min(limit, capacity * 9 // 10 or 1) for owner, limit in limits.items()}
-    limits["server", 0] = capacity
+    if has_own_socket:
+        # An app can't take all of the process's files, nor streams the last of them.
+        capacity = max(1, get_open_file_limit() - RESERVED_FILES)
+        limits[f"{group}, in this process,", caller.app.pk] = capacity * 9 // 10 or 1
+        limits["server", 0] = capacity
     for owner, limit in limits.items():
         if _open[owner] >= limit:
             detail = f"The {owner[0]} may have {limit} open streams at most; close one first."

@@ -58,9 +58,7 @@ class KeyView(ApiView):
 
 
 class UsageView(ApiView):
-    @operation(
-        "get_usage", {200: usage.Usage}, query=usage.UsageQuery, permission=IsAppKey, bulk=True
-    )
+    @operation("get_usage", {200: usage.Usage}, query=usage.UsageQuery, permission=IsAppKey, cost=5)
     def get(self, request: Request) -> Response:
         """Read the app's requests and games by day."""
         return Response(usage.read_usage(self.caller, self.read_query(usage.UsageQuery)))

@@ -24,7 +24,7 @@ class HintView(ApiView):
 
 
 class ReviewView(ApiView):
-    @operation("get_review", {200: Review, 202: Review}, bulk=True)
+    @operation("get_review", {200: Review, 202: Review}, cost=5)
     def get(self, request: Request, game_id: str) -> Response:
         """Get a finished game turn by turn, with an estimate of the gold that each turn lost."""
         return answer(ask_for_review(self.caller, game_id))

@@ -42,20 +42,20 @@ def operation(
     idempotent: bool = False,
     permission: type[AnyCaller] | None = AnyCaller,
     even_if_banned: bool = False,
-    bulk: bool = False,
+    cost: int = 1,
     parameters: Sequence[OpenApiParameter] = (),
 ) -> Callable[[View], View]:
     """Say who may call a view's method, and describe it. Its docstring is the description.
 
-    With no `permission` it takes no credential. It is `bulk` if its cost has no small bound, as is
-    every list's.
+    With no `permission` it takes no credential. It counts as `cost` requests against rate limits.
     """
 
     def decorate(method: View) -> View:
         unbanned = [] if even_if_banned else [IsNotBanned]
         vars(method).update(
             permission_classes=[*unbanned, permission] if permission else [],
-            is_bulk=bulk or bool(query and issubclass(query, PageQuery)),
+            cost=cost,
+            is_bulk=cost > 1 or bool(query and issubclass(query, PageQuery)),
         )
         return extend_schema(
             operation_id=name,

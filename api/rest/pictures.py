@@ -20,7 +20,7 @@ class BoardView(LinkableView):
         "draw_board",
         {(200, MEDIA_TYPE): PICTURE, (200, AS_TEXT): PICTURE},
         query=VersionQuery,
-        bulk=True,
+        cost=5,
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Draw a game's board, now or at an earlier version."""

@@ -35,7 +35,7 @@ IF_NONE_MATCH = OpenApiParameter(
 
 
 class GamesView(ApiView):
-    @operation("list_games", {200: Page[GameSummary]}, query=GamesQuery)
+    @operation("list_games", {200: Page[GameSummary]}, query=GamesQuery, cost=5)
     def get(self, request: Request) -> Response:
         """List games, newest first. A player gets their own unless a filter names others."""
         return Response(reading.list_summaries(self.caller, self.read_query(GamesQuery)).to_page())
@@ -68,6 +68,8 @@ class GameView(ApiView):
 
 
 class ActionsView(ApiView):
+    takes_moves = True
+
     @operation("play", {200: Game}, body=PlayInput, idempotent=True, permission=MayWrite)
     def post(self, request: Request, game_id: str) -> Response:
         """Play 1 to 32 actions for the caller's seat: all of them, or none."""

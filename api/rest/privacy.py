@@ -2,6 +2,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http.permissions import IsAppKey, OwnsAccount
+from api.http.replies import LongResponse
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.moderation import bans
@@ -10,19 +11,19 @@ from games.privacy.shapes import PlayerExport
 
 
 class ExportView(ApiView):
-    @operation("export_player", {200: PlayerExport}, permission=IsAppKey, bulk=True)
-    def get(self, request: Request, player_id: str) -> Response:
+    @operation("export_player", {200: PlayerExport}, permission=IsAppKey, cost=50)
+    def get(self, request: Request, player_id: str) -> LongResponse:
         """Read all that is held on one player."""
-        return Response(export_player(self.caller, player_id))
+        return LongResponse(export_player(self.caller, player_id), "application/json")
 
 
 class MyExportView(ApiView):
     @operation(
-        "export_me", {200: PlayerExport}, bulk=True, permission=OwnsAccount, even_if_banned=True
+        "export_me", {200: PlayerExport}, cost=50, permission=OwnsAccount, even_if_banned=True
     )
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> LongResponse:
         """Read all that is held on you."""
-        return Response(export_me(self.caller))
+        return LongResponse(export_me(self.caller), "application/json")
 
 
 class BanView(ApiView):

@@ -17,7 +17,7 @@ class LeaderboardView(ApiView):
 
 
 class StatsView(ApiView):
-    @operation("get_stats", {200: Stats}, query=StatsQuery, bulk=True)
+    @operation("get_stats", {200: Stats}, query=StatsQuery, cost=5)
     def get(self, request: Request, player_id: str) -> Response:
         """Read a player's games, wins, gold and rating."""
         return Response(get_stats(self.caller, player_id, self.read_query(StatsQuery)))

@@ -13,7 +13,7 @@ from games.records.shapes import Record
 
 
 class RecordView(ApiView):
-    @operation("export_record", {200: Record}, bulk=True)
+    @operation("export_record", {200: Record}, cost=5)
     def get(self, request: Request, game_id: str) -> Response:
         """Export an ended game as one self-contained file."""
         record = export_record(self.caller, game_id)
@@ -24,7 +24,7 @@ class RecordView(ApiView):
 
 class RecordsView(ApiView):
     @operation(
-        "import_record", {201: Game}, body=Record, idempotent=True, permission=IsAppKey, bulk=True
+        "import_record", {201: Game}, body=Record, idempotent=True, permission=IsAppKey, cost=5
     )
     def post(self, request: Request) -> Response:
         """Replay a record and store it, with nobody in its seats."""

@@ -21,7 +21,7 @@ class RulesView(ApiView):
 
 
 class ScoreView(ApiView):
-    @operation("score_position", {200: Result}, body=PositionInput, bulk=True)
+    @operation("score_position", {200: Result}, body=PositionInput, cost=5)
     def post(self, request: Request) -> Response:
         """Score any position, such as a game on a real table. Nothing is stored."""
         return Response(score(self.caller.app, self.read_body(PositionInput)))

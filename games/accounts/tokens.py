@@ -29,7 +29,8 @@ def revoke_tokens(caller: Caller, player_id: str) -> None:
 def revoke_all(player: Player) -> None:
     """End every session and token of a locked player."""
     player.refresh_tokens.all().delete()
-    revoke(player.tokens.all())
+    player.tokens.all().delete()
+    announcements.announce(Topic("player", player.pk))
 
 
 def revoke_refresh_tokens(player: Player, pks: Collection[int]) -> None:

@@ -12,7 +12,7 @@ from games.challenges.reading import select_ranked
 from games.common.enums import TournamentStatus
 from games.models import Challenge, Game, RatingChange, Tournament
 from games.tournaments import status
-from games.tournaments.standings import rank_entrants
+from games.tournaments.standings import present_places, read_places
 
 LEADERS_SHOWN = 50
 
@@ -68,7 +68,7 @@ class TournamentAdmin(ContestAdmin):
                     s.gold,
                     s.withdrawn,
                 )
-                for s in rank_entrants(row)
+                for s in present_places(read_places(row))
             ),
         )
 

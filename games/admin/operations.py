@@ -1,6 +1,5 @@
 """Operations, which stand in for forms: each asks first, acts once, and leaves an audit entry."""
 
-import hashlib
 import secrets
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -122,7 +121,7 @@ def _run_once(
 ) -> str | None:
     """A second click or a reload finds the ticket used. One that failed leaves it free."""
     answers = dict(form.cleaned_data)
-    digest = hashlib.sha256(f"{answers.pop('ticket')}:{row.pk}".encode()).hexdigest()
+    digest = IdempotencyKey.hash(f"{answers.pop('ticket')}:{row.pk}")
     _, is_first = IdempotencyKey.objects.get_or_create(digest=digest)
     skip_if(not is_first, "This confirmation has been carried out already.")
     outcome = run(row, **answers)

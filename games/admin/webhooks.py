@@ -76,7 +76,7 @@ class WebhookAdmin(ReadOnly, OperatorAdmin):
             not (webhook.disabled_reason or missed.exists()), "It is enabled, and all has arrived."
         )
         webhooks.enable(webhook)
-        webhooks.redeliver(webhook, missed)
+        webhooks.redeliver_many(webhook, None, failed_only=True)
 
 
 @admin.register(Delivery)

@@ -20,7 +20,7 @@ from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.play.shapes.options import Options
 from games.ratings.earning import may_be_rated
-from games.tables.creating import Sitter, open_table
+from games.tables.creating import NewTable, Sitter, open_tables
 
 
 def attempt(caller: Caller, challenge_id: str) -> tuple[shapes.Game, bool]:
@@ -52,9 +52,9 @@ def deal(challenge: Challenge, first: Sitter, *, is_practice: bool = False) -> R
     if is_practice:
         # With another deck, a throwaway account learns nothing of the real one.
         setup = setup._replace(seed=secrets.token_bytes(SEED_BYTES), cards=())
-    return open_table(
-        row, [first, *(Sitter(bot=bot) for bot in challenge.bots)], setup, Actor.SYSTEM
-    )
+    sitters = [first, *(Sitter(bot=bot) for bot in challenge.bots)]
+    [opened] = open_tables([NewTable(row, sitters, setup)], Actor.SYSTEM)
+    return opened
 
 
 def note_result(journal: Journal) -> None:

@@ -1,7 +1,7 @@
 """Hints and reviews: asked for by requests, computed by workers, and kept."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from celery import shared_task
@@ -24,6 +24,7 @@ from games.play.access import find_game, find_seat, require_unsealed
 from games.runtime import counters, due_work
 from games.runtime.concurrency import ConcurrencyLimit
 from games.runtime.process_pool import WALL_FACTOR, ProcessPool
+from games.runtime.rates import HOUR, charge_player
 from games.runtime.tasks import Task
 
 logger = logging.getLogger(__name__)
@@ -31,6 +32,8 @@ logger = logging.getLogger(__name__)
 HINT, REVIEW = Advice.Kind.HINT, Advice.Kind.REVIEW
 CPU_SECONDS = {HINT: 2, REVIEW: 20}
 ATTEMPTS = 3
+# What a request gets over the others in the queue. The more one has asked of late, the less it is.
+HEAD_START = timedelta(hours=1)
 
 # One thread and one process for each kind: a hint never waits for a review, nor a bot for either.
 _LIMITS = {kind: ConcurrencyLimit(1) for kind in Advice.Kind}
@@ -101,12 +104,21 @@ def _ask(caller: Caller, game: Game, kind: Advice.Kind) -> Advice:
         # A hint for an earlier version is of no use to anyone now.
         game.advice.filter(version__lt=game.version).delete()
         advice, is_new = Advice.objects.get_or_create(
-            **key, defaults={"asker": caller.player, "due_at": timezone.now()}
+            **key, defaults={"asker": caller.player, "due_at": _find_place(caller, kind)}
         )
         if is_new:
             _check_room(caller)
+            if caller.player and kind is REVIEW:
+                charge_player(caller.player, "reviews", settings.KINGDOM_REVIEWS_PER_HOUR, HOUR)
             advise.delay_on_commit(kind)
     return advice
+
+
+def _find_place(caller: Caller, kind: Advice.Kind) -> datetime:
+    """The queue is in the order of due times, so a head start is given by backdating."""
+    now = timezone.now()
+    recent = Advice.objects.filter(asker=caller.player, kind=kind, created_at__gt=now - HEAD_START)
+    return now - HEAD_START / (1 + recent.filter(game__app=caller.app)[:100].count())
 
 
 def _check_room(caller: Caller) -> None:

@@ -8,6 +8,7 @@ from celery import shared_task
 from django.conf import settings
 from django.utils import timezone
 
+from games.events.bulk_changes import get_lease
 from games.events.presenting import SHOWN_FIELDS
 from games.events.retries import disable, find_pause, record_attempts
 from games.events.signing import write_messages
@@ -83,8 +84,7 @@ class _Run:
         if webhook.url != self._webhook.url and self._in_flight:
             return
         self._webhook = webhook
-        lease = timedelta(seconds=settings.KINGDOM_WEBHOOK_SECONDS + 5)
-        batch = due_work.lease(self._deliveries, lease, count)
+        batch = due_work.lease(self._deliveries, get_lease(), count)
         messages = write_messages(webhook, batch, timezone.now())
         for delivery, message in zip(batch, messages, strict=True):
             self._in_flight[outbound.post(webhook.url, message)] = delivery

@@ -11,7 +11,7 @@ from games.common.paging import Slice, read_cursor, write_cursor
 from games.events.presenting import SHOWN_FIELDS, find_named, present_event
 from games.events.sequencing import sequence
 from games.events.shapes import EventPage, EventsQuery, FeedEvent
-from games.models import Event, FeedHead, Recipient
+from games.models import App, Event, FeedHead, Recipient
 
 KEPT = timedelta(days=30)
 # A cursor lasts this much longer, so that one can page on from the very oldest event.
@@ -32,10 +32,14 @@ class Events(NamedTuple):
         return EventPage(results=self.part.items, next=following, cursor=self.cursor)
 
 
-def list_events(caller: Caller, query: EventsQuery) -> Events:
-    now = timezone.now()
-    sequence(caller.app.pk)
-    head = FeedHead.objects.filter(app=caller.app).first() or FeedHead(app=caller.app)
+def read_head(app: App) -> FeedHead:
+    """The end of the app's feed, once all that is committed has its position."""
+    sequence(app.pk)
+    return FeedHead.objects.filter(app=app).first() or FeedHead(app=app)
+
+
+def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None) -> Events:
+    now, head = timezone.now(), head or read_head(caller.app)
     cursor = query.cursor or query.after
     events = Event.objects.filter(app=caller.app).select_related("game")
     if cursor is None or cursor == OLDEST:
@@ -52,7 +56,7 @@ def list_events(caller: Caller, query: EventsQuery) -> Events:
     while True:
         found = list(rows[: query.limit + 1])
         page, has_more = found[: query.limit], len(found) > query.limit
-        named = find_named(page)
+        named = find_named(page, caller.player)
         shown = [row for row in page if named.is_whole(row)]
         # A page that has more after it needs an item, whose cursor leads there.
         if shown or not has_more:

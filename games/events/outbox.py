@@ -1,9 +1,10 @@
 """What players should be told of a change, recorded in the transaction that makes it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypedDict
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.common.enums import EventType
@@ -42,15 +43,18 @@ class NewEvent(NamedTuple):
     details: Details
 
 
+def select_webhooks(app_pk: int) -> QuerySet[Webhook]:
+    return Webhook.objects.filter(app=app_pk, deleted_at=None)
+
+
 def prepare_rows(
-    app_pk: int, game: Game | None, events: Sequence[NewEvent], *, has_webhooks: bool = True
+    app_pk: int, game: Game | None, events: Sequence[NewEvent], webhooks: Iterable[Webhook]
 ) -> list[Event | Delivery]:
     """What must be inserted with the change. Whoever does so then calls `send_soon`."""
     if not events:
         return []
     now = timezone.now()
     rows = [Event(app_id=app_pk, game=game, created_at=now, **event._asdict()) for event in events]
-    webhooks = Webhook.objects.filter(app=app_pk, deleted_at=None) if has_webhooks else ()
     deliveries = [
         Delivery.prepare(webhook, now, game=game, event_uuid=row.public_id, **event._asdict())
         for webhook in webhooks
@@ -63,7 +67,7 @@ def prepare_rows(
 def publish(app_pk: int, kind: EventType, player_pks: list[int], details: Details) -> None:
     """Record an event that is of no game. With no players, it is for the app alone."""
     event = NewEvent(kind, None, player_pks, None, details)
-    rows = prepare_rows(app_pk, None, [event])
+    rows = prepare_rows(app_pk, None, [event], select_webhooks(app_pk))
     for row in rows:
         row.save()
     announcements.announce(*list_topics([event], app_pk))

@@ -66,11 +66,13 @@ class Named(NamedTuple):
         return all(details[name] in found for name, found in parts if name in details)
 
 
-def find_named(rows: Iterable[models.Event | models.Delivery]) -> Named:
+def find_named(
+    rows: Iterable[models.Event | models.Delivery], reader: models.Player | None = None
+) -> Named:
     pks: defaultdict[str, set[int | None]] = defaultdict(set)
     for row in rows:
         details = row.details
-        pks["player"].update(row.player_pks, [pk for pk, _ in details.get("seats", ())])
+        pks["player"].update(_list_told(row, reader), [pk for pk, _ in details.get("seats", ())])
         for name in details.keys() & {"player", "message", "report"}:
             pks[name].add(details[name])
     return Named(
@@ -96,8 +98,6 @@ def present_event(
     changes = dict(enumerate(details.get("rating_changes", ())))
     challenge = game.challenge_id if game else details.get("challenge")
     tournament = game.tournament_id if game else details.get("tournament")
-    # Who else got a message would tell the reader who has blocked whom.
-    told = [reader.pk] if reader and row.type == EventType.MESSAGE_SENT else row.player_pks
     data = EventData(
         challenge=Id(str(challenge)) if challenge else None,
         tournament=Id(str(tournament)) if tournament else None,
@@ -107,7 +107,7 @@ def present_event(
         game=Id(str(game.public_id)) if game else None,
         version=row.version,
         metadata=game.metadata if game and not reader else None,
-        players=[player for pk in told if (player := name(pk))],
+        players=[player for pk in _list_told(row, reader) if (player := name(pk))],
         end_reason=details.get("end_reason"),
         seats=[
             EventSeat(seat=number, player=name(pk), bot=bot, rating_change=changes.get(number))
@@ -128,6 +128,12 @@ def present_event(
 def present_words(row: models.Message) -> EventMessage:
     phrase = Phrase(row.phrase) if row.phrase else None
     return EventMessage(id=Id(str(row.public_id)), phrase=phrase, text=row.text or None)
+
+
+def _list_told(row: models.Event | models.Delivery, reader: models.Player | None) -> list[int]:
+    """Who else got a message would tell of blocks, and a tournament's list can be very long."""
+    is_for_many = row.game is None or row.type == EventType.MESSAGE_SENT
+    return [reader.pk] if reader and is_for_many else row.player_pks
 
 
 def _present_report(row: models.Report) -> EventReport:

@@ -10,8 +10,9 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from games.common.enums import DeliveryStatus
+from games.events import bulk_changes
+from games.events.bulk_changes import Kind
 from games.models import Delivery, Webhook
-from games.models.webhooks import DISABLED
 from games.runtime.outbound import Outcome
 
 HOUR = 3600
@@ -53,9 +54,9 @@ def find_pause(outcome: Outcome) -> timedelta:
 def disable(webhook: Webhook, reason: str) -> None:
     webhook.disabled_reason = reason
     webhook.save(update_fields=["disabled_reason"])
-    pending = webhook.deliveries.filter(due_at__isnull=False)
-    pending.filter(last_error="").update(last_error=DISABLED)
-    pending.update(status=DeliveryStatus.FAILED, due_at=None)
+    webhook.bulk_changes.exclude(kind=Kind.GIVE_UP).delete()
+    if not webhook.bulk_changes.exists():
+        bulk_changes.begin(webhook, Kind.GIVE_UP)
 
 
 def _select_leased(pks: list[int], lease: datetime | None) -> QuerySet[Delivery]:
@@ -93,7 +94,10 @@ def _record_health(
     elif webhook.failing_since:
         # The endpoint works again. Send its waiting retries now, unless it asked them to wait.
         waiting = webhook.deliveries.filter(due_at__gt=now).exclude(pk__in=failures + in_flight)
-        waiting.exclude(last_status=HTTPStatus.TOO_MANY_REQUESTS).update(due_at=now)
+        waiting = waiting.exclude(last_status=HTTPStatus.TOO_MANY_REQUESTS).order_by("due_at")
+        soonest = Delivery.objects.filter(pk__in=waiting[: bulk_changes.BATCH])
+        if soonest.update(due_at=now) == bulk_changes.BATCH:
+            bulk_changes.begin(webhook, Kind.RETRY_NOW)
         webhook.failing_since = None
         row.update(failing_since=None)
     reason = ""

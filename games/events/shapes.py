@@ -115,7 +115,7 @@ class Delivery(Output):
 
 class Redelivery(Output):
     count: int
-    """How many deliveries were queued again."""
+    """How many deliveries are queued again, counted up to a million."""
 
 
 class EventSeat(Output):
@@ -161,7 +161,7 @@ class EventData(Output):
     metadata: JsonObject | None
     """The game's metadata. A player is given null."""
     players: list[Id]
-    """The players to tell. In a player's own `message.sent`, only that player."""
+    """The players to tell. A player's copy of a message or a tournament's event names only them."""
     end_reason: EndReason | None
     """Why play stopped, if it had."""
     seats: list[EventSeat]

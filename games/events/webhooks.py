@@ -2,7 +2,7 @@
 
 import base64
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -15,7 +15,8 @@ from games.accounts.callers import Caller, lock_app
 from games.common.enums import DeliveryStatus, EventType
 from games.common.errors import Code, Fault, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
-from games.events import shapes
+from games.events import bulk_changes, shapes
+from games.events.bulk_changes import Kind
 from games.events.deliveries import deliver
 from games.events.presenting import present_delivery, present_webhook
 from games.events.retries import disable
@@ -97,14 +98,20 @@ def redeliver_since(
     caller: Caller, webhook_id: str, request: shapes.RedeliveryInput
 ) -> shapes.Redelivery:
     webhook = find_webhook(caller, webhook_id)
-    deliveries = webhook.deliveries.filter(created_at__gte=request.since)
-    if request.failed_only:
-        deliveries = deliveries.exclude(status=DeliveryStatus.DELIVERED)
-    return shapes.Redelivery(count=redeliver(webhook, deliveries))
+    count = redeliver_many(webhook, request.since, failed_only=request.failed_only)
+    return shapes.Redelivery(count=count)
+
+
+def redeliver_many(webhook: Webhook, since: datetime | None, *, failed_only: bool) -> int:
+    _require_enabled(webhook)
+    kind = Kind.REDELIVER_FAILED if failed_only else Kind.REDELIVER_ALL
+    count = bulk_changes.begin(webhook, kind, since)
+    deliver.delay_on_commit(webhook.pk)
+    return count
 
 
 def redeliver(webhook: Webhook, deliveries: QuerySet[Delivery]) -> int:
-    """Queue deliveries again under their old ids, with all of their retries ahead of them."""
+    """Queue a few deliveries again under their old ids, with all of their retries ahead of them."""
     _require_enabled(webhook)
     count = deliveries.update(status=DeliveryStatus.PENDING, due_at=timezone.now(), attempts=0)
     deliver.delay_on_commit(webhook.pk)
@@ -115,6 +122,7 @@ def enable(webhook: Webhook) -> None:
     if webhook.disabled_reason:
         webhook.disabled_reason, webhook.failing_since = "", None
         webhook.save(update_fields=["disabled_reason", "failing_since"])
+        webhook.bulk_changes.all().delete()
 
 
 def find_webhook(caller: Caller, webhook_id: str, *, lock: bool = False) -> Webhook:

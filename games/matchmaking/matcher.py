@@ -1,15 +1,18 @@
 """Turning waiting tickets into games."""
 
-from collections import defaultdict
+import time
+from collections import defaultdict, deque
 from collections.abc import Sequence
+from itertools import islice
 
 from celery import shared_task
 from django.db import transaction
+from django.db.models import QuerySet, Window
+from django.db.models.functions import Random, RowNumber
 from django.utils import timezone
 
 from games.accounts.callers import lock_players
 from games.common.enums import Actor, Starter, TicketStatus
-from games.common.errors import Problem
 from games.matchmaking.grouping import form_groups
 from games.matchmaking.obstacles import Obstacles
 from games.models import App, Game, Ticket, TicketQueue
@@ -18,7 +21,18 @@ from games.ratings.earning import may_be_rated
 from games.rulebook.setups import SetupInput
 from games.runtime import due_work
 from games.runtime.tasks import Task
-from games.tables.creating import Sitter, open_table
+from games.tables.creating import NewTable, Sitter, open_tables
+from games.tables.quotas import list_over_quota
+
+Group = Sequence[Ticket]
+
+# Pools take turns, the smallest first, with this many tables each.
+TABLES_AT_ONCE = 25
+# After this long the tickets are read again, so that a pool which has filled meanwhile gets a turn.
+PASS_SECONDS = 0.5
+# A pass reads a random sample of a pool that is larger than this.
+MAX_FROM_A_POOL = 500
+MAX_IN_A_PASS = 10_000
 
 
 @shared_task(base=Task)
@@ -26,32 +40,72 @@ def match_tickets(app_pk: int) -> None:
     TicketQueue.objects.get_or_create(app_id=app_pk, defaults={"due_at": due_work.ANY_TIME})
     with due_work.claim(TicketQueue.objects.filter(app=app_pk)) as queue:
         if queue:
-            _match(queue.app)
+            # What is left when the lease has half run out goes to the next sweep.
+            stop_at = time.monotonic() + due_work.LEASE.total_seconds() / 2
+            while _match(queue.app) and time.monotonic() < stop_at:
+                pass
             due_work.release(queue)
 
 
-def _match(app: App) -> None:
+def _match(app: App) -> bool:
+    """Make one pass over the waiting tickets, and say whether another is worth making at once."""
     now, waiting = timezone.now(), Ticket.objects.filter(app=app, status=TicketStatus.WAITING)
-    waiting.filter(expires_at__lte=now).update(status=TicketStatus.EXPIRED)
+    # Lists, and not subqueries, which PostgreSQL plans badly for a table that has just filled.
+    expired = list(waiting.filter(expires_at__lte=now).values_list("pk", flat=True)[:MAX_IN_A_PASS])
+    waiting.filter(pk__in=expired).update(status=TicketStatus.EXPIRED)
+    tickets = _sample(waiting.filter(expires_at__gt=now))
+    obstacles = Obstacles([ticket.player for ticket in tickets])
     # A player's second ticket for the same kind of game waits until the first is matched.
     pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)
-    obstacles = Obstacles(waiting.values("player"))
-    for ticket in filter(obstacles.may_play, waiting.select_related("player").order_by("pk")):
+    for ticket in filter(obstacles.may_play, tickets):
         kind = ticket.seats, ticket.turn_seconds, ticket.pool, _is_rated(app, ticket)
         pools[kind, frozenset(ticket.expansions or ())].setdefault(ticket.player_id, ticket)
-    for pool in pools.values():
-        for group in form_groups(list(pool.values()), now, obstacles.may_meet):
-            _seat(app, group)
+    by_size = sorted(pools.values(), key=len)
+    turns = deque(form_groups(list(p.values()), now, obstacles.may_meet) for p in by_size)
+    stop_at, is_busy = time.monotonic() + PASS_SECONDS, False
+    while turns and time.monotonic() < stop_at:
+        groups = turns.popleft()
+        if batch := list(islice(groups, TABLES_AT_ONCE)):
+            is_busy = _seat(app, batch) == TABLES_AT_ONCE or is_busy
+            turns.append(groups)
+    return is_busy or bool(turns)
+
+
+def _sample(tickets: QuerySet[Ticket]) -> list[Ticket]:
+    """Oldest first. If the oldest were taken, some that can't be matched would block their pool."""
+    place = Window(RowNumber(), ["seats", "turn_seconds", "pool"], Random().asc())
+    chosen = tickets.annotate(place=place).filter(place__lte=MAX_FROM_A_POOL).order_by("place")
+    return sorted(chosen.select_related("player")[:MAX_IN_A_PASS], key=lambda ticket: ticket.pk)
 
 
 def _is_rated(app: App, ticket: Ticket) -> bool:
     return ticket.turn_seconds is not None and may_be_rated(app, ticket.player)
 
 
-def _seat(app: App, group: Sequence[Ticket]) -> None:
-    tickets = Ticket.objects.filter(
-        pk__in=[ticket.pk for ticket in group], status=TicketStatus.WAITING
+@transaction.atomic
+def _seat(app: App, groups: Sequence[Group]) -> int:
+    """Make the games of these groups of one pool, and say how many were made."""
+    waiting = Ticket.objects.filter(
+        pk__in=[ticket.pk for group in groups for ticket in group], status=TicketStatus.WAITING
     )
+    locked = waiting.select_for_update(no_key=True).order_by("pk")
+    ready = set(locked.values_list("player", flat=True))
+    players = lock_players(*(ticket.player for group in groups for ticket in group))
+    # Such a ticket must not block the others for ever.
+    if unfit := [*list_over_quota(app, players), *(p for p in players if not p.is_active)]:
+        waiting.filter(player__in=unfit).update(status=TicketStatus.CANCELLED)
+        ready -= {player.pk for player in unfit}
+    # A group in which anything has changed since it was read is left for the next pass.
+    obstacles = Obstacles(players)
+    groups = [g for g in groups if {t.player_id for t in g} <= ready and obstacles.may_seat(g)]
+    games = open_tables([_plan_table(app, group) for group in groups], Actor.SYSTEM)
+    for group, opened in zip(groups, games, strict=True):
+        matched = Ticket.objects.filter(pk__in=[ticket.pk for ticket in group])
+        matched.update(status=TicketStatus.MATCHED, game=opened.game)
+    return len(games)
+
+
+def _plan_table(app: App, group: Group) -> NewTable:
     first = min(group, key=lambda ticket: ticket.pk)
     bots = [Sitter(bot=first.bot)] * (first.seats - len(group))
     # Players who choose their pool choose their opponents.
@@ -61,27 +115,8 @@ def _seat(app: App, group: Sequence[Ticket]) -> None:
         turn_seconds=first.turn_seconds,
         rated=_is_rated(app, first) and not bots and not is_arranged,
     )
-    try:
-        with transaction.atomic():
-            # One that was cancelled or matched since it was read leaves the others for next time.
-            pks = list(
-                tickets.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True)
-            )
-            if len(pks) < len(group):
-                return
-            if not Obstacles(lock_players(*(t.player for t in group))).may_seat(group):
-                return
-            tickets.update(status=TicketStatus.MATCHED)
-            sitters = [*(Sitter(ticket.player) for ticket in group), *bots]
-            game = open_table(
-                Game(app=app, matched=True, **dict(options)),
-                sitters,
-                SetupInput(expansions=first.expansions),
-                Actor.SYSTEM,
-            ).game
-            Ticket.objects.filter(pk__in=pks).update(game=game)
-    except Problem as problem:
-        # A player's quota was lowered under their ticket. It must not block the others for ever.
-        tickets.filter(player__external_id=str(problem.params.get("player"))).update(
-            status=TicketStatus.CANCELLED
-        )
+    return NewTable(
+        Game(app=app, matched=True, **dict(options)),
+        [*(Sitter(ticket.player) for ticket in group), *bots],
+        SetupInput(expansions=first.expansions),
+    )

@@ -1,14 +1,13 @@
 """What keeps waiting players from a match, or from each other."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import permutations
-from typing import Any
 
 from django.utils import timezone
 
 from engine.names import SeatStatus, Status
-from games.models import Block, Seat, Standing, Ticket
+from games.models import Block, Player, Seat, Standing, Ticket
 
 # Nobody can keep up with two games whose clocks are shorter than this.
 FAST_SECONDS = 600
@@ -17,7 +16,7 @@ FAST_SECONDS = 600
 class Obstacles:
     """Those among some players, as they are now. They hold only while the players are locked."""
 
-    def __init__(self, players: Iterable[Any]) -> None:
+    def __init__(self, players: Sequence[Player]) -> None:
         blocks = Block.objects.filter(blocker__in=players, blocked__in=players)
         groups: list[Iterable[int]] = list(blocks.values_list("blocker", "blocked"))
         waiting = Standing.objects.filter(player__in=players, next_match_at__gt=timezone.now())

@@ -34,6 +34,7 @@ def create_ticket(caller: Caller, request: shapes.TicketInput) -> shapes.Ticket:
 
     def create() -> Ticket:
         quotas.check_room(caller.app, [player])
+        quotas.count_game(caller)
         skill = Standing.objects.filter(player=player).values_list("mu", flat=True).first()
         match_tickets.delay_on_commit(caller.app.pk)
         return player.tickets.create(

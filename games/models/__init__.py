@@ -10,5 +10,5 @@ from games.models.players import FormerIdentity, Identity, Player, RefreshToken,
 from games.models.runtime import Count, Heartbeat, Outage
 from games.models.standings import RatingChange, RatingCount, Standing
 from games.models.tickets import Ticket, TicketQueue
-from games.models.tournaments import Entrant, Pairing, Tournament
-from games.models.webhooks import Delivery, Webhook
+from games.models.tournaments import Entrant, Pairing, Ranking, Tournament
+from games.models.webhooks import BulkChange, Delivery, Webhook

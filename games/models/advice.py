@@ -26,7 +26,8 @@ class Advice(DueWork):
             models.UniqueConstraint(fields=["game", "version", "kind"], name="advice_given_once")
         ]
         indexes = [
-            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="advice_due")
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="advice_due"),
+            models.Index(fields=["asker", "created_at"], name="advice_by_asker"),
         ]
 
     def __str__(self) -> str:

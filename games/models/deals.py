@@ -6,6 +6,7 @@ from engine.board import Section
 from engine.hexes import BY_NAME, NAMES
 from engine.names import Goal, Terrain, Tile
 from engine.setup import Setup
+from games.models.fields import CompactJSONField
 
 
 class Deal(models.Model):
@@ -13,7 +14,7 @@ class Deal(models.Model):
 
     rules_version = models.PositiveSmallIntegerField()
     seed = models.BinaryField(max_length=32)
-    setup = models.JSONField()
+    setup = CompactJSONField()
 
     class Meta:
         abstract = True

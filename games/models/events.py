@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from games.models.apps import App
+from games.models.fields import CompactJSONField
 from games.models.games import Game
 from games.models.players import Player
 
@@ -16,16 +17,16 @@ class Event(models.Model):
     app = models.ForeignKey(
         App, models.CASCADE, related_name="+", db_index=False, db_constraint=False
     )
-    created_at = models.DateTimeField(db_index=True)
+    created_at = models.DateTimeField()
     # Given after the commit, by `events.sequencing`. Until then the feed does not show the event.
     position = models.BigIntegerField(null=True)
     sequenced_at = models.DateTimeField(null=True, help_text="When it was given its position.")
     type = models.CharField(max_length=32)
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
     version = models.PositiveIntegerField(null=True)
-    player_pks = models.JSONField(default=list)
+    player_pks = CompactJSONField(default=list)
     deadline = models.DateTimeField(null=True)
-    details = models.JSONField(default=dict)
+    details = CompactJSONField(default=dict)
 
     class Meta:
         indexes = [
@@ -44,7 +45,7 @@ class Recipient(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     position = models.BigIntegerField()
-    created_at = models.DateTimeField(db_index=True)
+    created_at = models.DateTimeField()
 
     class Meta:
         indexes = [models.Index(fields=["player", "position"], name="events_by_player")]

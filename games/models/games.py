@@ -10,6 +10,7 @@ from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.deals import Deal
 from games.models.due_work import DueWork
+from games.models.fields import CompactJSONField
 from games.models.players import Player
 from games.models.references import by_public_id
 
@@ -63,7 +64,7 @@ class Game(Deal, DueWork):
         Player, models.PROTECT, null=True, related_name="+", db_index=False
     )
     deadline = models.DateTimeField(null=True)
-    result = models.JSONField(null=True)
+    result = CompactJSONField(null=True)
     not_counted = models.CharField(  # noqa: DJ001
         max_length=16,
         null=True,

@@ -1,5 +1,7 @@
+import hashlib
 from functools import lru_cache
 from typing import Any, NoReturn
+from uuid import UUID
 
 from django.db import models
 from django.utils import timezone
@@ -89,8 +91,8 @@ def read_entry(
 class IdempotencyKey(models.Model):
     """Where a request left a game. A repeat is answered by replaying to that version."""
 
-    digest = models.CharField(max_length=64, unique=True, help_text="Of the caller and the key.")
-    request_digest = models.CharField(max_length=64)
+    digest = models.UUIDField(primary_key=True, help_text="Of the caller and the key.")
+    request_digest = models.UUIDField(null=True)
     # Null if the request made something else, and inside the transaction that claims the key.
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
     version = models.PositiveIntegerField(default=0)
@@ -102,4 +104,9 @@ class IdempotencyKey(models.Model):
         indexes = [models.Index(fields=["game"], name="keys_by_game")]
 
     def __str__(self) -> str:
-        return self.digest[:12]
+        return str(self.digest)
+
+    @staticmethod
+    def hash(text: str) -> UUID:
+        """Half of a SHA-256, in the smallest column that holds it."""
+        return UUID(bytes=hashlib.sha256(text.encode()).digest()[:16])

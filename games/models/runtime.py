@@ -1,6 +1,7 @@
 from django.db import models
 
 from games.models.apps import App
+from games.models.games import Game
 
 
 class Heartbeat(models.Model):
@@ -14,7 +15,9 @@ class Heartbeat(models.Model):
 
 
 class Outage(models.Model):
-    """A time that no clock counts: the service was down or, with an app, that app had paused."""
+    """A time that clocks don't count: the service was down, an app paused, or a move was shed."""
+
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
 
     app = models.ForeignKey(App, models.CASCADE, null=True, related_name="pauses")
     began_at = models.DateTimeField()

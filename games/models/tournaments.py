@@ -7,6 +7,7 @@ from games.common.enums import TournamentStatus
 from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.due_work import DueWork
+from games.models.fields import CompactJSONField
 from games.models.games import Game
 from games.models.players import Player
 from games.models.references import by_public_id
@@ -82,3 +83,19 @@ class Pairing(models.Model):
 
     def __str__(self) -> str:
         return f"round {self.round}, table {self.table}"
+
+
+class Ranking(DueWork):
+    """A tournament's standings as they were last worked out. It is due once they have changed."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True)
+    places = CompactJSONField(default=list, help_text="See `games.tournaments.standings.Place`.")
+    read_at = models.DateTimeField(null=True, help_text="When the results behind it were read.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="rankings_due")
+        ]
+
+    def __str__(self) -> str:
+        return f"ranking {self.pk}"

@@ -4,11 +4,13 @@ from typing import Any, Self
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from games.common.enums import DeliveryStatus
 from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.due_work import DueWork
+from games.models.fields import CompactJSONField
 from games.models.games import Game
 
 DISABLED = "The endpoint is disabled."
@@ -46,9 +48,9 @@ class Delivery(models.Model):
     type = models.CharField(max_length=32)
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
     version = models.PositiveIntegerField(null=True)
-    player_pks = models.JSONField(default=list)
+    player_pks = CompactJSONField(default=list)
     deadline = models.DateTimeField(null=True)
-    details = models.JSONField(default=dict)
+    details = CompactJSONField(default=dict)
     event_uuid = models.UUIDField("event's id", null=True)
 
     status = models.CharField(max_length=10, choices=list_choices(DeliveryStatus))
@@ -60,12 +62,12 @@ class Delivery(models.Model):
     class Meta:
         verbose_name_plural = "deliveries"
         indexes = [
-            models.Index(fields=["webhook", "-id"], name="deliveries_newest_first"),
+            models.Index(fields=["webhook", "id"], name="deliveries_by_webhook"),
             models.Index(fields=["game"], name="deliveries_by_game"),
             models.Index(
-                fields=["due_at", "webhook"],
+                fields=["webhook", "due_at"],
                 condition=Q(due_at__isnull=False),
-                name="deliveries_due",
+                name="deliveries_waiting",
             ),
         ]
 
@@ -85,3 +87,22 @@ class Delivery(models.Model):
                 DISABLED,
             )
         return delivery
+
+
+class BulkChange(DueWork):
+    """A change to more of an endpoint's deliveries than one statement should touch."""
+
+    class Kind(models.TextChoices):
+        REDELIVER_ALL = "redeliver_all"
+        REDELIVER_FAILED = "redeliver_failed"
+        RETRY_NOW = "retry_now"
+        GIVE_UP = "give_up"
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="bulk_changes")
+    kind = models.CharField(max_length=16, choices=Kind)
+    since = models.DateTimeField(null=True, help_text="Older deliveries are left alone.")
+    created_at = models.DateTimeField(default=timezone.now, help_text="So are newer ones.")
+    done_up_to = models.BigIntegerField(default=0, help_text="The last delivery that it reached.")
+
+    def __str__(self) -> str:
+        return self.kind

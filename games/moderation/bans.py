@@ -8,9 +8,11 @@ from games.accounts.callers import Caller, find_player, lock_player
 from games.common.enums import Actor, EventType, ReportStatus
 from games.events import outbox
 from games.models import Player
+from games.models.tournaments import Ranking
 from games.moderation import reports
 from games.moderation.withdrawal import withdraw
 from games.ratings.ranks import relist_player
+from games.tournaments.standings import note_change
 
 
 def ban_player(caller: Caller, player_id: str) -> None:
@@ -36,4 +38,5 @@ def unban(player: Player) -> None:
     if player.banned_at:
         Player.objects.filter(pk=player.pk).update(banned_at=None)
         relist_player(player)
+        note_change(Ranking.objects.filter(tournament__in=player.entries.values("tournament")))
         outbox.publish_about_player(EventType.PLAYER_UNBANNED, player)

@@ -10,12 +10,14 @@ from engine.names import Status
 from games.accounts.callers import lock_player
 from games.common.enums import Actor, TicketStatus
 from games.models import Advice, Game, Player
+from games.models.tournaments import Ranking
 from games.play.damage import DamagedGame
 from games.play.journal import lock_game
 from games.ratings.ranks import relist_player
 from games.runtime import announcements
 from games.runtime.announcements import Topic
 from games.tables.leaving import resign_seat, vacate
+from games.tournaments.standings import note_change
 from games.tournaments.status import UNENDED
 
 
@@ -41,6 +43,9 @@ def withdraw(player: Player, by: Actor, **changes: object) -> Player:
                 entries = player.entries.filter(withdrawn_at=None, tournament__status__in=UNENDED)
                 entries.update(withdrawn_at=timezone.now())
                 relist_player(player)
+                note_change(
+                    Ranking.objects.filter(tournament__in=player.entries.values("tournament"))
+                )
                 announcements.announce(Topic("player", player.pk))
                 return before
             transaction.set_rollback(True)

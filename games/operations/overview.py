@@ -25,6 +25,7 @@ from games.models.due_work import FAILURES_UNTIL_STUCK
 OVERDUE = timedelta(seconds=30)
 # An index on the log's time would slow every move, so only this many newest rows are searched.
 _NEWEST_ENTRIES = 100_000
+_MOST_DELIVERIES = 100_000
 
 
 class Overview(NamedTuple):
@@ -45,6 +46,7 @@ def take_overview() -> Overview:
     unfinished = Game.objects.filter(due_at__isnull=False)
     newest = LogEntry.objects.aggregate(pk=Max("pk"))["pk"] or 0
     actions = LogEntry.objects.filter(pk__gt=newest - _NEWEST_ENTRIES, type__in=ActionType)
+    overdue = Delivery.objects.filter(webhook__in=Webhook.objects.all(), due_at__lt=now - OVERDUE)
     return Overview(
         games_running=unfinished.exclude(status=Status.WAITING).count(),
         games_waiting=unfinished.filter(status=Status.WAITING).count(),
@@ -55,7 +57,7 @@ def take_overview() -> Overview:
             for kind in (Challenge, DailyChallenge, Tournament)
         ),
         damaged_games=select_damaged(Game.objects.all()).count(),
-        overdue_deliveries=Delivery.objects.filter(due_at__lt=now - OVERDUE).count(),
+        overdue_deliveries=overdue[:_MOST_DELIVERIES].count(),
         failing_webhooks=select_failing(Webhook.objects.all()).count(),
         open_reports=Report.objects.filter(status=ReportStatus.OPEN).count(),
         paused_apps=Outage.objects.filter(app__isnull=False, ended_at=None).count(),

@@ -1,6 +1,6 @@
 """Deleting rows that have served their purpose."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from celery import shared_task
@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts import former_identities, usage
+from games.common.batches import BATCH
 from games.common.enums import TicketStatus
 from games.events.feed import PRUNED_AFTER
 from games.models import (
@@ -18,6 +19,7 @@ from games.models import (
     Event,
     IdempotencyKey,
     InvitationNote,
+    Outage,
     Recipient,
     RefreshToken,
     Report,
@@ -37,7 +39,8 @@ EXPIRED_TOKENS_KEPT = timedelta(days=7)
 TICKETS_KEPT = timedelta(days=7)
 HINTS_KEPT = timedelta(days=14)
 REPORTS_KEPT = timedelta(days=365)
-BATCH = 500
+# Longer than any turn.
+SHED_MOVES_KEPT = timedelta(days=90)
 
 
 @shared_task(base=Task)
@@ -59,8 +62,9 @@ def prune() -> None:
     _delete(Delivery.objects.filter(webhook__in=deleted))
     _delete(deleted)
     _delete(Advice.objects.filter(kind=Advice.Kind.HINT, created_at__lt=now - HINTS_KEPT))
-    _delete(Event.objects.filter(created_at__lt=now - PRUNED_AFTER))
-    _delete(Recipient.objects.filter(created_at__lt=now - PRUNED_AFTER))
+    _delete_oldest(Event.objects.all(), now - PRUNED_AFTER)
+    _delete_oldest(Recipient.objects.all(), now - PRUNED_AFTER)
+    _delete(Outage.objects.filter(game__isnull=False, ended_at__lt=now - SHED_MOVES_KEPT))
     _delete(Usage.objects.filter(day__lt=now.date() - timedelta(days=usage.DAYS_KEPT)))
     delete_expired_games()
     _delete(Session.objects.filter(expire_date__lt=now))
@@ -72,3 +76,10 @@ def _delete(rows: QuerySet[Any]) -> None:
     """In batches, so that no lock is held for long."""
     while pks := list(rows.values_list("pk", flat=True)[:BATCH]):
         rows.model.objects.filter(pk__in=pks).delete()
+
+
+def _delete_oldest(rows: QuerySet[Any], before: datetime) -> None:
+    """For a table whose keys follow its times closely enough that it needs no index of times."""
+    oldest = rows.filter(pk__in=rows.order_by("pk")[:BATCH], created_at__lt=before)
+    while oldest.delete()[0]:
+        pass

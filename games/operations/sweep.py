@@ -5,17 +5,28 @@ from typing import Any
 
 from celery import shared_task
 from django.conf import settings
-from django.db.models import QuerySet
-from django.utils import timezone
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from games.challenges.creating import set_daily_challenge
 from games.challenges.running import follow_bots_version, run_challenge
 from games.coach.advice import advise
 from games.common.enums import TicketStatus
+from games.events.bulk_changes import continue_bulk_change
 from games.events.deliveries import deliver
 from games.events.sequencing import sequence_all
 from games.matchmaking.matcher import match_tickets
-from games.models import Advice, Challenge, DailyChallenge, Delivery, Game, Ticket, Work
+from games.models import (
+    Advice,
+    BulkChange,
+    Challenge,
+    DailyChallenge,
+    Delivery,
+    Game,
+    Ticket,
+    Webhook,
+    Work,
+)
+from games.models.tournaments import Ranking
 from games.play.bots import play_bot_turn, run_searches
 from games.runtime import broker
 from games.runtime.due_work import select_due
@@ -23,6 +34,7 @@ from games.runtime.tasks import Task
 from games.scoring.tasks import score_game
 from games.tables.clocks import check_clock
 from games.tournaments import rounds
+from games.tournaments.standings import update_ranking
 
 BATCH = 500
 # Each of these messages sets one idle search process to work on the whole queue.
@@ -34,17 +46,21 @@ MAX_BACKLOG = 100
 def sweep() -> None:
     follow_bots_version()
     games = select_due(Game.objects.all())
-    deliveries = select_due(Delivery.objects.filter(webhook__due_at__lte=timezone.now()))
+    # A subquery for each endpoint, so that the database never reads a whole backlog.
+    first_due = select_due(Delivery.objects.filter(webhook=OuterRef("pk"))).values("pk")[:1]
+    endpoints = Webhook.objects.alias(first_due=Subquery(first_due)).filter(first_due__isnull=False)
     _send(play_bot_turn, games.filter(work=Work.BOT_TURN).values_list("pk"))
     _send(run_searches, [() for _ in games.filter(work=Work.SEARCH)[:SEARCHES_PROMPTED]])
     _send(score_game, games.filter(work=Work.SCORING).values_list("pk"))
     _send(check_clock, games.filter(work=Work.CLOCK).values_list("pk"))
-    _send(deliver, _list_distinct(deliveries, "webhook"))
+    _send(deliver, select_due(endpoints).values_list("pk"))
+    _send(continue_bulk_change, select_due(BulkChange.objects.all()).values_list("pk"))
     _send(advise, _list_distinct(select_due(Advice.objects.all()), "kind"))
     _send(match_tickets, _list_distinct(Ticket.objects.filter(status=TicketStatus.WAITING), "app"))
     _send(set_daily_challenge, select_due(DailyChallenge.objects.all()).values_list("pk"))
     _send(run_challenge, select_due(Challenge.objects.all()).values_list("pk"))
     _send(rounds.run_tournament, select_due(rounds.select_with_work()).values_list("pk"))
+    _send(update_ranking, select_due(Ranking.objects.all()).values_list("pk"))
     sequence_all()
 
 

@@ -9,7 +9,7 @@ from games.accounts.access import not_found, read_id, require_player
 from games.accounts.callers import Caller
 from games.common.enums import Visibility
 from games.common.errors import Code, Problem
-from games.models import Game, Seat
+from games.models import Game, Player, Seat
 
 
 def require_seat(caller: Caller, seats: Sequence[Seat]) -> Seat:
@@ -22,6 +22,13 @@ def require_seat(caller: Caller, seats: Sequence[Seat]) -> Seat:
 
 def is_creator(caller: Caller, game: Game) -> bool:
     return caller.player is not None and game.creator_id == caller.player.pk
+
+
+def is_to_move(player: Player, game_id: str) -> bool:
+    try:
+        return Game.objects.filter(public_id=UUID(game_id), awaiting=player).exists()
+    except ValueError:
+        return False
 
 
 def find_seat(caller: Caller, seats: Sequence[Seat]) -> Seat | None:

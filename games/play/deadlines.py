@@ -21,9 +21,10 @@ def find_deadline(game: Game) -> datetime | None:
     if counted is None or game.turn_seconds is None:
         return None
     deadline = counted + timedelta(seconds=game.turn_seconds + game.extra_seconds)
-    outages = Outage.objects.filter(
-        Q(app=None) | Q(app=game.app_id), Q(ended_at=None) | Q(ended_at__gt=counted)
-    )
+    concerns = Q(app=None, game=None) | Q(app=game.app_id)
+    if game.pk:
+        concerns |= Q(game=game.pk, began_at__gte=counted)
+    outages = Outage.objects.filter(concerns, Q(ended_at=None) | Q(ended_at__gt=counted))
     for began, ended in outages.order_by("began_at").values_list("began_at", "ended_at"):
         if began >= deadline:
             break

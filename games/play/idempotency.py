@@ -1,11 +1,12 @@
 """Making a request safe to repeat under an `Idempotency-Key`."""
 
-import hashlib
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
+from uuid import UUID
 
+from django.conf import settings
 from django.db.models import Model
 
 from engine.names import Status
@@ -17,6 +18,7 @@ from games.models import Game, IdempotencyKey
 from games.play import damage, replays
 from games.play.damage import DamagedGame
 from games.play.replays import Replayed
+from games.runtime.rates import DAY, charge_player
 
 _KEY = re.compile(r"[ -~]{1,255}")
 
@@ -32,13 +34,13 @@ def run_once(caller: Caller, kind: type[Made], run: Callable[[], Made], *request
     key = prepare_key(caller, kind, *request)
     with damage.atomic():
         if key is None:
-            return run()
+            return _run_and_count(caller, run, request)
         # A concurrent repeat waits here until the first commits. An error frees the key again.
         stored, is_first = IdempotencyKey.objects.get_or_create(
             digest=key.digest, defaults={"request_digest": key.request_digest}
         )
         if is_first:
-            made = run()
+            made = _run_and_count(caller, run, request)
             if isinstance(made, Model):
                 stored.created_pk = made.pk
             else:
@@ -71,6 +73,14 @@ def prepare_key(caller: Caller, kind: type, *request: object) -> IdempotencyKey 
     return IdempotencyKey(digest=digest, request_digest=_hash(form))
 
 
+def _run_and_count(caller: Caller, run: Callable[[], Made], request: Sequence[object]) -> Made:
+    """Bound what a player can store in a day. Moves need no bound, since every game ends."""
+    made = run()
+    if caller.player and request[0] not in ("play", "resign"):
+        charge_player(caller.player, "changes", settings.KINGDOM_CHANGES_PER_DAY, DAY)
+    return made
+
+
 def _replay(game: Game, version: int) -> Replayed:
     try:
         return replays.load(game, version=version)
@@ -86,5 +96,5 @@ def _dump(shape: Input) -> object:
     return shape.model_dump(mode="json", exclude_defaults=True)
 
 
-def _hash(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_dump).encode()).hexdigest()
+def _hash(*parts: object) -> UUID:
+    return IdempotencyKey.hash(json.dumps(parts, sort_keys=True, default=_dump))

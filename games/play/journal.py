@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 from uuid import UUID
 
 from django.conf import settings
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, connection
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -24,7 +24,17 @@ from games.common.enums import Actor, EventType
 from games.common.errors import Problem
 from games.events import outbox
 from games.events.outbox import Details, NewEvent
-from games.models import Delivery, Event, Game, IdempotencyKey, LogEntry, Player, Seat, Work
+from games.models import (
+    Delivery,
+    Event,
+    Game,
+    IdempotencyKey,
+    LogEntry,
+    Player,
+    Seat,
+    Webhook,
+    Work,
+)
 from games.play import damage, deadlines, idempotency, replays, statements
 from games.play.access import require_sight
 from games.play.damage import DamagedGame
@@ -108,7 +118,9 @@ class Journal:
         else:
             reason, bots = EndReason.ABORTED, [None] * len(self.seats)
         seats = [(seat.player_id, bot) for seat, bot in zip(self.seats, bots, strict=True)]
-        details = Details(end_reason=reason, seats=seats) | more
+        details = Details(seats=seats) | more
+        if reason:
+            details["end_reason"] = reason
         if about:
             details |= Details(seat=about.number, player=about.player_id)
         if kind is EventType.GAME_FINISHED and game.rated:
@@ -133,34 +145,52 @@ class Journal:
 
     def store(self) -> None:
         """Write all changes, inside the transaction that holds the game's lock."""
-        outgoing = self._settle(has_webhooks=True)
+        outgoing = self._settle(outbox.select_webhooks(self.game.app_id))
         for number in self._changed_seats:
             self.seats[number].save(update_fields=["status"])
         if self._rows or self._must_reschedule:
             self.game.save()
-        for model in (LogEntry, Event, Delivery):
-            rows: list[Any] = [row for row in (*self._rows, *outgoing) if isinstance(row, model)]
-            model.objects.bulk_create(rows)
+        _insert([*self._rows, *outgoing])
         self._follow_up(outgoing)
+
+    @classmethod
+    def begin(cls, game: Game, players: Sequence[Player | None]) -> Self:
+        """The empty log of a new game, with a seat for each of `players`. See `store_new`."""
+        game.created_at = game.updated_at = game.created_at or timezone.now()
+        journal = cls(game, [Seat(game=game, number=n, player=p) for n, p in enumerate(players)])
+        journal.state = begin(game.load_setup())
+        journal.reschedule()
+        return journal
+
+    @classmethod
+    def store_new(cls, journals: Sequence[Self]) -> None:
+        """Write new games of one app. Any number of them take the same few statements."""
+        if not journals:
+            return
+        webhooks = outbox.select_webhooks(journals[0].game.app_id)
+        outgoing = {journal: journal._settle(webhooks) for journal in journals}  # noqa: SLF001
+        _insert([row for j in journals for row in (j.game, *j.seats, *j._rows, *outgoing[j])])  # noqa: SLF001
+        for journal in journals:
+            journal._follow_up(outgoing[journal])  # noqa: SLF001
 
     def store_unlocked(self, read: statements.Unlocked, key: IdempotencyKey | None) -> bool:
         """Write a move in one statement. False if the change is not a move, and needs the lock."""
         if not (self._rows and all(row.type in _ACTION_ENTRIES for row in self._rows)):
             return False
-        outgoing = self._settle(has_webhooks=read.has_webhooks)
+        webhooks = outbox.select_webhooks(self.game.app_id) if read.has_webhooks else ()
+        outgoing = self._settle(webhooks)
         if key:
             key.game_id, key.version = self.game.pk, self.game.version
         statements.write_move(read, [*self._rows, *outgoing, *([key] if key else [])])
         self._follow_up(outgoing)
         return True
 
-    def _settle(self, *, has_webhooks: bool) -> list[Event | Delivery]:
+    def _settle(self, webhooks: Iterable[Webhook]) -> list[Event | Delivery]:
         """Bring the game's row in line with its new state, and prepare its events' rows."""
         if self._has_new_state():
             self._update_index()
             self._schedule()
-        game = self.game
-        return outbox.prepare_rows(game.app_id, game, self._events, has_webhooks=has_webhooks)
+        return outbox.prepare_rows(self.game.app_id, self.game, self._events, webhooks)
 
     def _follow_up(self, outgoing: Sequence[Event | Delivery]) -> None:
         """All of this waits for the commit. Streams come first, since players are watching."""
@@ -207,7 +237,7 @@ class Journal:
         self.game.updated_at = at
         self._rows.append(
             LogEntry(
-                game_id=self.game.pk,
+                game=self.game,
                 version=self.game.version,
                 at=at,
                 deadline=deadline,
@@ -287,24 +317,6 @@ def change_game(
 
 
 @contextmanager
-def begin_log(game: Game, players: Sequence[Player | None]) -> Iterator[Journal]:
-    """Store a game's row with a seat for each of `players`, and open its empty log."""
-    with transaction.atomic(savepoint=False):
-        game.created_at = game.updated_at = game.created_at or timezone.now()
-        game.save()
-        state = begin(game.load_setup())
-        seats = [
-            Seat(game=game, number=number, player=player, status=state.table.seats[number].status)
-            for number, player in enumerate(players)
-        ]
-        journal = Journal(game, Seat.objects.bulk_create(seats))
-        journal.state = state
-        journal.reschedule()
-        yield journal
-        journal.store()
-
-
-@contextmanager
 def lock_game(key: UUID | int) -> Iterator[Journal]:
     """Lock a game by its public id or its primary key. Raises `Game.DoesNotExist`."""
     with damage.atomic():
@@ -323,6 +335,12 @@ def lock_visible_game(caller: Caller, game_id: str, *, invited: bool = False) ->
             yield journal
     except Game.DoesNotExist:
         raise not_found("game") from None
+
+
+def _insert(rows: Sequence[Any]) -> None:
+    for model in (Game, Seat, LogEntry, Event, Delivery):
+        own: list[Any] = [row for row in rows if isinstance(row, model)]
+        model.objects.bulk_create(own)
 
 
 def _awaits_human(state: State) -> bool:

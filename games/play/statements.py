@@ -58,7 +58,7 @@ _READ = f"""
 # The update waits for `claimed`, which keeps the order of locks: the key, and then the game. If
 # the update finds no row, the log's entries get no game, and that fails the whole statement.
 _WRITE = f"""
-    WITH claimed AS ({_insert(IdempotencyKey)} RETURNING id),
+    WITH claimed AS ({_insert(IdempotencyKey)} RETURNING digest),
     moved AS (
         UPDATE games_game SET {", ".join(f"{name} = %({name})s" for name in MOVED_COLUMNS)}
         WHERE id = %(id)s AND xmin = %(revision)s::xid AND (SELECT count(*) FROM claimed) >= 0
@@ -93,7 +93,7 @@ def write_move(read: Unlocked, rows: Sequence[Model]) -> None:
     for model in (IdempotencyKey, Event, Delivery, LogEntry):
         names = [field.attname for field in model._meta.concrete_fields]
         values = [{n: getattr(row, n) for n in names} for row in rows if isinstance(row, model)]
-        params[model.__name__] = json.dumps(values, default=str)
+        params[model.__name__] = json.dumps(values, default=str, separators=(",", ":"))
     with connection.cursor() as cursor:
         cursor.execute(_WRITE, params | {"revision": read.revision})
 

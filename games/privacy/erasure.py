@@ -7,6 +7,7 @@ from games.accounts import former_identities
 from games.accounts.callers import Caller
 from games.accounts.shapes import PlayerPath
 from games.accounts.tokens import revoke_all
+from games.common.batches import BATCH
 from games.common.enums import Actor, ChallengeStatus, EventType
 from games.events import outbox
 from games.models import Delivery, InvitationNote, Player, Recipient
@@ -51,9 +52,9 @@ def erase(player: Player, by: Actor) -> None:
 def _cancel_deliveries(player: Player) -> None:
     """Those of their messages. One that a worker holds just now is sent with no message in it."""
     said = Delivery.objects.filter(
-        game__in=player.messages.values("game"),
-        type=EventType.MESSAGE_SENT,
-        details__player=player.pk,
+        game__in=player.messages.values("game"), type=EventType.MESSAGE_SENT
     )
-    pks = list(said.select_for_update(skip_locked=True).values_list("pk", flat=True))
-    Delivery.objects.filter(pk__in=pks).delete()
+    rows = said.select_for_update(skip_locked=True).values_list("pk", "details")
+    pks = [pk for pk, details in rows if details.get("player") == player.pk]
+    for start in range(0, len(pks), BATCH):
+        Delivery.objects.filter(pk__in=pks[start : start + BATCH]).delete()

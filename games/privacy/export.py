@@ -1,6 +1,11 @@
 """All that is held on one player."""
 
-from django.db.models import Q
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from django.db.models import Q, QuerySet
 
 from engine.names import SeatStatus, Status
 from games.accounts.callers import Caller, find_player
@@ -8,105 +13,133 @@ from games.accounts.identities import present_identity
 from games.accounts.players import present_player, present_player_details
 from games.challenges.reading import present_attempts
 from games.chat.messages import present_message
-from games.common.shapes import Id
-from games.events import shapes as event_shapes
-from games.events.presenting import find_named, present_delivery, present_event
+from games.common.batches import read_in_batches
+from games.common.shapes import Id, Output
+from games.events.presenting import SHOWN_FIELDS, find_named, present_delivery, present_event
 from games.events.sequencing import sequence
 from games.matchmaking.tickets import present_ticket
-from games.models import Delivery, Event, InvitationNote, Player, Recipient, Standing
+from games.models import Delivery, Entrant, Event, InvitationNote, Player, Recipient, Seat, Standing
 from games.moderation.blocking import present_block, select_blocks
 from games.moderation.reports import present_report
 from games.privacy import shapes
 from games.ratings.standings import present_rating_change, sum_up
 
+Batches = Iterable[Iterable[Output]]
 
-def export_player(caller: Caller, player_id: str) -> shapes.PlayerExport:
+SEATS_AT_ONCE = 20
+
+
+def export_player(caller: Caller, player_id: str) -> Iterator[str]:
     return _export(find_player(caller.app, player_id), for_app=True)
 
 
-def export_me(caller: Caller) -> shapes.PlayerExport:
+def export_me(caller: Caller) -> Iterator[str]:
     return _export(caller.me, for_app=False)
 
 
-def _export(player: Player, *, for_app: bool) -> shapes.PlayerExport:
-    made = player.reports_made.select_related("player")
-    reported = player.reports.select_related("reporter") if for_app else ()
-    changes = player.rating_changes.order_by("pk")
+def _export(player: Player, *, for_app: bool) -> Iterator[str]:
+    """The JSON of a `PlayerExport`, in parts. Each part is read only when it is asked for."""
     standing = Standing.objects.filter(player=player).first() or Standing()
-    return shapes.PlayerExport(
+    facts = shapes.PlayerFacts(
         player=present_player_details(player, in_full=True),
         created_at=player.created_at,
         guest=player.is_guest,
         banned_at=player.banned_at,
         muted_at=player.muted_at,
         stats=sum_up(player),
-        rating_changes=[present_rating_change(row, with_game=True) for row in changes],
         walkouts=standing.walkouts,
         next_match_at=standing.next_match_at,
-        attempts=present_attempts(player.attempts.all()),
-        tournaments=_list_entries(player),
-        tokens=list(player.tokens.values(*shapes.HeldToken.model_fields)),
-        refresh_tokens=list(player.refresh_tokens.values(*shapes.HeldRefreshToken.model_fields)),
-        identities=[present_identity(row) for row in player.identities.all()],
-        seats=_list_seats(player),
-        tickets=[present_ticket(ticket) for ticket in player.tickets.select_related("game")],
-        invitations=_list_invitations(player),
-        blocks=[present_block(block) for block in select_blocks(player)],
-        messages=[present_message(row) for row in player.messages.select_related("game")],
-        reports=[present_report(report, with_status=for_app) for report in made],
-        reported=[present_report(report, with_status=True) for report in reported],
-        deliveries=_list_deliveries(player) if for_app else [],
-        events=_list_events(player),
+    )
+    lists = (_write_list(*named) for named in _list_all(player, for_app=for_app).items())
+    return chain([facts.model_dump_json().removesuffix("}")], chain.from_iterable(lists), "}")
+
+
+def _write_list(name: str, batches: Batches) -> Iterator[str]:
+    yield f',"{name}":['
+    separator = ""
+    for batch in batches:
+        items = [item.model_dump_json() for item in batch]
+        yield separator + ",".join(items) if items else ""
+        separator = "," if items else separator
+    yield "]"
+
+
+def _list_all(player: Player, *, for_app: bool) -> dict[str, Batches]:
+    notes = InvitationNote.objects.filter(Q(sender=player) | Q(receiver=player))
+    show_report = partial(present_report, with_status=for_app)
+    return {
+        "rating_changes": _show(
+            player.rating_changes.all(), partial(present_rating_change, with_game=True)
+        ),
+        "attempts": (
+            present_attempts(player.attempts.filter(pk__in=[row.pk for row in batch]))
+            for batch in read_in_batches(player.attempts.all())
+        ),
+        "tournaments": _show(player.entries.select_related("tournament"), _present_entry),
+        "tokens": _show(player.tokens.all(), _copy_to(shapes.HeldToken)),
+        "refresh_tokens": _show(player.refresh_tokens.all(), _copy_to(shapes.HeldRefreshToken)),
+        "identities": _show(player.identities.all(), present_identity),
+        "seats": _show(player.seats.select_related("game"), _present_seat, by="game_id"),
+        "tickets": _show(player.tickets.select_related("game"), present_ticket),
+        "invitations": _show(notes.select_related("sender", "receiver"), _present_invitation),
+        "blocks": _show(select_blocks(player), present_block),
+        "messages": _show(player.messages.select_related("game"), present_message),
+        "reports": _show(player.reports_made.select_related("player"), show_report),
+        "reported": _show(player.reports.select_related("reporter"), show_report)
+        if for_app
+        else (),
+        "deliveries": _list_deliveries(player) if for_app else (),
+        "events": _list_events(player),
+    }
+
+
+def _show(rows: QuerySet[Any], present: Callable[[Any], Output], by: str = "pk") -> Batches:
+    return (map(present, batch) for batch in read_in_batches(rows, by))
+
+
+def _copy_to(shape: type[Output]) -> Callable[[Any], Output]:
+    return partial(shape.model_validate, from_attributes=True)
+
+
+def _present_seat(seat: Seat) -> shapes.HeldSeat:
+    return shapes.HeldSeat(
+        game=Id(str(seat.game.public_id)),
+        game_status=Status(seat.game.status),
+        created_game=seat.game.creator_id == seat.player_id,
+        seat=seat.number,
+        status=SeatStatus(seat.status),
+        seen_version=seat.seen_version,
     )
 
 
-def _list_seats(player: Player) -> list[shapes.HeldSeat]:
-    return [
-        shapes.HeldSeat(
-            game=Id(str(seat.game.public_id)),
-            game_status=Status(seat.game.status),
-            created_game=seat.game.creator_id == player.pk,
-            seat=seat.number,
-            status=SeatStatus(seat.status),
-            seen_version=seat.seen_version,
-        )
-        for seat in player.seats.select_related("game")
-    ]
+def _present_entry(entry: Entrant) -> shapes.HeldEntry:
+    return shapes.HeldEntry(
+        tournament=Id(str(entry.tournament.public_id)),
+        created_at=entry.created_at,
+        withdrawn_at=entry.withdrawn_at,
+    )
 
 
-def _list_entries(player: Player) -> list[shapes.HeldEntry]:
-    return [
-        shapes.HeldEntry(
-            tournament=Id(str(entry.tournament.public_id)),
-            created_at=entry.created_at,
-            withdrawn_at=entry.withdrawn_at,
-        )
-        for entry in player.entries.select_related("tournament").order_by("pk")
-    ]
+def _present_invitation(note: InvitationNote) -> shapes.HeldInvitation:
+    return shapes.HeldInvitation(
+        sender=present_player(note.sender),
+        receiver=present_player(note.receiver),
+        declined=note.declined,
+        created_at=note.created_at,
+    )
 
 
-def _list_invitations(player: Player) -> list[shapes.HeldInvitation]:
-    notes = InvitationNote.objects.filter(Q(sender=player) | Q(receiver=player))
-    return [
-        shapes.HeldInvitation(
-            sender=present_player(note.sender),
-            receiver=present_player(note.receiver),
-            declined=note.declined,
-            created_at=note.created_at,
-        )
-        for note in notes.select_related("sender", "receiver").order_by("pk")
-    ]
+def _list_deliveries(player: Player) -> Batches:
+    for seats in read_in_batches(player.seats.all(), "game_id", SEATS_AT_ONCE):
+        rows = Delivery.objects.filter(game__in=[seat.game_id for seat in seats])
+        rows = rows.select_related("game").defer("game__setup", "game__result").order_by("pk")
+        yield (present_delivery(row) for row in rows if player.pk in row.player_pks)
 
 
-def _list_deliveries(player: Player) -> list[event_shapes.Delivery]:
-    rows = Delivery.objects.filter(game__in=player.seats.values("game")).select_related("game")
-    return [present_delivery(row) for row in rows.order_by("pk") if player.pk in row.player_pks]
-
-
-def _list_events(player: Player) -> list[event_shapes.Event]:
+def _list_events(player: Player) -> Batches:
     sequence(player.app_id)
-    positions = Recipient.objects.filter(player=player).values("position")
-    own = Event.objects.filter(app=player.app_id, position__in=positions)
-    feed = list(own.select_related("game").order_by("position"))
-    named = find_named(feed)
-    return [present_event(row, named, player) for row in feed if named.is_whole(row)]
+    events = Event.objects.filter(app=player.app_id).select_related("game").only(*SHOWN_FIELDS)
+    for batch in read_in_batches(Recipient.objects.filter(player=player), "position"):
+        rows = events.filter(position__in=[row.position for row in batch]).order_by("position")
+        named = find_named(rows, player)
+        yield [present_event(row, named, player) for row in rows if named.is_whole(row)]

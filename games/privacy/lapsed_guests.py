@@ -1,21 +1,21 @@
 """Erasing guests who never played and can no longer sign in, for apps that ask for it."""
 
+from itertools import chain
+
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from engine.names import EntryType, Status
 from games.accounts.callers import lock_player
+from games.common.batches import read_in_batches
 from games.common.enums import Actor, TicketStatus
 from games.models import Entrant, Identity, LogEntry, Player, RefreshToken, Seat, Ticket, Token
 from games.privacy.erasure import erase
 
-# In each run of the pruning task.
-MAX_AT_ONCE = 1000
-
 
 def erase_lapsed_guests() -> None:
-    for guest in _select_lapsed()[:MAX_AT_ONCE]:
+    for guest in chain.from_iterable(read_in_batches(_select_lapsed())):
         with transaction.atomic():
             # The app may have given them a token or a seat meanwhile.
             if _select_lapsed().contains(lock_player(guest)):

@@ -51,19 +51,22 @@ class HeldEntry(Output):
     withdrawn_at: datetime | None
 
 
-class PlayerExport(Output):
-    """All that is held on one player."""
-
+class PlayerFacts(Output):
     player: PlayerDetails
     created_at: datetime
     guest: bool
     banned_at: datetime | None
     muted_at: datetime | None
     stats: Stats
-    rating_changes: list[RatingChange]
     walkouts: int
     """The matched games that they left early, of late."""
     next_match_at: datetime | None
+
+
+class PlayerExport(PlayerFacts):
+    """All that is held on one player."""
+
+    rating_changes: list[RatingChange]
     attempts: list[Attempt]
     tournaments: list[HeldEntry]
     tokens: list[HeldToken]

@@ -3,7 +3,7 @@
 from games.accounts.callers import Caller
 from games.models import Game
 from games.play.idempotency import run_once
-from games.play.journal import begin_log
+from games.play.journal import Journal
 from games.play.presenting import present_game
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
@@ -24,7 +24,8 @@ def _store(caller: Caller, record: Record) -> Replayed:
     row = Game(app=caller.app, imported=True, created_at=record.created_at, **dict(record.options))
     row.store_setup(state.setup)
     row.result = record.result and record.result.model_dump(mode="json")
-    with begin_log(row, [None] * len(record.seats)) as journal:
-        for entry, listed in zip(log, record.log, strict=True):
-            journal.restore(entry, listed.by, listed.at, listed.deadline)
+    journal = Journal.begin(row, [None] * len(record.seats))
+    for entry, listed in zip(log, record.log, strict=True):
+        journal.restore(entry, listed.by, listed.at, listed.deadline)
+    Journal.store_new([journal])
     return journal.replayed

@@ -1,13 +1,15 @@
 """Times that no turn clock counts."""
 
+from celery import shared_task
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from engine.names import Status
 from games.models import App, Game, Outage
+from games.runtime.tasks import Task
 
-BATCH = 200
+BATCH = 500
 
 
 def select_pauses(app: object) -> QuerySet[Outage]:
@@ -24,16 +26,22 @@ def set_paused(app: App, *, paused: bool) -> None:
         app.pauses.create(began_at=timezone.now())
     else:
         running.update(ended_at=timezone.now())
-    recheck_clocks(app.games.all())
+    recheck_clocks(app.pk)
 
 
-def recheck_clocks(games: QuerySet[Game]) -> None:
-    """Make the sweep look at each of these games that has a clock.
+@shared_task(base=Task)
+def recheck_clocks(app_pk: int | None, after_pk: int = 0) -> None:
+    """Make the sweep look at each game that has a clock: a batch now, and the rest in tasks.
 
     This only hurries matters: a game's own check counts every outage before anyone times out. So
-    a game that is locked just now is skipped.
+    a game that is locked just now is skipped, and a task may be lost.
     """
-    recheck(games.filter(due_at__isnull=False, status=Status.ACTIVE, turn_seconds__isnull=False))
+    games = Game.objects.filter(app=app_pk) if app_pk else Game.objects.all()
+    games = games.filter(due_at__isnull=False, status=Status.ACTIVE, turn_seconds__isnull=False)
+    pks = list(games.filter(pk__gt=after_pk).order_by("pk").values_list("pk", flat=True)[:BATCH])
+    recheck(games.filter(pk__in=pks))
+    if len(pks) == BATCH:
+        recheck_clocks.delay_on_commit(app_pk, pks[-1])
 
 
 def recheck(games: QuerySet[Game]) -> None:

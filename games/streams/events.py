@@ -8,7 +8,7 @@ from engine.names import SeatStatus, Status
 from games.accounts.callers import Caller
 from games.common.enums import EventType
 from games.common.errors import Code, Problem
-from games.events.feed import NOW, list_events
+from games.events.feed import NOW, list_events, read_head
 from games.events.shapes import EventsQuery, FeedEvent
 from games.models import Game
 from games.play import replays
@@ -18,6 +18,7 @@ from games.play.shapes.games import News, NewsType
 from games.runtime.announcements import Topic
 from games.streams.feeds import Feed, SharedRead
 
+GAMES_IN_A_READ = 5
 _NEWS = {
     EventType.GAME_INVITED: NewsType.INVITED,
     EventType.GAME_STARTED: NewsType.STARTED,
@@ -37,13 +38,17 @@ class EventFeed(Feed[FeedEvent]):
         # This refuses a bad cursor before the stream opens, and pins down what `now` is.
         present = list_events(caller, EventsQuery(after=after, limit=1)).cursor
         self.cursor = present if after == NOW else after
+        self._read_up_to: object = None
 
     def read(self, shared: SharedRead) -> Sequence[FeedEvent]:
-        query = EventsQuery(after=self.cursor)
+        app, query = self.caller.app, EventsQuery(after=self.cursor)
+        head = shared.once((app.pk, "head"), lambda: read_head(app))
+        if (moment := (head.position, head.sequenced_at)) == self._read_up_to:
+            return ()
         part, self.cursor = shared.once(
-            (self.topics[0], "events", self.cursor), lambda: list_events(self.caller, query)
+            (self.topics[0], "events", self.cursor), lambda: list_events(self.caller, query, head)
         )
-        self.has_more = part.has_more
+        self.has_more, self._read_up_to = part.has_more, None if part.has_more else moment
         return part.items
 
 
@@ -72,13 +77,14 @@ class NewsFeed(Feed[News]):
             game, version = str(event.data.game), event.data.version or 0
             if kind and version > self._opened_at.get((kind, game), -1):
                 self._unsent.append((kind, game, version))
-        games = self._load(game for _, game, _ in self._unsent)
+        next_ones, later = self._unsent[:GAMES_IN_A_READ], self._unsent[GAMES_IN_A_READ:]
+        games = self._load(game for _, game, _ in next_ones)
         news = [
             News(type=kind, game=present_game(games[game], self.caller))
-            for kind, game, _ in self._unsent
+            for kind, game, _ in next_ones
             if game in games
         ]
-        self._unsent, self.has_more = [], self._events.has_more
+        self._unsent, self.has_more = later, bool(later) or self._events.has_more
         return news
 
     def _load(self, ids: Iterable[str]) -> dict[str, replays.Replayed]:

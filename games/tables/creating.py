@@ -15,7 +15,7 @@ from games.common.enums import Actor, EventType
 from games.common.errors import Code, Problem
 from games.models import Game, Player
 from games.play.idempotency import run_once
-from games.play.journal import begin_log
+from games.play.journal import Journal
 from games.play.presenting import present_game
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
@@ -30,6 +30,20 @@ class Sitter(NamedTuple):
 
     player: Player | None = None
     bot: str | None = None
+
+
+class NewTable(NamedTuple):
+    """A game's row with its options, who sits where, and its deal. What that lacks is drawn."""
+
+    row: Game
+    sitters: Sequence[Sitter]
+    deal: SetupInput | Setup
+
+    @property
+    def invited(self) -> dict[int, Player]:
+        """By seat. A game that has a creator invites its other players."""
+        players, creator = [sitter.player for sitter in self.sitters], self.row.creator
+        return {n: one for n, one in enumerate(players) if one and creator not in (None, one)}
 
 
 def create_game(caller: Caller, request: GameInput) -> shapes.Game:
@@ -48,43 +62,49 @@ def _create(caller: Caller, request: GameInput) -> Replayed:
     ]
     options = request.model_dump(exclude={"seats", "setup"})
     row = Game(app=caller.app, creator=caller.player, **options)
-    return open_table(row, sitters, request.setup or SetupInput(), caller.actor)
+    return open_own_table(caller, NewTable(row, sitters, request.setup or SetupInput()))
 
 
-@transaction.atomic
-def open_table(
-    row: Game, sitters: Sequence[Sitter], deal: SetupInput | Setup, by: Actor
-) -> Replayed:
-    """Store a new game with these options. With a creator, its other players are invited.
+def open_own_table(caller: Caller, table: NewTable) -> Replayed:
+    """Open a table that a caller asks for, if its players have room for it and may meet."""
+    players, invited = [sitter.player for sitter in table.sitters], list(table.invited.values())
+    quotas.check_room(caller.app, [one for one in players if one and one not in invited], invited)
+    if caller.player and invited:
+        invitations.note_sent(caller.player, invited)
+    seating.check_players(table.row, players)
+    quotas.count_game(caller)
+    [opened] = open_tables([table], caller.actor)
+    return opened
 
-    What `deal` leaves out is drawn. A contest has locked and admitted its players already.
-    """
-    players = [sitter.player for sitter in sitters]
-    invited = {n: one for n, one in enumerate(players) if one and row.creator not in (None, one)}
-    if not (row.challenge_id or row.tournament_id):
-        seated = [player for player in players if player and player not in invited.values()]
-        quotas.check_room(row.app, seated, list(invited.values()))
-        if row.creator and invited:
-            invitations.note_sent(row.creator, list(invited.values()))
-        seating.check_players(row, players)
+
+@transaction.atomic(savepoint=False)
+def open_tables(tables: Sequence[NewTable], by: Actor) -> list[Replayed]:
+    """Store new games of one app, whose players have been locked and admitted."""
+    journals = [_lay_table(table, by) for table in tables]
+    Journal.store_new(journals)
+    return [journal.replayed for journal in journals]
+
+
+def _lay_table(table: NewTable, by: Actor) -> Journal:
+    (row, sitters, deal), invited = table, table.invited
     if isinstance(deal, Setup):
         row.store_setup(deal)
     else:
         drawn = draw_setup(deal, len(sitters), tuple(invited))
         row.store_setup(drawn, excluded_goals=deal.exclude_goals or ())
-    with begin_log(row, players) as journal:
-        for number, sitter in enumerate(sitters):
-            if (sitter.bot or sitter.player) and number not in invited:
-                journal.append(by, Entry(EntryType.JOINED, number, bot=sitter.bot))
-        if invited:
-            journal.notify(EventType.GAME_INVITED, invited)
-        if invited and row.rematch_of:
-            journal.notify(EventType.REMATCH_OFFERED, invited)
-        transaction.on_commit(partial(usage.count, row.app_id, "games"))
-        seating.start_if_full(journal)
-        if journal.state.table.status is Status.WAITING:
-            invite_codes.assign_code(row)
-    return journal.replayed
+    journal = Journal.begin(row, [sitter.player for sitter in sitters])
+    for number, sitter in enumerate(sitters):
+        if (sitter.bot or sitter.player) and number not in invited:
+            journal.append(by, Entry(EntryType.JOINED, number, bot=sitter.bot))
+    if invited:
+        journal.notify(EventType.GAME_INVITED, invited)
+    if invited and row.rematch_of:
+        journal.notify(EventType.REMATCH_OFFERED, invited)
+    transaction.on_commit(partial(usage.count, row.app_id, "games"))
+    seating.start_if_full(journal)
+    if journal.state.table.status is Status.WAITING:
+        invite_codes.assign_code(row)
+    return journal
 
 
 def _check_options(caller: Caller, request: GameInput) -> None:

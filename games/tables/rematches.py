@@ -17,7 +17,7 @@ from games.play.shapes.options import Options
 from games.rulebook.checks import check_setup
 from games.rulebook.setups import SetupInput
 from games.tables import seating
-from games.tables.creating import Sitter, open_table
+from games.tables.creating import NewTable, Sitter, open_own_table
 
 
 def rematch(caller: Caller, game_id: str) -> shapes.Game:
@@ -72,4 +72,4 @@ def _create(caller: Caller, old: Journal) -> Replayed:
         exclude_goals=stored.get("excluded_goals"), expansions=stored.get("expansions")
     )
     check_setup(caller.app, requested)
-    return open_table(row, sitters, requested, caller.actor)
+    return open_own_table(caller, NewTable(row, sitters, requested))

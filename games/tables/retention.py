@@ -1,8 +1,9 @@
 """Deleting games that have ended."""
 
-from contextlib import suppress
+import time
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from engine.errors import Rule
@@ -11,12 +12,13 @@ from games.accounts.callers import Caller
 from games.accounts.shapes import MAX_KEEP_DAYS
 from games.common.errors import Problem
 from games.models import App, Game, Ticket
-from games.play.journal import lock_game, lock_visible_game
+from games.play.journal import lock_visible_game
 from games.runtime import announcements
 from games.runtime.announcements import Topic
 
-# For each app, in each run of the pruning task.
-MAX_EXPIRED_AT_ONCE = 5000
+GAMES_AT_ONCE = 50
+# For one run of the pruning task, which comes every ten minutes.
+RUN_SECONDS = 480
 
 
 def delete_game(caller: Caller, game_id: str) -> None:
@@ -25,24 +27,29 @@ def delete_game(caller: Caller, game_id: str) -> None:
         if (status := journal.game.status) not in ENDED:
             detail = f"Only a game that has ended can be deleted, and this one is {status}."
             raise Problem(Rule.GAME_NOT_ACTIVE, detail, status=status)
-        _delete(journal.game)
+        _delete([journal.game.pk])
 
 
 def delete_expired_games() -> None:
+    """Apps take turns, a batch each, until all of their old games are gone or the time is up."""
+    stop_at = time.monotonic() + RUN_SECONDS
+    apps = list(App.objects.filter(keep_games_days__gt=0))
+    while apps and time.monotonic() < stop_at:
+        apps = [app for app in apps if _delete_batch(app) == GAMES_AT_ONCE]
+
+
+@transaction.atomic
+def _delete_batch(app: App) -> int:
     """An imported game is dated as it was played, so it would go the moment that it came."""
-    for app_pk, days in App.objects.filter(keep_games_days__gt=0).values_list(
-        "pk", "keep_games_days"
-    ):
-        cutoff = timezone.now() - timedelta(days=min(days or 0, MAX_KEEP_DAYS))
-        ended = Game.objects.filter(
-            app=app_pk, status__in=ENDED, updated_at__lt=cutoff, imported=False
-        )
-        for game_pk in ended.values_list("pk", flat=True)[:MAX_EXPIRED_AT_ONCE]:
-            with suppress(Game.DoesNotExist), lock_game(game_pk) as journal:
-                _delete(journal.game)
+    cutoff = timezone.now() - timedelta(days=min(app.keep_games_days or 0, MAX_KEEP_DAYS))
+    ended = app.games.filter(status__in=ENDED, updated_at__lt=cutoff, imported=False)
+    unlocked = ended.select_for_update(skip_locked=True).values_list("pk", flat=True)
+    pks = list(unlocked[:GAMES_AT_ONCE])
+    _delete(pks)
+    return len(pks)
 
 
-def _delete(game: Game) -> None:
-    Ticket.objects.filter(game=game).update(game=None)
-    Game.objects.filter(pk=game.pk).delete()
-    announcements.announce(Topic("game", game.pk))
+def _delete(game_pks: list[int]) -> None:
+    Ticket.objects.filter(game__in=game_pks).update(game=None)
+    Game.objects.filter(pk__in=game_pks).only("public_id").delete()
+    announcements.announce(*(Topic("game", pk) for pk in game_pks))

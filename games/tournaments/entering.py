@@ -13,11 +13,13 @@ from games.common.enums import TournamentStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.models import Tournament
+from games.models.tournaments import Ranking
 from games.play.journal import lock_game
 from games.ratings.earning import require_ratable
 from games.tables.leaving import resign_seat
 from games.tournaments import shapes
 from games.tournaments.reading import get_tournament
+from games.tournaments.standings import note_change
 from games.tournaments.status import UNENDED, lock_tournament, refuse_status
 
 
@@ -40,6 +42,7 @@ def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
             own = player.entries.filter(withdrawn_at=None, tournament__status__in=UNENDED)
             check_quota(own, "tournaments at once", settings.KINGDOM_MAX_TOURNAMENTS_PER_PLAYER)
             row.entrants.update_or_create(player=player, defaults={"withdrawn_at": None})
+            note_change(Ranking.objects.filter(tournament=row))
     return get_tournament(caller, tournament_id)
 
 
@@ -58,4 +61,5 @@ def leave(caller: Caller, tournament_id: str) -> shapes.Tournament:
                 with lock_game(seat.game_id) as journal, suppress(Refusal):
                     resign_seat(journal, seat, caller.actor)
             entry.update(withdrawn_at=timezone.now())
+        note_change(Ranking.objects.filter(tournament=row))
     return get_tournament(caller, tournament_id)

@@ -10,6 +10,7 @@ from games.accounts.callers import Caller, lock_app
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.models import Tournament
+from games.models.tournaments import Ranking
 from games.play import idempotency
 from games.rulebook.checks import check_setup
 from games.tournaments import shapes, status
@@ -29,11 +30,13 @@ def create_tournament(caller: Caller, request: shapes.TournamentInput) -> shapes
             raise Problem(Code.INVALID_REQUEST, detail, pointer="/starts_at")
         unended = lock_app(caller.app).tournaments.filter(status__in=status.UNENDED)
         check_quota(unended, "tournaments that have not ended", settings.KINGDOM_MAX_CONTESTS)
-        return caller.app.tournaments.create(
+        row = caller.app.tournaments.create(
             **request.model_dump(exclude={"setup"}),
             setup=request.setup.to_json() if request.setup else None,
             due_at=request.starts_at,
         )
+        Ranking.objects.create(tournament=row)
+        return row
 
     row = idempotency.run_once(caller, Tournament, create, "create_tournament", request)
     return get_tournament(caller, str(row.public_id))

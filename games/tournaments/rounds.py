@@ -2,6 +2,8 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
 from random import SystemRandom
 
 from celery import shared_task
@@ -12,19 +14,22 @@ from engine.names import ENDED, Status
 from games.accounts.callers import lock_players
 from games.common.enums import Actor, EventType, TournamentStatus, Visibility
 from games.common.errors import Problem
-from games.models import Block, Game, Pairing, Tournament
+from games.models import Block, Game, Pairing, Player, Tournament
+from games.models.tournaments import Ranking
 from games.play.shapes.options import Options
 from games.rulebook.setups import SetupInput, draw_board
 from games.runtime import due_work
 from games.runtime.tasks import Task
-from games.tables.creating import Sitter, open_table
+from games.tables.creating import NewTable, Sitter, open_tables
 from games.tables.leaving import call_off
 from games.tournaments import status
 from games.tournaments.pairing import Contender, Tables, pair_round
 from games.tournaments.points import WIN
 from games.tournaments.settling import settle
-from games.tournaments.standings import sum_results
+from games.tournaments.standings import note_change, store_ranking, sum_results
 from games.tournaments.status import announce, lock_tournament
+
+TABLES_AT_ONCE = 25
 
 
 def select_with_work() -> QuerySet[Tournament]:
@@ -54,8 +59,10 @@ def _take_step(tournament: Tournament) -> bool:
     unsettled = tournament.pairings.filter(points=None)
     if tournament.status == TournamentStatus.WAITING:
         _start_on_time(tournament)
+    elif unsettled.filter(game=None).exists():
+        _seat_players(tournament)
     elif idle := _select_idle(unsettled).order_by("table").first():
-        _serve_table(idle)
+        _settle_table(idle)
     elif tournament.status == TournamentStatus.CANCELLED:
         stopped = tournament.games.filter(status=Status.ACTIVE).first()
         if stopped:
@@ -83,6 +90,7 @@ def _start_on_time(tournament: Tournament) -> None:
 
 def _end_round(tournament: Tournament) -> None:
     """Pair outside the lock, and store that only if nobody else has meanwhile."""
+    store_ranking(tournament)
     field = _list_contenders(tournament) if tournament.round < tournament.rounds else []
     rounds_after = tournament.rounds - tournament.round - 1
     tables = (
@@ -123,37 +131,40 @@ def _begin_round(row: Tournament, tables: Tables) -> None:
     )
 
 
-def _serve_table(one: Pairing) -> None:
-    with lock_tournament(one.tournament_id) as row:
-        table = row.pairings.filter(round=one.round, table=one.table, points=None).order_by("seat")
-        if (first := table.first()) and first.game_id:
-            _settle_table(table, row.games.filter(public_id=first.game_id).first())
-        elif first:
-            _seat_players(row, table)
+def _seat_players(tournament: Tournament) -> None:
+    """Make the next tables. Quotas of games don't apply, and whoever is left alone has a bye."""
+    with lock_tournament(tournament.pk) as row:
+        unseated = row.pairings.filter(points=None, game=None).order_by("table", "seat")
+        numbers = unseated.order_by("table").values_list("table", flat=True).distinct()
+        places = unseated.filter(table__in=list(numbers[:TABLES_AT_ONCE]))
+        players = lock_players(*Player.objects.filter(entries__pairings__in=places))
+        active = [player for player in players if player.is_active]
+        present = Q(entrant__player__in=active, entrant__withdrawn_at=None)
+        (places.exclude(present) if row.status == TournamentStatus.ACTIVE else places).delete()
+        tables = []
+        for number, group in groupby(places.select_related("entrant__player"), lambda p: p.table):
+            if len(table := list(group)) > 1:
+                tables.append(_plan_table(row, table))
+            else:
+                places.filter(table=number).update(points=WIN, is_walkover=True)
+                note_change(Ranking.objects.filter(tournament=row))
+        open_tables(tables, Actor.SYSTEM)
 
 
-def _seat_players(row: Tournament, table: QuerySet[Pairing]) -> None:
-    """A player's quota of games does not apply. Whoever is left alone has a bye."""
-    players = lock_players(
-        *(place.entrant.player for place in table.select_related("entrant__player"))
-    )
-    present = Q(entrant__player__in=[p for p in players if p.is_active], entrant__withdrawn_at=None)
-    (table.exclude(present) if row.status == TournamentStatus.ACTIVE else table).delete()
-    places = list(table.select_related("entrant__player"))
-    if len(places) < 2:
-        table.update(points=WIN, is_walkover=True)
-        return
+def _plan_table(row: Tournament, places: Sequence[Pairing]) -> NewTable:
     options = Options(turn_seconds=row.turn_seconds, rated=row.rated, visibility=Visibility.PUBLIC)
     game = Game(app_id=row.app_id, tournament=row, round=row.round, hints=False, **dict(options))
-    sitters = [Sitter(place.entrant.player) for place in places]
-    open_table(game, sitters, SetupInput.read(row.round_setup), Actor.SYSTEM)
     for seat, place in enumerate(places):
-        table.filter(pk=place.pk).update(game=game, seat=seat)
+        Pairing.objects.filter(pk=place.pk).update(game=game.public_id, seat=seat)
+    sitters = [Sitter(place.entrant.player) for place in places]
+    return NewTable(game, sitters, SetupInput.read(row.round_setup))
 
 
-def _settle_table(table: QuerySet[Pairing], game: Game | None) -> None:
+def _settle_table(one: Pairing) -> None:
     """For a game that was aborted, damaged or deleted. Scoring settles the others."""
-    if game is None or game.status in ENDED:
-        settle(table, game)
-    elif game.damaged_version is not None:
-        call_off(game.pk)
+    with lock_tournament(one.tournament_id) as row:
+        game = row.games.filter(public_id=str(one.game_id)).first()
+        if game is None or game.status in ENDED:
+            settle(row.pairings.filter(round=one.round, table=one.table, points=None), game)
+        elif game.damaged_version is not None:
+            call_off(game.pk)

@@ -7,9 +7,11 @@ from django.utils import timezone
 
 from engine.names import SeatStatus
 from games.models import Entrant, Game, Pairing
+from games.models.tournaments import Ranking
 from games.play.journal import Journal
 from games.ratings.earning import Conduct
 from games.tournaments.points import count_points
+from games.tournaments.standings import note_change
 
 
 def note_result(journal: Journal) -> None:
@@ -22,7 +24,8 @@ def note_result(journal: Journal) -> None:
 
 def settle(table: QuerySet[Pairing], game: Game | None) -> None:
     """A game with no result is a tie. Whoever left it, or never came, gets nothing."""
-    places = list(table.order_by("seat"))
+    if not (places := list(table.order_by("seat"))):
+        return
     seats = range(len(places))
     tie = [{"rank": 1, "gold": 0} for _ in seats]
     scores = game.result["seats"] if game and game.result else tie
@@ -38,6 +41,7 @@ def settle(table: QuerySet[Pairing], game: Game | None) -> None:
         place.save(update_fields=["points", "gold", "is_walkover"])
     absent = Entrant.objects.filter(pk__in=[places[seat].entrant_id for seat in absentees])
     absent.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
+    note_change(Ranking.objects.filter(tournament__in=[place.tournament_id for place in places]))
 
 
 def _list_leavers(game: Game) -> Collection[int]:

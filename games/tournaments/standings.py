@@ -1,18 +1,42 @@
-"""The standings, which follow from the settled tables."""
+"""The standings. They follow from the settled tables, and a worker stores them after a change."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
+
+from celery import shared_task
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from games.accounts import access
 from games.accounts.callers import Caller
 from games.accounts.players import present_player
 from games.common.paging import PageQuery, Slice, read_cursor, write_cursor
-from games.models import Tournament
+from games.models import Player, Tournament
+from games.models.tournaments import Ranking
+from games.runtime import due_work
+from games.runtime.tasks import Task
 from games.tournaments.points import WIN
 from games.tournaments.shapes import TournamentStanding
+
+# Standings of up to this many entrants are quick to work out, so a reader never gets old ones.
+SMALL_FIELD = 50
+
+
+class Place(NamedTuple):
+    """A `TournamentStanding` as it is stored. The player is named only when it is read."""
+
+    rank: int
+    player: int
+    points: int
+    opponents_points: float
+    tie_break_gold: int
+    gold: int
+    games: int
+    byes: int
+    withdrawn: bool
 
 
 @dataclass
@@ -55,34 +79,42 @@ def sum_results(tournament: Tournament) -> Mapping[int, Results]:
     return results
 
 
-def rank_entrants(tournament: Tournament) -> list[TournamentStanding]:
-    """Without banned players, whose opponents keep what they earned."""
-    unbanned = tournament.entrants.filter(player__banned_at=None)
-    entrants = list(unbanned.select_related("player").order_by("pk"))
-    results = sum_results(tournament)
+def note_change(rankings: QuerySet[Ranking]) -> None:
+    """Call this last in the transaction that changes a result, an entrant or a ban."""
+    in_order = rankings.select_for_update().order_by("pk").values("pk")
+    Ranking.objects.filter(pk__in=in_order).update(due_at=timezone.now())
 
-    def measure(pk: int) -> tuple[int, float, int]:
-        theirs = [results[other].points for other in results[pk].met]
-        return results[pk].points, round(fmean(theirs or [0]), 2), results[pk].tie_break_gold
 
-    # Whoever withdrew before playing was never in it.
-    merits = {e: measure(e.pk) for e in entrants if e.pk in results or not e.withdrawn_at}
-    rank_of: dict[object, int] = {}
+@shared_task(base=Task)
+def update_ranking(tournament_pk: int) -> None:
+    with due_work.claim(Ranking.objects.filter(pk=tournament_pk)) as ranking:
+        if ranking:
+            store_ranking(ranking.tournament)
+            due_work.release(ranking, due_at=None)
+
+
+def store_ranking(tournament: Tournament) -> None:
+    """Of two workers, the one that read the results last wins."""
+    row = Ranking.objects.filter(tournament=tournament)
+    before, now = row.values_list("read_at", flat=True).first(), timezone.now()
+    is_older = Q(read_at=before) | Q(read_at__lte=now)
+    row.filter(is_older).update(places=_rank_entrants(tournament), read_at=now)
+
+
+def read_places(tournament: Tournament) -> Sequence[Sequence[Any]]:
+    ranking = Ranking.objects.get(tournament=tournament)
+    is_fresh_enough = ranking.due_at is None or len(ranking.places) > SMALL_FIELD
+    return ranking.places if is_fresh_enough else _rank_entrants(tournament)
+
+
+def present_places(stored: Iterable[Sequence[Any]]) -> list[TournamentStanding]:
+    places = [Place(*place) for place in stored]
+    players = Player.objects.only("external_id", "name").in_bulk([p.player for p in places])
     return [
-        TournamentStanding(
-            rank=rank_of.setdefault(merit, place),
-            player=present_player(entrant.player),
-            points=merit[0],
-            opponents_points=merit[1],
-            gold=results[entrant.pk].gold,
-            tie_break_gold=merit[2],
-            games=len(results[entrant.pk].seats),
-            byes=results[entrant.pk].byes,
-            withdrawn=entrant.withdrawn_at is not None,
+        TournamentStanding.model_validate(
+            place._asdict() | {"player": present_player(players[place.player])}
         )
-        for place, (entrant, merit) in enumerate(
-            sorted(merits.items(), key=lambda item: item[1], reverse=True), 1
-        )
+        for place in places
     ]
 
 
@@ -90,8 +122,36 @@ def list_standings(
     caller: Caller, tournament_id: str, query: PageQuery
 ) -> Slice[TournamentStanding]:
     """Places change with each game's end, so a cursor is a place and not an entrant."""
-    standings = rank_entrants(access.find_own(caller, Tournament.objects.all(), tournament_id))
+    places = read_places(access.find_own(caller, Tournament.objects.all(), tournament_id))
     [start] = read_cursor(query.cursor, "place", 2**31) if query.cursor is not None else [0]
-    page = standings[start : start + query.limit]
+    page = present_places(places[start : start + query.limit])
     cursors = [write_cursor("place", start + n + 1) for n in range(len(page))]
-    return Slice(page, cursors, start + len(page) < len(standings), lambda: range(len(standings)))
+    return Slice(page, cursors, start + len(page) < len(places), lambda: range(len(places)))
+
+
+def _rank_entrants(tournament: Tournament) -> list[Place]:
+    """Without banned players, whose opponents keep what they earned."""
+    unbanned = tournament.entrants.filter(player__banned_at=None).order_by("pk")
+    results = sum_results(tournament)
+
+    def measure(pk: int) -> tuple[int, float, int]:
+        theirs = [results[other].points for other in results[pk].met]
+        return results[pk].points, round(fmean(theirs or [0]), 2), results[pk].tie_break_gold
+
+    # Whoever withdrew before playing was never in it.
+    entrants = [e for e in unbanned if e.pk in results or not e.withdrawn_at]
+    merits = {entrant.pk: measure(entrant.pk) for entrant in entrants}
+    entrants.sort(key=lambda entrant: merits[entrant.pk], reverse=True)
+    rank_of: dict[object, int] = {}
+    return [
+        Place(
+            rank_of.setdefault(merits[entrant.pk], place),
+            entrant.player_id,
+            *merits[entrant.pk],
+            gold=results[entrant.pk].gold,
+            games=len(results[entrant.pk].seats),
+            byes=results[entrant.pk].byes,
+            withdrawn=entrant.withdrawn_at is not None,
+        )
+        for place, entrant in enumerate(entrants, 1)
+    ]

@@ -19,6 +19,11 @@ PARTS = (
     "requests",
     "crowds",
     "watchers",
+    "fairness",
+    "rounds",
+    "exports",
+    "backlog",
+    "launch",
     "webhooks",
     "costs",
     "storage",
@@ -34,7 +39,11 @@ if unknown := set(chosen) - set(PARTS):
 
 table = Table("Measure", "Figures", "Result", "Target", "")
 table.caption = f"Python {platform.python_version()}, {os.cpu_count()} cores"
-rows = [row for part in chosen for row in importlib.import_module(f"tests.bench.{part}").measure()]
+rows = []
+for part in chosen:
+    for row in importlib.import_module(f"tests.bench.{part}").measure():
+        print(f"{row.name}: {row.value:.3g} ({row.figures})", file=sys.stderr)
+        rows.append(row)
 for row in rows:
     table.add_row(
         row.name, row.figures, f"{row.value:.3g}", row.target, "" if row.is_met else "MISSED"

@@ -1,13 +1,13 @@
 """More requests than a web process can answer, and a move beside another app's costly reads."""
 
 import asyncio
-import re
 import time
 from collections import Counter
 from itertools import cycle
 from statistics import median
 
-from tests.bench.loads import PLAY, Script, at_once, run_servers, run_stack, take_scripts
+from tests.bench.hogs import FIELDS
+from tests.bench.loads import Script, at_once, run_servers, run_stack, take_scripts
 from tests.bench.measuring import Row
 from tests.support.light import BUILD_AND_UNDO, FIRST_GAME, LightClient, write_request
 
@@ -16,7 +16,6 @@ SECONDS = 8
 # An answer is in time if it is a 200 within this many seconds. After that, the client leaves.
 TIMEOUT = 3
 CALLERS = 16
-FIELDS = re.search(r"\$key\) \{(.*)\} \}$", PLAY, re.DOTALL)[1]
 
 
 def measure():

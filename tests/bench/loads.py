@@ -10,6 +10,8 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+import psycopg
+
 from engine.hexes import NAMES
 from engine.record import list_draws
 from tests.engine.helpers import play_at_random
@@ -60,6 +62,14 @@ class Client:
         assert response.status < 400, response.body
         assert b'"errors"' not in response.body, response.body
         return response
+
+    def read(self, *request):
+        return json.loads(self.call(*request).body)
+
+    def add_player(self, name):
+        """Gives their token."""
+        self.call("PUT", f"/players/{name}", {"name": "Player"})
+        return self.read("POST", f"/players/{name}/tokens")["token"]
 
     def start_game(self, script, names=None, **options):
         names = names or [uuid.uuid4().hex for _ in range(2)]
@@ -131,6 +141,9 @@ class Stack(NamedTuple):
     key: str
     processes: list
 
+    def open_database(self):
+        return psycopg.connect(self.installation.database_url, autocommit=True)
+
     def connect(self, web=None, key=None):
         return Client((web or self.web).port, key or self.key)
 
@@ -142,8 +155,8 @@ def run_servers():
 
 
 @contextmanager
-def run_stack(postgres, redis, **settings):
-    with Installation(postgres.url, redis.url, **SETTINGS | settings) as installation:
+def run_stack(postgres, redis, limits=SETTINGS, **settings):
+    with Installation(postgres.url, redis.url, **limits | settings) as installation:
         installation.run("migrate")
         roles = [installation.start("worker"), installation.start("scheduler")]
         web = installation.listen("web")

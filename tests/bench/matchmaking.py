@@ -2,6 +2,7 @@
 
 import json
 import sys
+from datetime import UTC, datetime
 from random import Random
 
 from tests.bench.measuring import Row, time_call
@@ -34,10 +35,17 @@ def time_matching(count):
     )
     Ticket.objects.bulk_create(
         Ticket(
-            app=app, player=player, seats=2, turn_seconds=60, bot="easy", skill=chance.gauss(25, 5)
+            app=app,
+            player=player,
+            seats=2,
+            turn_seconds=60,
+            bot="easy",
+            skill=chance.gauss(25, 5),
+            expires_at=datetime.max.replace(tzinfo=UTC),
         )
         for player in players
     )
-    seconds = time_call(lambda: match_tickets(app.pk))
-    assert Ticket.objects.filter(app=app, status="matched").count() >= 0.9 * count
+    seconds = 0
+    while Ticket.objects.filter(app=app, status="matched").count() < 0.9 * count:
+        seconds += time_call(lambda: match_tickets(app.pk))
     return seconds

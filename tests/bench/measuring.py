@@ -13,11 +13,13 @@ class Row(NamedTuple):
 
     @property
     def target(self):
-        return f">= {self.least:.3g}" if self.least else f"<= {self.most:.3g}" if self.most else ""
+        if self.least:
+            return f">= {self.least:.3g}"
+        return "" if self.most is None else f"<= {self.most:.3g}"
 
     @property
     def is_met(self):
-        return (self.least or 0) <= self.value <= (self.most or float("inf"))
+        return (self.least or 0) <= self.value and (self.most is None or self.value <= self.most)
 
 
 def time_call(call):

@@ -9,9 +9,9 @@ from contextlib import ExitStack, closing
 import psutil
 import pytest
 
-from tests.support.client import graphql_code, ok, refusal, wait_for
+from tests.support.client import get_id, graphql_code, ok, refusal, wait_for
 from tests.support.installation import Installation
-from tests.support.light import write_request
+from tests.support.light import FIRST_GAME, write_request
 from tests.support.reference import ROOT
 
 pytestmark = pytest.mark.ignores_database_url
@@ -87,3 +87,29 @@ def test_behind_a_crowd_of_searches_quick_bots_and_scoring_do_not_wait(backend):
 
     # The searches that were queued before it have still not all had their first turn.
     assert backend.read(crowd[-1])["turn"]["number"] == 1
+
+
+def test_a_move_that_is_shed_gets_its_time_back(installation, server, backend):
+    mia, _ = backend.add_player("mia"), backend.add_player("max")
+    game = backend.start_game("mia", "max", turn_seconds=600, setup=FIRST_GAME)
+    before = mia.read(game)["turn"]["deadline"]
+    path = installation.folder / "data/kingdom.sqlite3"
+    with closing(sqlite3.connect(path)) as database, ThreadPoolExecutor() as threads:
+        database.execute("BEGIN IMMEDIATE")
+        puts = [threads.submit(backend.put, f"/players/q{n}", json={"name": "Q"}) for n in (1, 2)]
+        next(as_completed(puts))
+        assert refusal(mia.play(game, "E4")) == (503, "overloaded")
+        database.rollback()
+    wait_for(lambda: mia.read(game)["turn"]["deadline"] > before)
+    assert mia.read(f"{game}/log")["results"][-1]["type"] == "clock_extended"
+    with closing(sqlite3.connect(path)) as database:
+        assert database.execute("SELECT count(game_id) FROM games_outage").fetchone() == (1,)
+
+
+def test_a_long_export_arrives_whole_and_compressed(backend):
+    backend.add_player("eva")
+    games = {get_id(backend.start_game("eva", None)) for _ in range(30)}
+    response = backend.get("/players/eva/export")
+    assert response.headers["Transfer-Encoding"] == "chunked"
+    assert response.headers["Content-Encoding"] == "gzip"
+    assert {seat["game"] for seat in ok(response)["seats"]} == games

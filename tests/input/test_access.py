@@ -384,7 +384,7 @@ def hear_first(caller, query, variables):
     )
     context = Context.admit(sender)
 
-    async def run_here(pool, work):
+    async def run_here(sender, classify, work):
         return await sync_to_async(work)()
 
     async def read_once(feed):
@@ -398,5 +398,6 @@ def hear_first(caller, query, variables):
         found = [error.formatted for result in results for error in result.errors or ()]
         return {"errors": found} if found else {"data": [result.data for result in results]}
 
-    with mock.patch.multiple("api.graphql.subscriptions", run_on=run_here, follow=read_once):
+    here = {"fairness": mock.Mock(serve=run_here), "follow": read_once}
+    with mock.patch.multiple("api.graphql.subscriptions", **here):
         return async_to_sync(listen)()

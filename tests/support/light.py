@@ -30,6 +30,10 @@ class LightClient:
 
     async def send(self, request, seconds):
         """The answer's status, or None if it took too long and the connection was closed."""
+        return (await self.exchange(request, seconds))[0]
+
+    async def exchange(self, request, seconds):
+        """That status, and the answer's body."""
         writer = None
         try:
             async with asyncio.timeout(seconds):
@@ -37,13 +41,13 @@ class LightClient:
                 reader, writer = opened or await asyncio.open_connection("127.0.0.1", self.port)
                 writer.write(request)
                 head = await reader.readuntil(b"\r\n\r\n")
-                await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+                body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
         except (TimeoutError, OSError, asyncio.IncompleteReadError):
             if writer:
                 writer.close()
-            return None
+            return None, b""
         self.idle.append((reader, writer))
-        return int(head[9:12])
+        return int(head[9:12]), body
 
     async def repeat(self, write, callers, seconds):
         """Each caller sends its next request once it has an answer. Gives all statuses."""

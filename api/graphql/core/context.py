@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -21,10 +22,15 @@ class Context:
     # As the caller gave it. Strawberry's own falls back to the query's first operation.
     operation_name: str | None = None
 
+    # The operation's, once it has been validated.
+    cost: int = 0
+
     @classmethod
-    def admit(cls, sender: RequestInfo) -> "Context":
+    def admit(
+        cls, sender: RequestInfo, find_move: Callable[[], str | None] = lambda: None
+    ) -> "Context":
         try:
-            return cls(sender, callers.admit(sender))
+            return cls(sender, callers.admit(sender, find_move))
         except Problem as problem:
             if problem.code is Code.RATE_LIMITED or isinstance(problem, ForeignOrigin):
                 raise

@@ -43,6 +43,8 @@ LOAD_COST = 100
 VALUE_COST = 10
 # An alias is sent once and answered for each item, so a long one costs as much as several fields.
 ALIAS_LETTERS_PER_FIELD = 10
+# Against rate limits, an operation counts as one request for each this much of its cost.
+COST_OF_A_REQUEST = 500
 MAX_PAIRS = 10_000
 # The standard introspection query is 15 deep, and graphql-core bounds its kind by another rule.
 INTROSPECTION = frozenset({"__schema", "__type"})
@@ -72,7 +74,8 @@ class CostLimiter(SchemaExtension):
         try:
             if context.graphql_document:
                 name, variables = context.context.operation_name, context.variables or {}
-                check_size(context.schema, context.graphql_document, name, variables)
+                size = check_size(context.schema, context.graphql_document, name, variables)
+                context.context.cost = size.cost
         except Problem as problem:
             raise GraphQLError(problem.detail, original_error=problem) from None
         yield
@@ -80,7 +83,7 @@ class CostLimiter(SchemaExtension):
 
 def check_size(
     schema: Schema, document: DocumentNode, name: str | None, variables: Mapping[str, Any]
-) -> None:
+) -> Size:
     # Given several operations and no name, Strawberry would run the first, even a mutation.
     operation = get_operation_ast(document, name)
     if operation is None:
@@ -92,6 +95,7 @@ def check_size(
     _check("number of aliases", size.aliases, settings.KINGDOM_MAX_GRAPHQL_ALIASES)
     _check("cost", size.cost, settings.KINGDOM_MAX_GRAPHQL_COST)
     _check("number of pairs of like-named fields", _count_pairs(document), MAX_PAIRS)
+    return size
 
 
 def _find_cost(field: GraphQLField | None, parent: str) -> Cost:

@@ -17,12 +17,12 @@ _parse = lru_cache(CACHED_QUERIES)(parse)
 
 def classify(payload: object) -> Job:
     try:
-        return classify_operation(read_operation(payload))
+        return _classify_operation(read_operation(payload))
     except (Problem, UnknownQuery, RecursionError):
         return Job(Priority.BULK)
 
 
-def classify_operation(operation: Operation) -> Job:
+def _classify_operation(operation: Operation) -> Job:
     try:
         parsed = get_operation_ast(_parse(operation.query, max_tokens=MAX_TOKENS), operation.name)
     except (GraphQLError, RecursionError):
@@ -31,9 +31,16 @@ def classify_operation(operation: Operation) -> Job:
         return Job(Priority.BULK)
     if parsed.operation is OperationType.SUBSCRIPTION:
         return Job(Priority.SMALL)
-    jobs = [_classify_field(node, operation.variables) for node in parsed.selection_set.selections]
-    # Of several mutations, the slowest decides.
-    return max(jobs, key=lambda job: (job.calls_out, job.priority))
+    # Apollo's clients add `__typename` to every selection.
+    fields = [node for node in parsed.selection_set.selections if not _is_typename(node)]
+    jobs = [_classify_field(node, operation.variables) for node in fields] or [Job(Priority.SMALL)]
+    # Of several mutations, the slowest decides, and the request is no move.
+    slowest = max(jobs, key=lambda job: (job.calls_out, job.priority))
+    return slowest if len(jobs) == 1 else slowest._replace(is_move=False)
+
+
+def _is_typename(node: object) -> bool:
+    return isinstance(node, FieldNode) and node.name.value == "__typename"
 
 
 def _classify_field(node: object, variables: dict[str, Any] | None) -> Job:
@@ -44,5 +51,5 @@ def _classify_field(node: object, variables: dict[str, Any] | None) -> Job:
     if isinstance(given.get("input"), dict) and given["input"].get("idToken"):
         return Job(Priority.SMALL, calls_out=True)
     if isinstance(game := given.get("gameId"), str):
-        return Job(Priority.MOVE, game=game)
+        return Job(Priority.MOVE, game=game, is_move=node.name.value == "play")
     return Job(Priority.BULK if node.name.value == "importRecord" else Priority.SMALL)

@@ -10,36 +10,41 @@ from django.conf import settings
 from strawberry.http.async_base_view import AsyncWebSocketAdapter
 from strawberry.http.exceptions import NonTextMessageReceived
 
+from api.http import fairness
 from api.http.asgi import Receive, Scope, Send
-from api.http.dispatcher import Job, Priority, dispatch
+from api.http.callers import RequestInfo
+from api.http.dispatcher import Job, Priority
 from api.http.parsing import read_json
-from api.http.tenants import find_tenant
 from api.http.threads import with_sound_connection
 from games.common.errors import Code, Problem
 
 T = TypeVar("T")
 
 MAX_ID_LENGTH = 200
+# A message of up to this many characters is read at once, so that a move queues only as a move.
+MAX_READ_ON_LOOP = 8192
 
 
 class Socket(AsyncWebSocketAdapter):
     """Takes a message only when the one before is handled, so a flood queues at its sender."""
 
-    def __init__(self, receive: Receive, send: Send) -> None:
+    def __init__(self, receive: Receive, send: Send, sender: RequestInfo) -> None:
         self._receive, self._send = receive, send
         self._is_open = True
-        self.authorization: str | None = None
+        self.sender = sender
 
-    async def dispatch(self, work: Callable[[], T], job: Job | None = None) -> T:
+    async def dispatch(
+        self, work: Callable[[], T], classify: Callable[[], Job] = lambda: Job(Priority.SMALL)
+    ) -> T:
         """Blocking work queues for a thread just as a request does."""
-        job = (job or Job(Priority.SMALL))._replace(tenant=find_tenant(self.authorization))
-        return await dispatch(job, partial(with_sound_connection, work))
+        return await fairness.serve(self.sender, classify, partial(with_sound_connection, work))
 
     async def iter_json(self, *, ignore_parsing_errors: bool = False) -> AsyncGenerator[object]:
         while self._is_open and (event := await self._receive())["type"] == "websocket.receive":
             if event.get("text") is None:
                 raise NonTextMessageReceived
-            yield await self.dispatch(partial(self.read_message, event["text"]))
+            read = partial(self.read_message, event["text"])
+            yield read() if len(event["text"]) <= MAX_READ_ON_LOOP else await self.dispatch(read)
         self._is_open = False
 
     def read_message(self, text: str) -> dict[str, Any]:

@@ -8,8 +8,11 @@ from strawberry.types import ExecutionResult
 from strawberry.types.graphql import OperationType
 
 from api.graphql.core.context import Context
+from api.graphql.core.cost import COST_OF_A_REQUEST
 from api.graphql.schema import schema
 from api.graphql.transport.persisted import PersistedQuery
+from api.http import limits
+from games.accounts.callers import Caller
 from games.common.errors import Code, Fault, Problem
 from games.common.shapes import Input
 
@@ -63,3 +66,6 @@ def execute(
     except CannotGetOperationTypeError:
         detail = "`operationName` must name one of the query's operations."
         raise Problem(Code.INVALID_REQUEST, detail, pointer="/operationName") from None
+    finally:
+        if isinstance(context.identity, Caller):
+            limits.charge_cost(context.identity, context.cost // COST_OF_A_REQUEST)

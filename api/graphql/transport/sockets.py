@@ -18,9 +18,9 @@ from strawberry.types.unset import UNSET
 from api.graphql.core.context import Context
 from api.graphql.core.errors import rewrite
 from api.graphql.schema import schema
-from api.graphql.transport.classifying import classify_operation
+from api.graphql.transport.classifying import classify
 from api.graphql.transport.frames import LegacySocket, Socket
-from api.graphql.transport.operations import execute, read_operation
+from api.graphql.transport.operations import Operation, execute, read_operation
 from api.http import callers, errors, limits
 from api.http.asgi import Receive, Scope, Send, drop_slow_reader, read_headers
 from api.http.callers import RequestInfo
@@ -56,17 +56,17 @@ async def serve_socket(scope: Scope, receive: Receive, send: Send) -> None:
         return
     await send({"type": "websocket.accept", "subprotocol": protocol})
     begin_request()
-    socket = _SOCKETS[protocol](receive, drop_slow_reader(scope, send))
-    await Connection(socket, RequestInfo.from_environ(read_headers(scope))).serve()
+    sender = RequestInfo.from_environ(read_headers(scope))
+    await Connection(_SOCKETS[protocol](receive, drop_slow_reader(scope, send), sender)).serve()
 
 
 class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
     """Strawberry's handler calls a view and a schema. This class is both, to run our checks."""
 
-    def __init__(self, socket: Socket, sender: RequestInfo) -> None:
+    def __init__(self, socket: Socket) -> None:
         stand_in = cast("Any", self)
         super().__init__(stand_in, socket, {}, None, stand_in, INIT_TIMEOUT)
-        self._sender, self._socket, self._dispatch = sender, socket, socket.dispatch
+        self._sender, self._socket, self._dispatch = socket.sender, socket, socket.dispatch
         self._caller: Caller | None = None
         self._held = ExitStack()
 
@@ -87,7 +87,7 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
         if not all(isinstance(value, str | None) for value in (secret, player_id)):
             raise Problem(Code.INVALID_REQUEST, "Authorization and X-Player must be strings.")
         self._sender = self._sender._replace(authorization=secret, player_id=player_id)
-        self._socket.authorization = secret
+        self._socket.sender = self._sender
         self._caller = require_unbanned(await self._dispatch(partial(callers.admit, self._sender)))
         self._held.enter_context(hold_slot(self._caller))
         self._held.callback(asyncio.create_task(self._close_when_revoked(self._caller)).cancel)
@@ -118,10 +118,10 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
     async def _run(self, payload: object) -> AsyncGenerator[ExecutionResult]:
         # Strawberry would answer an exception with `complete`, as if all had gone well.
         try:
-            context = await self._dispatch(partial(Context.admit, self._sender))
-            operation = read_operation(payload)
-            job = classify_operation(operation)
-            if result := await self._dispatch(partial(execute, operation, context), job):
+            context, operation, result = await self._dispatch(
+                partial(self._execute, payload), partial(classify, payload)
+            )
+            if result:
                 yield result
                 return
             results = await schema.subscribe(
@@ -134,6 +134,11 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
             refusal = GraphQLError(str(error), original_error=error)
             rewrite(refusal)
             yield PreExecutionError(None, [refusal])
+
+    def _execute(self, payload: object) -> tuple[Context, Operation, ExecutionResult | None]:
+        context = Context.admit(self._sender, lambda: classify(payload).move)
+        operation = read_operation(payload)
+        return context, operation, execute(operation, context)
 
     async def _close_when_revoked(self, caller: Caller) -> None:
         try:

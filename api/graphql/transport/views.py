@@ -45,7 +45,7 @@ class GraphQLView(ApiView):
         return HttpResponse(render_to_string("explorer.html", {"app": settings.KINGDOM_PLAY_APP}))
 
     def post(self, request: Request) -> HttpResponse:
-        context = Context.admit(self.sender)
+        context = Context.admit(self.sender, self.find_move)
         if not request.content_type.lower().startswith(JSON):
             raise Problem(Code.INVALID_REQUEST, f"Send the header `Content-Type: {JSON}`.")
         return self._run(read_json(request.body), context, may_mutate=True)

@@ -7,7 +7,6 @@ import threading
 import pytest
 
 from api.bridge import classify
-from api.http import tenants
 from api.http.dispatcher import MIN_QUEUE, Dispatcher, Job, Priority
 from games.common.errors import Problem
 
@@ -82,6 +81,28 @@ def test_apps_take_turns_and_moves_go_first_without_starving_the_rest(run):
     assert run(scenario, 1) == "-abasbaaLaa"
 
 
+def test_an_apps_reads_leave_a_thread_for_its_own_moves(run):
+    async def scenario(crowd):
+        await crowd.add("reads", Job(SMALL, "a"), 9)
+        await crowd.add("move", Job(MOVE, "a"))
+        assert await crowd.count_running() == {"reads": 2, "move": 1}
+        await crowd.finish()
+
+    run(scenario, 4)
+
+
+def test_a_callers_first_request_passes_anothers_backlog_and_is_not_shed_for_it(run):
+    async def scenario(crowd):
+        crowd.dispatcher._mean_seconds[MOVE] = 600
+        for rank in range(2 * MIN_QUEUE):
+            await crowd.add("x", Job(MOVE, "a", rank=rank))
+        await crowd.add("H", Job(MOVE, "a"))
+        await crowd.finish()
+        return "".join(crowd.started)
+
+    assert run(scenario, 1) == "xH" + "x" * MIN_QUEUE
+
+
 def test_one_game_takes_one_thread(run):
     async def scenario(crowd):
         await crowd.add("stuck", Job(MOVE, "a", GAME), 9)
@@ -139,7 +160,9 @@ def ask(query, **more):
 @pytest.mark.parametrize(
     ("line", "body", "job"),
     [
-        (f"POST /api/v1/games/{GAME}/actions", {}, Job(MOVE, game=GAME)),
+        (f"POST /api/v1/games/{GAME}/actions", {}, Job(MOVE, game=GAME, is_move=True)),
+        (f"POST /api/v1/games/{GAME}/actions", {"actions": "x" * 70_000}, Job(BULK)),
+        (f"POST /api/v1/games/{GAME}/seen", {}, Job(MOVE, game=GAME)),
         ("POST /api/v1/games", {}, Job(SMALL)),
         (f"GET /api/v1/games/{GAME}", {}, Job(SMALL)),
         ("GET /api/v1/games/", {}, Job(BULK)),
@@ -150,7 +173,8 @@ def ask(query, **more):
         ("POST /api/v1/sessions", {"refresh_token": "r"}, Job(SMALL)),
         ("POST /graphql", ask("{ me { id } }"), Job(BULK)),
         ("POST /graphql", ask("# mutation\n{ game(id: $game) { id } }"), Job(BULK)),
-        ("POST /graphql", ask(f"mutation {{ {PLAY} }}"), Job(MOVE, game=GAME)),
+        ("POST /graphql", ask(f"mutation {{ {PLAY} }}"), Job(MOVE, game=GAME, is_move=True)),
+        ("POST /graphql", ask(f"mutation {{ a: {PLAY} b: {PLAY} }}"), Job(MOVE, game=GAME)),
         (
             "POST /graphql",
             ask(f"mutation A {{ {PLAY} }} query B {{ me }}", operationName="B"),
@@ -164,8 +188,4 @@ def ask(query, **more):
 )
 def test_a_request_is_classed_by_its_route_and_its_operation(line, body, job):
     method, path = line.split()
-    tenants.remember_app("Bearer known", 7)
-
-    for secret, tenant in ((b"Bearer known", 7), (b"Bearer new", "unknown")):
-        scope = {"method": method, "path": path, "headers": [(b"authorization", secret)]}
-        assert classify(scope, json.dumps(body).encode()) == job._replace(tenant=tenant)
+    assert classify({"method": method, "path": path}, json.dumps(body).encode()) == job

@@ -78,9 +78,9 @@ def test_guests_share_a_budget_that_is_not_the_apps(nobody, backend, app_id, set
     settings.KINGDOM_RATE_FOR_GUESTS = settings.KINGDOM_RATE_PER_APP = 5
     guests = [nobody.using(ok(ask_to_join(nobody, app_id), 201)["token"]) for _ in range(2)]
 
-    answers = [guest.get("/me") for guest in guests * 2]
+    answers = [guest.get("/me") for guest in guests * 3]
 
-    assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
+    assert [answer.status_code for answer in answers] == [200] * 4 + [429] * 2
     assert answers[-1].json()["params"]["limit"] == "guests"
     ok(backend.get("/me"))
 

@@ -92,3 +92,19 @@ def test_advice_that_keeps_failing_is_dropped(ada, game):
                 tasks.advise("hint")
 
     assert (think.call_count, Advice.objects.count()) == (3, 0)
+
+
+def finish_game(backend, player, name):
+    game = backend.start_game(name, "bot:easy")
+    ok(player.post(f"{game}/resign"))
+    run_due_work()
+    return game
+
+
+def test_a_players_first_review_goes_ahead_of_anothers_second(backend, ada, bob, settings):
+    for player, name in ((ada, "ada"), (ada, "ada"), (bob, "bob")):
+        ok(player.get(f"{finish_game(backend, player, name)}/review"), 202)
+    queue = Advice.objects.order_by("due_at").values_list("asker__external_id", flat=True)
+    assert list(queue) == ["ada", "bob", "ada"]
+    settings.KINGDOM_REVIEWS_PER_HOUR = 2
+    assert refusal(ada.get(f"{finish_game(backend, ada, 'ada')}/review")) == (429, "rate_limited")

@@ -85,8 +85,8 @@ def test_a_ticket_read_by_two_matchers_lands_in_one_game(ada, bob, cy):
     adas, *_ = (ask(player) for player in (ada, bob, cy))
     first, second, third = Ticket.objects.order_by("pk")
 
-    matcher._seat(first.app, [first, second])
-    matcher._seat(first.app, [first, third])
+    matcher._seat(first.app, [[first, second]])
+    matcher._seat(first.app, [[first, third]])
 
     assert Game.objects.count() == 1
     assert ok(ada.delete(adas))["status"] == "matched"
@@ -147,3 +147,12 @@ def test_a_ticket_is_never_matched_after_its_time(ada, bob, wanted, delay, statu
         match_tickets()
 
     assert ada.read(f"/tickets/{ticket}")["status"] == status
+
+
+def test_a_large_pool_takes_turns_with_the_others(backend, monkeypatch):
+    monkeypatch.setattr(matcher, "TABLES_AT_ONCE", 1)
+    for number, pool in enumerate(["large"] * 6 + ["small"] * 4):
+        ok(backend.add_player(f"p{number}").post("/tickets", json={"pool": pool}), 201)
+    match_tickets()
+    pools = Ticket.objects.filter(status="matched").order_by("game").values_list("pool", flat=True)
+    assert list(pools)[::2] == ["small", "large", "small", "large", "large"]

@@ -4,9 +4,10 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from games.models import Delivery
+from games.models import Delivery, Game
 from games.runtime import heartbeats
-from tests.support.client import ok, refusal
+from games.tables.clocks import ShedMove, give_time_back
+from tests.support.client import get_id, ok, refusal
 from tests.support.work import check_clocks, later
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
@@ -183,3 +184,33 @@ def test_after_the_system_clock_steps_back_a_turn_lasts_its_length_at_most(backe
 
     times = [entry["at"] for entry in ada.read_all(f"{game}/log")]
     assert times == sorted(times)
+
+
+def shed_move(game, player, seconds):
+    row, now = Game.objects.get(public_id=get_id(game)), timezone.now()
+    times = now, now + timedelta(seconds=seconds)
+    give_time_back([ShedMove(row.public_id, row.app_id, player, *times)])
+
+
+def test_a_shed_move_gives_time_back_once_and_only_to_the_player_to_move(backend, ada, bob):
+    game, other = (backend.start_game("ada", "bob", turn_seconds=60) for _ in range(2))
+    before = [ada.read(path)["turn"]["deadline"] for path in (game, other)]
+    with time_machine.travel(timezone.now(), tick=False):
+        shed_move(game, "ada", 3), shed_move(game, "ada", 2), shed_move(other, "bob", 3)
+        check_clocks()
+    after = [ada.read(path)["turn"]["deadline"] for path in (game, other)]
+    gains = [
+        datetime.fromisoformat(a) - datetime.fromisoformat(b)
+        for a, b in zip(after, before, strict=True)
+    ]
+    assert gains == [timedelta(seconds=3), timedelta(0)]
+    assert ada.read(f"{game}/log")["results"][-1]["type"] == "clock_extended"
+
+
+def test_while_moves_are_late_nobody_times_out_until_theirs_can_have_been_shed(backend, ada, bob):
+    game = backend.start_game("ada", "bob", turn_seconds=60, on_timeout="forfeit")
+    for seconds, status in ((61, "active"), (65, "finished")):
+        with later(seconds=seconds):
+            heartbeats.record_late_moves()
+            check_clocks()
+        assert ada.read(game)["status"] == status

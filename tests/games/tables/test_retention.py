@@ -1,4 +1,5 @@
 from games.models import Delivery, Event, Game, IdempotencyKey, LogEntry, Seat
+from games.tables import retention
 from tests.support import tasks
 from tests.support.client import get_id, ok, refusal
 from tests.support.work import later, match_tickets, run_due_work
@@ -53,3 +54,13 @@ def test_the_app_changes_a_games_metadata(backend, game):
     assert changed == before.json() | {"metadata": {"league": "spring"}}
     assert ok(backend.get(game, headers={"If-None-Match": before.headers["ETag"]})) == changed
     assert ok(backend.patch(game, json={})) == changed
+
+
+def test_one_run_deletes_every_expired_game_in_batches(backend, monkeypatch):
+    monkeypatch.setattr(retention, "GAMES_AT_ONCE", 2)
+    ok(backend.patch("/app", json={"keep_games_days": 1}))
+    for _ in range(5):
+        ok(backend.post(f"{backend.start_game(None, None)}/abort"))
+    with later(days=2):
+        retention.delete_expired_games()
+    assert backend.read("/games")["results"] == []

@@ -280,8 +280,10 @@ def test_each_round_is_paired_once_by_workers_that_overlap(backend, create):
 
     for worker in (quick, slow):
         rounds._end_round(worker)
-    for pairing in [*Pairing.objects.all()] * 2:
-        rounds._serve_table(pairing)
+    for worker in (quick, slow):
+        rounds._seat_players(worker)
+    for pairing in Pairing.objects.all():
+        rounds._settle_table(pairing)
 
     assert (Tournament.objects.get().round, Pairing.objects.count(), Game.objects.count()) == (
         1,
@@ -294,7 +296,7 @@ def test_each_round_is_paired_once_by_workers_that_overlap(backend, create):
 def test_a_worker_that_dies_half_way_is_followed_by_another(backend, create):
     tournament = create("abcd")
     ok(backend.post(f"{tournament}/start"))
-    with mock.patch.object(rounds, "open_table", side_effect=OSError), pytest.raises(OSError):  # noqa: PT011
+    with mock.patch.object(rounds, "open_tables", side_effect=OSError), pytest.raises(OSError):  # noqa: PT011
         tasks.run_tournament(Tournament.objects.get().pk)
 
     with later(seconds=9):

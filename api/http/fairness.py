@@ -1,0 +1,136 @@
+"""Sharing a web process between the callers of one app.
+
+A caller's second request queues behind everybody's first. A player who keeps sending costly or
+refused requests is moved to the slow lane, which is one thread that all such callers share. Their
+moves are measured apart from their other requests, so they can still play.
+"""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from typing import TypeVar
+
+from api.http import refunds, tenants
+from api.http.callers import RequestInfo
+from api.http.dispatcher import Dispatcher, Job, Priority, Withdrawn, dispatch
+from api.http.limits import find_network
+from api.http.meter import Meter
+from api.http.replies import Reply
+from games.common.errors import Code, Problem
+
+T = TypeVar("T")
+
+# An ordinary request takes less CPU than this. Only what it takes beyond that counts against it.
+FREE_SECONDS, FREE_SECONDS_ON_LOOP = 0.015, 0.001
+# What a request that is over a rate limit counts as.
+PENALTY_SECONDS = 0.05
+# After each request, the slow lane rests for this many times the CPU that the request took.
+REST_FACTOR = 3
+# The longest such rest. A caller with several requests also waits this long to hear that one was
+# shed, so that a flood of retries can't keep the event loop busy.
+PAUSE_SECONDS = 1
+
+_used = Meter(share=0.05, burst_seconds=0.25)
+_parsing = Meter(share=0.01, burst_seconds=0.05)
+_unanswered: Counter[Hashable] = Counter()
+
+
+class SlowLane:
+    def __init__(self) -> None:
+        self._dispatcher, self._rests_until = Dispatcher(1), 0.0
+
+    async def run(
+        self, caller: Hashable, work: Callable[[], T], is_abandoned: Callable[[], bool]
+    ) -> T:
+        def rest_and_work() -> T:
+            time.sleep(max(0, self._rests_until - time.monotonic()))
+            began = time.thread_time()
+            try:
+                return work()
+            finally:
+                rest = min(REST_FACTOR * (time.thread_time() - began), PAUSE_SECONDS)
+                self._rests_until = time.monotonic() + rest
+
+        return await self._dispatcher.run(Job(Priority.BULK, caller), rest_and_work, is_abandoned)
+
+
+_slow_lane = SlowLane()
+
+
+async def serve(
+    sender: RequestInfo,
+    classify: Callable[[], Job],
+    work: Callable[[], T],
+    is_abandoned: Callable[[], bool] = bool,
+) -> T:
+    """Run a request's work on a thread when its turn comes, or raise `overloaded`."""
+    tenant = tenants.find(sender.authorization, sender.player_id)
+    caller = tenant or find_network(sender.address)
+    # An app key alone speaks for all of its app, and has only the app's limits.
+    is_metered = tenant is None or tenant.player_id is not None
+    job = _classify(caller, classify) if is_metered else classify()
+    account, cpu_seconds, is_refused = (caller, job.is_move), 0.0, False
+
+    def measure_work() -> T:
+        nonlocal cpu_seconds
+        began = time.thread_time()
+        try:
+            return work()
+        finally:
+            cpu_seconds = time.thread_time() - began
+
+    def is_over_share() -> bool:
+        return is_metered and not job.calls_out and _used.find_wait(account) > 0
+
+    async def run(rank: int) -> T:
+        # A request leaves the usual queue if its sender goes over their share while it waits.
+        if not is_over_share():
+            queued = job._replace(tenant=tenant and tenant.app_pk, rank=rank)
+            # A move that queues behind its own sender's earns no time back.
+            watch = refunds.watch(sender, job) if job.is_move and not rank else nullcontext()
+            with suppress(Withdrawn), watch:
+                return await dispatch(
+                    queued, measure_work, lambda: is_abandoned() or is_over_share()
+                )
+        return await _slow_lane.run(caller, measure_work, is_abandoned)
+
+    with _count_unanswered(account) as earlier:
+        try:
+            result = await run(earlier)
+            is_refused = isinstance(result, Reply) and result.status == 429
+            return result
+        except Problem as problem:
+            is_refused = problem.code is Code.RATE_LIMITED
+            if problem.code is Code.OVERLOADED and earlier:
+                await asyncio.sleep(PAUSE_SECONDS)
+            raise
+        finally:
+            # An address may be many people, who must not pay for each other's refusals.
+            penalty = PENALTY_SECONDS if is_refused and tenant else 0
+            if is_metered and (excess := max(cpu_seconds - FREE_SECONDS, penalty)):
+                _used.add(account, excess)
+
+
+def _classify(caller: Hashable, classify: Callable[[], Job]) -> Job:
+    """Parsing a long query holds up the event loop, so each caller has a share of that too."""
+    began = time.thread_time()
+    if _parsing.find_wait(caller):
+        return Job(Priority.BULK)
+    job = classify()
+    if (excess := time.thread_time() - began - FREE_SECONDS_ON_LOOP) > 0:
+        _parsing.add(caller, excess)
+    return job
+
+
+@contextmanager
+def _count_unanswered(account: Hashable) -> Iterator[int]:
+    """Gives how many of the account's requests came before this one and have no answer yet."""
+    _unanswered[account] += 1
+    try:
+        yield _unanswered[account] - 1
+    finally:
+        _unanswered[account] -= 1
+        if not _unanswered[account]:
+            del _unanswered[account]

@@ -1,0 +1,46 @@
+"""Sending an answer that is made as it goes, so that it holds neither memory nor a thread."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from api.http import fairness
+from api.http.asgi import Send
+from api.http.callers import RequestInfo
+from api.http.dispatcher import Job, Priority
+from api.http.errors import RETRY_SECONDS
+from api.http.replies import Reply
+from api.http.threads import with_sound_connection
+from games.common.errors import Problem
+
+SECONDS_FOR_A_PART = 0.05
+
+
+async def send_in_parts(
+    reply: Reply, sender: RequestInfo, send: Send, has_left: Callable[[], bool]
+) -> None:
+    """If a part fails, the server closes the connection, so the client sees that it is cut off."""
+    read = partial(with_sound_connection, partial(_read_part, iter(reply.rest or ())))
+    headers = reply.encode_headers()
+    await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+    has_more = True
+    while has_more:
+        try:
+            body, has_more = await fairness.serve(
+                sender, lambda: Job(Priority.BULK), read, has_left
+            )
+        except Problem:
+            # It was shed before it began, and it is too late to tell the client.
+            await asyncio.sleep(RETRY_SECONDS)
+        else:
+            await send({"type": "http.response.body", "body": body, "more_body": has_more})
+
+
+def _read_part(chunks: Iterator[bytes]) -> tuple[bytes, bool]:
+    part, stop_at = b"", time.monotonic() + SECONDS_FOR_A_PART
+    for chunk in chunks:
+        part += chunk
+        if time.monotonic() > stop_at:
+            return part, True
+    return part, False

@@ -1,0 +1,74 @@
+"""Giving a player back the time that their move waited in vain.
+
+A move is shed on the event loop, where there is no database. So it is noted here, and stored a
+moment later. While moves are late, workers are told so, and wait before they time anybody out.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from functools import partial
+from uuid import UUID
+
+from django.db import DatabaseError, InterfaceError
+from django.utils import timezone
+
+from api.http import callers, tenants
+from api.http.callers import RequestInfo
+from api.http.dispatcher import Dispatcher, Job, Priority
+from api.http.errors import RETRY_SECONDS
+from api.http.threads import with_sound_connection
+from games.common.errors import Code, Problem
+from games.runtime import heartbeats
+from games.tables.clocks import ShedMove, give_time_back
+
+LATE_AFTER = timedelta(seconds=0.25)
+# Between two rounds of storing. It is more than a process can play.
+MAX_NOTED = 1000
+
+# When each move that has no answer yet arrived, oldest first.
+_arrivals: dict[object, datetime] = {}
+_shed: dict[tuple[RequestInfo, str], tuple[datetime, datetime]] = {}
+
+
+@contextmanager
+def watch(sender: RequestInfo, move: Job) -> Iterator[None]:
+    key, arrived_at = object(), timezone.now()
+    _arrivals[key] = arrived_at
+    try:
+        yield
+    except Problem as problem:
+        if problem.code is Code.OVERLOADED and len(_shed) < MAX_NOTED:
+            noted = sender, str(move.game)
+            began_at, _ = _shed.get(noted, (arrived_at, None))
+            _shed[noted] = began_at, timezone.now() + timedelta(seconds=RETRY_SECONDS)
+        raise
+    finally:
+        del _arrivals[key]
+
+
+async def keep_storing(spare_threads: Dispatcher) -> None:
+    while True:
+        await asyncio.sleep(LATE_AFTER.total_seconds())
+        now, shed = timezone.now(), dict(_shed)
+        if shed or now - next(iter(_arrivals.values()), now) > LATE_AFTER:
+            _shed.clear()
+            work = partial(with_sound_connection, partial(_store, shed))
+            # Without the database nobody can move, and that is given back as an outage.
+            with suppress(Problem, DatabaseError, InterfaceError):
+                await spare_threads.run(Job(Priority.MOVE, "refunds"), work)
+
+
+def _store(shed: dict[tuple[RequestInfo, str], tuple[datetime, datetime]]) -> None:
+    heartbeats.record_late_moves()
+    moves = []
+    for (sender, game_id), times in shed.items():
+        # A shed request has not been checked, so its credential and its game may be anything.
+        with suppress(Problem, ValueError):
+            public_id = UUID(game_id)
+            if not tenants.find(sender.authorization, sender.player_id):
+                callers.identify_sender(sender)
+            if tenant := tenants.find(sender.authorization, sender.player_id):
+                moves.append(ShedMove(public_id, *tenant, *times))
+    give_time_back(moves)

@@ -1,0 +1,19 @@
+import json
+from typing import Any
+
+from django.db import models
+
+
+class CompactJSONField(models.Field):
+    """JSON that no query looks into. As text it takes under half the room of `jsonb`."""
+
+    empty_strings_allowed = False
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str | None, *unused: object) -> Any:
+        return value and json.loads(value)
+
+    def get_prep_value(self, value: object) -> str | None:
+        return None if value is None else json.dumps(value, separators=(",", ":"))

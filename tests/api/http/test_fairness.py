@@ -1,0 +1,91 @@
+"""Whom a web process slows down, and whom it gives time back to. CPU time is made up here."""
+
+import asyncio
+import uuid
+from unittest import mock
+
+import pytest
+
+from api.http import fairness, refunds, tenants
+from api.http.callers import RequestInfo
+from api.http.dispatcher import Job, Priority
+from api.http.meter import Meter
+from api.http.replies import Reply
+from api.live import pacing
+from games.common.errors import Code, Problem
+
+READ, MOVE = Job(Priority.BULK), Job(Priority.MOVE, game="g", is_move=True)
+
+
+@pytest.fixture
+def cpu():
+    """Each thread's CPU clock stands still until a request adds to it."""
+    clock = mock.Mock(seconds=0)
+    with mock.patch("time.thread_time", side_effect=lambda: clock.seconds):
+        yield clock
+
+
+@pytest.fixture
+def sender():
+    key = uuid.uuid4().hex
+    tenants.remember(key, mock.Mock(credential=None))
+    return lambda player: RequestInfo(key, player, "192.0.2.1", None, "")
+
+
+@pytest.fixture
+def find_lane(cpu, monkeypatch):
+    monkeypatch.setattr(fairness, "REST_FACTOR", 0)
+
+    def send(sender, job, seconds=0, status=200):
+        def work():
+            cpu.seconds += seconds
+            return Reply(status, [], b"")
+
+        with mock.patch.object(fairness, "dispatch", wraps=fairness.dispatch) as usual:
+            asyncio.run(fairness.serve(sender, lambda: job, work))
+        return "usual" if usual.called else "slow"
+
+    return send
+
+
+def test_costly_reads_put_only_that_players_reads_in_the_slow_lane(sender, find_lane):
+    assert [find_lane(sender("eve"), READ, 2) for _ in range(2)] == ["usual", "slow"]
+    assert find_lane(sender("eve"), MOVE) == find_lane(sender("ada"), READ) == "usual"
+    assert {find_lane(sender(None), READ, 2) for _ in range(2)} == {"usual"}
+
+
+def test_ordinary_requests_never_do_and_refused_ones_soon_do(sender, find_lane):
+    assert {find_lane(sender("ada"), MOVE, 0.01) for _ in range(100)} == {"usual"}
+    assert "slow" in [find_lane(sender("eve"), READ, status=429) for _ in range(30)]
+
+
+def test_a_shed_move_is_noted_unless_it_queued_behind_its_senders_own(sender):
+    async def shed(job, work, is_abandoned):
+        await asyncio.sleep(0)
+        raise Problem(Code.OVERLOADED, "")
+
+    async def send(*requests):
+        sent = [fairness.serve(sender(name), lambda job=job: job, bool) for name, job in requests]
+        await asyncio.gather(*sent, return_exceptions=True)
+
+    requests = ("ada", MOVE), ("ada", MOVE._replace(game="second")), ("bob", READ)
+    with mock.patch.object(fairness, "dispatch", shed), mock.patch.dict(refunds._shed):
+        asyncio.run(send(*requests))
+        assert list(refunds._shed) == [(sender("ada"), "g")]
+
+
+def test_a_players_subscriptions_wait_once_they_are_over_their_share(cpu, monkeypatch):
+    monkeypatch.setattr(pacing, "_used", Meter(share=0.05, burst_seconds=0.15))
+    eve, ada = mock.Mock(), mock.Mock()
+
+    async def send_item(caller):
+        async with pacing.pace(caller, cost=100):
+            cpu.seconds += 10
+
+    async def scenario():
+        await send_item(eve)
+        tasks = [asyncio.create_task(send_item(caller)) for caller in (eve, ada)]
+        await asyncio.sleep(0)
+        return [task.done() for task in tasks]
+
+    assert asyncio.run(scenario()) == [False, True]
