@@ -10,6 +10,7 @@ from engine.hexes import EVERYWHERE, NOWHERE, ONLY, SECTORS, Hex, Hexes, around,
 from engine.names import LAND, Terrain, Tile
 from engine.rulesets import BASE_GAME, Ruleset
 
+SUPPLY = 40
 LETTERS = {
     "G": Terrain.GRASS,
     "C": Terrain.CANYON,
@@ -44,6 +45,8 @@ class Board:
     beside_locations: Hexes = field(repr=False)
     # Every position has its board, so this is how the rules reach all that judges one.
     rules: Ruleset = BASE_GAME
+    # Each seat's settlements, built or not. Only a game that begins from a position has fewer.
+    pieces: tuple[int, ...] = (SUPPLY,) * 5
 
     @property
     def nomad_spaces(self) -> Hexes:

@@ -11,6 +11,7 @@ class Rule(StrEnum):
     NOT_YOUR_TURN = "not_your_turn"
     FORBIDDEN = "forbidden"
     MALFORMED = "invalid_request"
+    INVALID_RECORD = "invalid_record"
     OCCUPIED = "occupied"
     WRONG_TERRAIN = "wrong_terrain"
     NOT_ADJACENT = "not_adjacent"
@@ -40,6 +41,12 @@ class Refusal(Exception):
         self.params = params
         # Which of several actions was at fault, once `play` knows.
         self.action: int | None = None
+        # A JSON pointer to the input at fault, if it is not an action that breaks a rule.
+        self.pointer: str | None = None
+
+    @property
+    def code(self) -> str:
+        return self.rule.value
 
 
 class BrokenLog(Exception):

@@ -9,7 +9,7 @@ from engine.errors import BrokenLog, Refusal, Rule
 from engine.hexes import EVERYWHERE, NOWHERE
 from engine.moves import list_options
 from engine.names import ActionType, EntryType, Expansion, SeatStatus, Status
-from engine.setup import Setup, set_up_board
+from engine.setup import Setup, Start, set_up_board
 from engine.state import (
     Action,
     Entry,
@@ -58,7 +58,7 @@ def begin(setup: Setup) -> State:
     seats = [
         Seat(SeatStatus.INVITED if n in setup.invited else SeatStatus.OPEN) for n in range(count)
     ]
-    board = set_up_board(setup)
+    board, start = set_up_board(setup), setup.start or (Start(),) * count
     return State(
         setup=setup,
         table=Table(Status.WAITING, tuple(seats)),
@@ -66,9 +66,9 @@ def begin(setup: Setup) -> State:
         turn=Turn(0, 0),
         position=Position(
             board=board,
-            settlements=(NOWHERE,) * count,
-            tiles=(Tiles(),) * count,
-            free=EVERYWHERE,
+            settlements=tuple(seat.settlements for seat in start),
+            tiles=tuple(Tiles(ever_taken=seat.tiles, ready=seat.tiles) for seat in start),
+            free=EVERYWHERE ^ sum(seat.settlements for seat in start),
             seat=0,
             terrain=None,
             built=0,

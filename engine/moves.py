@@ -9,7 +9,7 @@ from engine.names import ActionType, Tile
 from engine.nomads import options as nomads_options
 from engine.nomads.actions import act
 from engine.settling import settle
-from engine.state import SUPPLY, Action, Option, Position
+from engine.state import Action, Option, Position
 from engine.targets import (
     find_builds,
     find_moves,
@@ -79,6 +79,6 @@ def _list_tile_options(position: Position, usable: Hexes) -> list[Option]:
             continue
         if type(rules[tile]) is Relocates:
             moves += find_moves(position, tile, own)
-        elif own.bit_count() < SUPPLY and (targets := find_tile_builds(position, tile)):
+        elif position.count_supply(position.seat) and (targets := find_tile_builds(position, tile)):
             builds.append((_BUILD, tile, NOWHERE, targets))
     return builds + moves

@@ -17,7 +17,8 @@ def list_draws(setup: Setup, log: Sequence[Entry]) -> list[Terrain]:
         before, state = state, apply(state, entry)
         deck, seat = state.deck, entry.seat or 0
         if entry.type is EntryType.STARTED:
-            draws += [get_card(deck, (seat + n) % setup.seats) for n in range(setup.seats)]
+            draws.append(deck.passed_over[0] if deck.passed_over else get_card(deck, seat))
+            draws += [get_card(deck, (seat + n) % setup.seats) for n in range(1, setup.seats)]
         elif entry.type is EntryType.END_TURN:
             draws.append(get_card(deck, seat))
         if deck is not before.deck and deck.passed_over:

@@ -3,7 +3,7 @@
 from engine import tiles
 from engine.hexes import NEIGHBOURS, ONLY, Hex, around
 from engine.names import Tile
-from engine.state import SUPPLY, Position, pack, replace_at
+from engine.state import Position, pack, replace_at
 
 
 def settle(position: Position, tile: Tile | None, origin: Hex | None, target: Hex) -> Position:
@@ -27,7 +27,7 @@ def settle(position: Position, tile: Tile | None, origin: Hex | None, target: He
         held = tiles.gain(held, position, target)
     own = settlements[seat] ^ changed
     if tile:
-        left = min(left, SUPPLY - own.bit_count())
+        left = min(left, board.pieces[seat] - own.bit_count())
     if held is not all_tiles[seat]:
         all_tiles = replace_at(all_tiles, seat, held)
     settlements, free = replace_at(settlements, seat, own), free ^ changed

@@ -1,11 +1,12 @@
 """All that is fixed when a game is created, and how to draw it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
-from engine.board import Board, Section, lay_board, lay_nomad_tiles
+from engine.board import SUPPLY, Board, Section, lay_board, lay_nomad_tiles
 from engine.chance import roll, shuffle
-from engine.hexes import Hex, unpack
+from engine.hexes import NOWHERE, Hex, Hexes, unpack
 from engine.names import Goal, Terrain, Tile
 from engine.rulesets import BASE_GAME, Ruleset, get_ruleset
 
@@ -17,6 +18,15 @@ TIMEOUTS_TO_FORFEIT = 3
 
 FIRST_GAME_SECTIONS = tuple(map(Section, (Tile.TAVERN, Tile.PADDOCK, Tile.OASIS, Tile.FARM)))
 FIRST_GAME_GOALS = (Goal.FISHERMEN, Goal.KNIGHTS, Goal.MERCHANTS)
+
+
+class Start(NamedTuple):
+    """What one seat has when a game begins from a position."""
+
+    settlements: Hexes = NOWHERE
+    # The locations whose tiles it holds.
+    tiles: Hexes = NOWHERE
+    supply: int = SUPPLY
 
 
 class Setup(NamedTuple):
@@ -32,6 +42,14 @@ class Setup(NamedTuple):
     expansions: tuple[str, ...] = ()
     # Nomad tiles that lie on these spaces whatever the seed.
     nomads: tuple[tuple[Hex, Tile], ...] = ()
+    # One for each seat, or none for an empty board.
+    start: tuple[Start, ...] = ()
+    # The game is scored at once when the seat that begins has had this many turns.
+    turns: int | None = None
+
+    @property
+    def last_turn(self) -> int | None:
+        return self.turns and (self.turns - 1) * self.seats + 1
 
     @property
     def rules(self) -> Ruleset:
@@ -60,6 +78,9 @@ def draw_first_seat(seed: bytes, seats: int) -> int:
 def set_up_board(setup: Setup) -> Board:
     """With a tile on each nomad space, in reading order. A fixed tile leaves the pile first."""
     board = lay_board(setup.sections, setup.rules)
+    if setup.start:
+        pieces = tuple(seat.settlements.bit_count() + seat.supply for seat in setup.start)
+        board = replace(board, pieces=pieces)
     if not board.nomad_spaces:
         return board
     fixed, pile = dict(setup.nomads), list(shuffle(setup.seed, "nomads", board.rules.nomad_tiles))

@@ -4,6 +4,7 @@ They are named tuples because a replay builds two for each entry, and a frozen d
 several times as long to build.
 """
 
+from operator import eq
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from engine.board import Board
@@ -12,7 +13,6 @@ from engine.hexes import NOWHERE, Hex, Hexes
 from engine.names import ActionType, EndReason, EntryType, Goal, SeatStatus, Status, Terrain, Tile
 from engine.setup import Setup
 
-SUPPLY = 40
 BUILDS_PER_TURN = 3
 
 T = TypeVar("T")
@@ -104,13 +104,13 @@ class Position(NamedTuple):
     nomads: Nomads | None = None
 
     def count_supply(self, seat: int) -> int:
-        return SUPPLY - self.settlements[seat].bit_count()
+        return self.board.pieces[seat] - self.settlements[seat].bit_count()
 
     @property
     def last_round(self) -> bool:
         if self.nomads and self.nomads.last_round:
             return True
-        return SUPPLY in map(int.bit_count, self.settlements)
+        return any(map(eq, self.board.pieces, map(int.bit_count, self.settlements)))
 
 
 class Seat(NamedTuple):

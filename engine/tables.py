@@ -2,9 +2,9 @@
 
 from engine.deck import draw, get_card
 from engine.errors import Refusal, Rule
-from engine.names import ENDED, EndReason, SeatStatus, Status
+from engine.names import ENDED, EndReason, EntryType, SeatStatus, Status
 from engine.state import Entry, Seat, State, Table, Turn, replace_at
-from engine.turns import begin_turn, refuse_seat, require_turn
+from engine.turns import begin_turn, redraw, refuse_seat, require_turn
 
 # Who plays for a seat whose player has left or run out of time.
 STAND_IN = "easy"
@@ -37,11 +37,13 @@ def start(state: State, entry: Entry) -> State:
     deck = state.deck
     for offset in range(state.setup.seats):
         deck = draw(deck, (first + offset) % state.setup.seats)
+    position = begin_turn(state.position, state.position.tiles, first, get_card(deck, first))
+    deck, position = redraw(deck, position)
     return state._replace(
         table=state.table._replace(status=Status.ACTIVE, first_seat=first),
         deck=deck,
         turn=Turn(1, state.version + 1),
-        position=begin_turn(state.position, state.position.tiles, first, get_card(deck, first)),
+        position=position,
         version=state.version + 1,
     )
 
@@ -94,6 +96,15 @@ def abort(state: State, entry: Entry) -> State:
         raise Refusal(Rule.MALFORMED, f"A game is not aborted for being {entry.reason}.")
     reason = entry.reason or EndReason.ABORTED
     return _stop(state, state.table._replace(status=Status.ABORTED, end_reason=reason))
+
+
+def list_stand_ins(table: Table) -> list[Entry]:
+    """If play goes on after a seat has left, a bot must take it."""
+    return [
+        Entry(EntryType.REPLACED, number, bot=STAND_IN)
+        for number, seat in enumerate(table.seats)
+        if table.status is Status.ACTIVE and seat.status is not SeatStatus.SEATED and not seat.bot
+    ]
 
 
 def is_full(table: Table) -> bool:

@@ -11,7 +11,6 @@ from engine.nomads.options import find_owed
 from engine.nomads.refusals import refuse_to_interrupt
 from engine.state import (
     BUILDS_PER_TURN,
-    SUPPLY,
     Action,
     Entry,
     Position,
@@ -36,7 +35,7 @@ def build_or_move(state: State, entry: Entry) -> State:
         raise Refusal(Rule.MALFORMED, "A build names one hex, and a move names a tile and two.")
     position = use_tile(position, tile, origin, target) if tile else build(position, target)
     if position.builds_left and not position.board.hexes_of[position.terrain] & position.free:
-        deck, position = _redraw(deck._replace(passed_over=()), position)
+        deck, position = redraw(deck._replace(passed_over=()), position)
         return State(setup, table, deck, turn, position, version + 1, None)
     return pack(State, (setup, table, deck, turn, position, version + 1, state))
 
@@ -49,7 +48,7 @@ def act_otherwise(state: State, entry: Entry) -> State:
     position = act(state.position, Action(ActionType(entry.type), *entry[2:5]))
     after = state._replace(position=position, version=state.version + 1, undo_to=state)
     if position.builds_left and not find_builds(position):
-        deck, position = _redraw(state.deck._replace(passed_over=()), position)
+        deck, position = redraw(state.deck._replace(passed_over=()), position)
         return after._replace(deck=deck, position=position, undo_to=None)
     return after
 
@@ -83,13 +82,13 @@ def end_turn(state: State, entry: Entry) -> State:
         table = _settle_timeouts(table, seat)
     deck = draw(deck, seat)
     seat = (seat + 1) % setup.seats
-    if seat == table.first_seat and position.last_round:
+    if (seat == table.first_seat and position.last_round) or turn.number == setup.last_turn:
         table = table._replace(status=Status.SCORING, end_reason=EndReason.COMPLETED)
         position = position._replace(tiles=all_tiles, terrain=None)
         return State(setup, table, deck, turn, position, version + 1, None)
     position = begin_turn(position, all_tiles, seat, get_card(deck, seat))
     if not position.board.hexes_of[position.terrain] & position.free:
-        deck, position = _redraw(deck, position)
+        deck, position = redraw(deck, position)
     turn = pack(Turn, (turn.number + 1, version + 1))
     return pack(State, (setup, table, deck, turn, position, version + 1, None))
 
@@ -99,7 +98,7 @@ def begin_turn(
 ) -> Position:
     board, settlements, free = position.board, position.settlements, position.free
     own = settlements[seat]
-    builds = min(BUILDS_PER_TURN, SUPPLY - own.bit_count())
+    builds = min(BUILDS_PER_TURN, board.pieces[seat] - own.bit_count())
     nomads = position.nomads and forget_turn(position.nomads)
     fields = (board, settlements, all_tiles, free, seat, terrain, 0, builds, around(own), nomads)
     return pack(Position, fields)
@@ -128,7 +127,7 @@ def refuse_seat(state: State) -> Refusal:
     )
 
 
-def _redraw(deck: Deck, position: Position) -> tuple[Deck, Position]:
+def redraw(deck: Deck, position: Position) -> tuple[Deck, Position]:
     # This ends: land outnumbers pieces, and rivals hold at most 4 of a terrain's 5 cards.
     while not find_builds(position):
         deck = draw(deck, position.seat, no_room=True)

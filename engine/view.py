@@ -29,6 +29,8 @@ class View(NamedTuple):
     removed: tuple[Terrain, ...]
     commitment: str
     seed: bytes | None
+    # The number of the turn after which a scenario is scored.
+    last_turn: int | None = None
 
 
 class Loss(NamedTuple):
@@ -74,6 +76,7 @@ def look(state: State, seat: int | None, *, undo_limit: int | None = None) -> Vi
         removed=tuple(card.terrain for card in deck.removed),
         commitment=commit_to(setup.seed),
         seed=setup.seed if state.table.status in ENDED else None,
+        last_turn=setup.last_turn,
     )
 
 

@@ -7,8 +7,9 @@ import strawberry
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey
+from api.graphql.core.permissions import IsAppKey, IsPlayer
 from games.common.fields import Json
+from games.offline.uploads import UploadInput, upload_game
 from games.play.shapes.games import Game
 from games.records.checking import read_record
 from games.records.exporting import export_record
@@ -39,3 +40,17 @@ class Mutation:
         idempotency_key: IdempotencyKey = None,
     ) -> Game:
         return import_record(info.context.with_key(idempotency_key), read_record(record))
+
+    @strawberry.mutation(
+        description="Add a game that was played offline to your games. A repeat gives the same.",
+        metadata=costs(loads=50),
+        permission_classes=[IsPlayer],
+    )
+    def upload_game(
+        self,
+        info: Info,
+        record: Annotated[Json, about("Its record.")],
+        seat: Annotated[int, about("The seat that you played.")],
+    ) -> Game:
+        request = UploadInput.read({"record": record, "seat": seat})
+        return upload_game(info.context.caller, request)[0]

@@ -22,6 +22,7 @@ from api.graphql import (
     ratings,
     records,
     rulebook,
+    scenarios,
     sessions,
     tables,
     tournaments,
@@ -47,6 +48,7 @@ SUBJECTS = (
     matchmaking,
     challenges,
     tournaments,
+    scenarios,
     events,
     nodes,
 )

@@ -7,15 +7,16 @@ import strawberry
 
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
+from api.graphql.core.cost import costs
 from api.graphql.core.permissions import IsPlayer, MayWrite
 from api.graphql.core.shapes import expose
 from games.accounts.callers import Caller
 from games.play import seen
 from games.play.shapes.games import Game, SeenInput
-from games.tables import creating, leaving, rematches, seating
-from games.tables.shapes import BotsInput, GameInput
+from games.tables import creating, leaving, rematches, retries, seating
+from games.tables.shapes import BotsInput, GameInput, RetryInput
 
-expose(Game, GameInput, BotsInput)
+expose(Game, GameInput, BotsInput, RetryInput)
 
 
 def offer(use_case: Callable[[Caller, str], Game], permission: Any, description: str) -> Any:
@@ -77,6 +78,20 @@ class Mutation:
         version: Annotated[int, about("The newest version seen.")],
     ) -> Game:
         return seen.mark_seen(info.context.caller, game_id, SeenInput.read({"version": version}))
+
+    @strawberry.mutation(
+        description="Play on from one of your turns of a finished game, against bots.",
+        metadata=costs(loads=20),
+        permission_classes=[IsPlayer],
+    )
+    def retry_game(
+        self,
+        info: Info,
+        game_id: GameId,
+        input: Annotated[RetryInput, about("From where, and against whom.")],
+        idempotency_key: IdempotencyKey = None,
+    ) -> Game:
+        return retries.retry(info.context.with_key(idempotency_key), game_id, input)
 
     rematch = offer(rematches.rematch, MayWrite, "Play again. All who ask get the same new game.")
     join_game = offer(seating.join, MayWrite, "Accept an invitation or take an open seat.")

@@ -58,8 +58,8 @@ class Job(NamedTuple):
     calls_out: bool = False
     # Whether it plays actions in that game.
     is_move: bool = False
-    # It queues behind its tenant's jobs of this rank or a lower one, and ahead of the rest.
-    rank: int = 0
+    # It takes its place in the queue as if it had come this many seconds later.
+    handicap: float = 0
 
     @property
     def move(self) -> str | None:
@@ -74,6 +74,7 @@ class _Call:
     is_abandoned: Callable[[], bool]
     # The only thing that its caller awaits, so a request wakes its task just once.
     outcome: asyncio.Future[Any]
+    place: float
     # Set while it is queued.
     timer: asyncio.TimerHandle | None = None
 
@@ -98,7 +99,14 @@ class Dispatcher:
         """
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         in_context = partial(copy_context().run, work)
-        call = _Call(job, self._list_limits(job), in_context, is_abandoned, outcome)
+        call = _Call(
+            job,
+            self._list_limits(job),
+            in_context,
+            is_abandoned,
+            outcome,
+            time.monotonic() + job.handicap,
+        )
         if self._fits(call.limits):
             self._start(call)
         else:
@@ -124,7 +132,7 @@ class Dispatcher:
     def _enqueue(self, call: _Call) -> None:
         job, seconds = call.job, settings.KINGDOM_QUEUE_SECONDS
         queue = self._queues[job.priority].setdefault(job.tenant, deque())
-        ahead = bisect_right(queue, job.rank, key=lambda waiter: waiter.job.rank)
+        ahead = bisect_right(queue, call.place, key=lambda waiter: waiter.place)
         if ahead >= MIN_QUEUE:
             threads = min(self._list_limits(job._replace(game=None)).values())
             expected_wait = ahead * self._mean_seconds[job.priority] / threads

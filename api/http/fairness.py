@@ -1,8 +1,8 @@
 """Sharing a web process between the callers of one app.
 
-A caller's second request queues behind everybody's first. A player who keeps sending costly or
-refused requests is moved to the slow lane, which is one thread that all such callers share. Their
-moves are measured apart from their other requests, so they can still play.
+The more requests a caller has open, the further back the next one queues. A player who keeps
+sending costly or refused requests is moved to the slow lane, which is one thread that all such
+callers share. Their moves are measured apart from their other requests, so they can still play.
 """
 
 import asyncio
@@ -22,6 +22,8 @@ from games.common.errors import Code, Problem
 
 T = TypeVar("T")
 
+# How far back in the queue a request goes for each of its sender's that has no answer yet.
+HANDICAP_SECONDS = 0.1
 # An ordinary request takes less CPU than this. Only what it takes beyond that counts against it.
 FREE_SECONDS, FREE_SECONDS_ON_LOOP = 0.015, 0.001
 # What a request that is over a rate limit counts as.
@@ -84,12 +86,14 @@ async def serve(
     def is_over_share() -> bool:
         return is_metered and not job.calls_out and _used.find_wait(account) > 0
 
-    async def run(rank: int) -> T:
+    async def run(earlier: int) -> T:
         # A request leaves the usual queue if its sender goes over their share while it waits.
         if not is_over_share():
-            queued = job._replace(tenant=tenant and tenant.app_pk, rank=rank)
+            queued = job._replace(
+                tenant=tenant and tenant.app_pk, handicap=earlier * HANDICAP_SECONDS
+            )
             # A move that queues behind its own sender's earns no time back.
-            watch = refunds.watch(sender, job) if job.is_move and not rank else nullcontext()
+            watch = refunds.watch(sender, job) if job.is_move and not earlier else nullcontext()
             with suppress(Withdrawn), watch:
                 return await dispatch(
                     queued, measure_work, lambda: is_abandoned() or is_over_share()

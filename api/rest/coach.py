@@ -3,8 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http.views import ApiView
-from api.rest.openapi import operation
-from api.rest.rulebook import ACCEPT_LANGUAGE
+from api.rest.openapi import ACCEPT_LANGUAGE, operation
 from games.coach.advice import ask_for_hint, ask_for_review
 from games.coach.shapes import AdviceStatus, Hint, Review
 

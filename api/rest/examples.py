@@ -24,6 +24,25 @@ _FIRST_GAME = [{"name": name} for name in ("tavern", "paddock", "oasis", "farm")
 _AT = "2026-01-31T12:00:00Z"
 _BUILDS = [{"type": "build", "to": name} for name in ("E4", "F4", "E5")]
 
+_RECORD = {
+    "format": "kingdom-record",
+    "format_version": 1,
+    "rules_version": 1,
+    "created_at": _AT,
+    "status": "aborted",
+    "end_reason": "aborted",
+    "options": {},
+    "setup": {"sections": _FIRST_GAME, "goals": ["fishermen", "knights", "merchants"]},
+    "seats": [{}, {}],
+    "seed": bytes(32).hex(),
+    "commitment": hashlib.sha256(bytes(32)).hexdigest(),
+    "cards": [],
+    "log": [
+        {"version": 1, "at": _AT, "type": "joined", "seat": 0, "by": "player"},
+        {"version": 2, "at": _AT, "type": "aborted", "by": "app"},
+    ],
+}
+
 # By operation. An ID token or a refresh token is the reader's to get.
 BODIES: dict[str, Any] = {
     "change_app": {"allow_guests": True, "chat": "phrases"},
@@ -52,26 +71,25 @@ BODIES: dict[str, Any] = {
         "closes_at": "2099-01-02T00:00:00Z",
     },
     "create_tournament": {"name": "Spring cup", "seats": 2, "rounds": 3, "turn_seconds": 120},
+    "put_scenario": {
+        "name": "First steps",
+        "bots": ["easy"],
+        "turns": 1,
+        "stars": [3, 5, 6],
+        "setup": {
+            "preset": "first_game",
+            "cards": ["grass"],
+            "start": [{"settlements": ["E4", "F4"]}, {"settlements": []}],
+        },
+    },
+    "retry_game": {"version": 3},
     "score_position": {
         "sections": _FIRST_GAME,
         "goals": ["knights"],
         "settlements": [["E4", "F4"], ["A7"]],
     },
-    "import_record": {
-        "format": "kingdom-record",
-        "format_version": 1,
-        "rules_version": 1,
-        "created_at": _AT,
-        "status": "aborted",
-        "end_reason": "aborted",
-        "options": {},
-        "setup": {"sections": _FIRST_GAME, "goals": ["fishermen", "knights", "merchants"]},
-        "seats": [{}, {}],
-        "seed": bytes(32).hex(),
-        "commitment": hashlib.sha256(bytes(32)).hexdigest(),
-        "cards": [],
-        "log": [{"version": 1, "at": _AT, "type": "aborted", "by": "app"}],
-    },
+    "import_record": _RECORD,
+    "upload_game": {"record": _RECORD, "seat": 0},
     "create_webhook": {"url": "https://hooks.invalid/kingdom", "events": ["game.finished"]},
     "change_webhook": {"events": ["turn.started", "game.finished"]},
     "rotate_webhook_secret": {"overlap_seconds": 3600},
@@ -81,6 +99,7 @@ BODIES: dict[str, Any] = {
 AS_A_PLAYER = {
     *("play", "get_game", "get_hint", "mark_seen", "send_message", "resign_game", "create_ticket"),
     *("attempt_challenge", "join_tournament", "leave_tournament"),
+    *("start_scenario", "retry_game", "upload_game"),
 }
 
 
@@ -96,4 +115,6 @@ def add_examples(result: dict[str, Any], **unused: object) -> dict[str, Any]:
                 is_player = parameter["name"] == "X-Player" and name in AS_A_PLAYER
                 if is_player or parameter["name"] == "player_id":
                     parameter["example"] = "ada"
+                elif parameter["name"] == "slug":
+                    parameter["example"] = "first-steps"
     return result | {"info": result["info"] | {"description": FIRST_STEPS}}

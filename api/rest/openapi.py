@@ -29,6 +29,7 @@ IDEMPOTENCY_HEADER = OpenApiParameter(
     "header",
     description="A repeat with the same key changes nothing, and gets the same answer.",
 )
+ACCEPT_LANGUAGE = OpenApiParameter("Accept-Language", str, "header", description="`en` or `de`.")
 LINK = OpenApiParameter("link", str, description="From `POST /links`, in place of the headers.")
 PROBLEM = OpenApiResponse(errors.ProblemDetails, "An error.")
 

@@ -2,9 +2,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http.parsing import read_json
-from api.http.permissions import IsAppKey
+from api.http.permissions import IsAppKey, IsPlayer
 from api.http.views import ApiView
 from api.rest.openapi import operation
+from games.offline.uploads import UploadInput, upload_game
 from games.play.shapes.games import Game
 from games.records.checking import read_record
 from games.records.exporting import export_record
@@ -29,3 +30,11 @@ class RecordsView(ApiView):
     def post(self, request: Request) -> Response:
         """Replay a record and store it, with nobody in its seats."""
         return Response(import_record(self.caller, read_record(read_json(request.body))), 201)
+
+
+class MyGamesView(ApiView):
+    @operation("upload_game", {200: Game, 201: Game}, body=UploadInput, permission=IsPlayer, cost=5)
+    def post(self, request: Request) -> Response:
+        """Add a game that was played offline to the caller's games. A repeat gives the same."""
+        game, is_new = upload_game(self.caller, self.read_body(UploadInput))
+        return Response(game, 201 if is_new else 200)

@@ -1,14 +1,11 @@
 from django.utils.translation import get_language_from_request
-from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http.views import ApiView
-from api.rest.openapi import operation
+from api.rest.openapi import ACCEPT_LANGUAGE, operation
 from games.rulebook.catalogue import Rules, get_rules
 from games.rulebook.scores import PositionInput, Result, score
-
-ACCEPT_LANGUAGE = OpenApiParameter("Accept-Language", str, "header", description="`en` or `de`.")
 
 
 class RulesView(ApiView):

@@ -8,8 +8,8 @@ from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.callers import Caller
 from games.play.shapes.games import Game
-from games.tables import leaving, rematches, seating
-from games.tables.shapes import BotsInput
+from games.tables import leaving, rematches, retries, seating
+from games.tables.shapes import BotsInput, RetryInput
 
 
 class TableView(ApiView):
@@ -65,3 +65,12 @@ class BotsView(ApiView):
     def post(self, request: Request, game_id: str) -> Response:
         """For the app or the game's creator: fill open seats with bots."""
         return Response(seating.add_bots(self.caller, game_id, self.read_body(BotsInput)))
+
+
+class RetryView(ApiView):
+    @operation(
+        "retry_game", {201: Game}, body=RetryInput, idempotent=True, permission=IsPlayer, cost=5
+    )
+    def post(self, request: Request, game_id: str) -> Response:
+        """Play on from one of your turns of a finished game, against bots and with a new deck."""
+        return Response(retries.retry(self.caller, game_id, self.read_body(RetryInput)), 201)

@@ -6,6 +6,7 @@ from random import Random
 from typing import TypeAlias
 
 from engine.bots import master, planner, simple
+from engine.bots.casual import choose_casually
 from engine.bots.search import OutOfTime, never
 from engine.game import apply, to_entry
 from engine.state import Action, Entry, State
@@ -20,6 +21,7 @@ __all__ = [
     "OutOfTime",
     "finish_turn",
     "make_bot",
+    "name_chance",
     "never",
     "play_turn",
 ]
@@ -33,6 +35,7 @@ class BotLevel(StrEnum):
 
     RANDOM = "random"
     EASY = "easy"
+    CASUAL = "casual"
     MEDIUM = "medium"
     HARD = "hard"
     EXPERT = "expert"
@@ -44,7 +47,7 @@ class BotLevel(StrEnum):
 BOTS_VERSION = 1
 
 # Fitted by the arena to the base games of docs/bots.md.
-RATINGS = dict(zip(BotLevel, (584, 1000, 1485, 1660, 1818, 1876), strict=True))
+RATINGS = dict(zip(BotLevel, (584, 1000, 1230, 1485, 1660, 1818, 1876), strict=True))
 
 
 def make_bot(strength: planner.Strength) -> Bot:
@@ -54,11 +57,22 @@ def make_bot(strength: planner.Strength) -> Bot:
 BOTS: dict[BotLevel, Bot] = {
     BotLevel.RANDOM: lambda view, chance, out_of_time: [simple.choose_at_random(view, chance)],
     BotLevel.EASY: lambda view, chance, out_of_time: [simple.choose_greedily(view, chance)],
+    BotLevel.CASUAL: lambda view, chance, out_of_time: [choose_casually(view, chance)],
     BotLevel.MEDIUM: make_bot(planner.MEDIUM),
     BotLevel.HARD: make_bot(planner.HARD),
     BotLevel.EXPERT: make_bot(planner.EXPERT),
     BotLevel.MASTER: lambda view, chance, out_of_time: master.plan_turn(view, out_of_time),
 }
+
+
+def name_chance(state: State, game_id: object | None) -> str:
+    """The seed of a bot's random choices in this turn.
+
+    It must not come from the deck's seed, which those choices could give away. Scripted games, and
+    those with no `game_id`, all have the same one, so that their bots repeat themselves.
+    """
+    source = "scripted" if state.setup.is_scripted or game_id is None else game_id
+    return f"{source}:{state.turn.number}"
 
 
 def finish_turn(

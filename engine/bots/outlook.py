@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from math import ceil
 from typing import NamedTuple, TypeAlias
 
+from engine.board import SUPPLY
 from engine.hexes import Hexes, unpack
 from engine.names import LAND, Terrain
-from engine.state import BUILDS_PER_TURN, SUPPLY, Position
+from engine.state import BUILDS_PER_TURN, Position
 from engine.tile_rules import Builds
 from engine.view import View
 

@@ -40,6 +40,9 @@ class Planner:
     def __init__(self, view: View, strength: Strength, out_of_time: OutOfTime = never) -> None:
         self._view, self._strength, self._out_of_time = view, strength, out_of_time
         self.outlook = look_out(view.position, view.table.first_seat or 0)
+        if view.last_turn:
+            rounds = (view.last_turn - view.turn.number) // len(view.table.seats)
+            self.outlook = self.outlook._replace(turns_left=min(self.outlook.turns_left, rounds))
         if strength.foresight:
             # The appraisal stands for all later cards, and counting tells most about the next.
             counted = count_next_draw(view)
@@ -50,7 +53,9 @@ class Planner:
 
     def choose(self) -> Plan:
         best = max(self.weigh(self.searcher.search(self._view.position)), key=itemgetter(0))
-        if self.outlook.turns_left or not self._strength.finishes or self._out_of_time():
+        # A scenario with a limit on turns is played for gold, and not for the win.
+        finishes = self._strength.finishes and not self._view.last_turn
+        if self.outlook.turns_left or not finishes or self._out_of_time():
             return best
         endgame = Endgame(self._view, self._strength.weights, self._out_of_time)
         return endgame.choose(endgame.list_last_turns(best))

@@ -8,6 +8,7 @@ from django.db.models import Case, F, Func, OuterRef, Q, QuerySet, Subquery, Whe
 from django.utils import timezone
 
 from engine.chance import commit_to
+from engine.formats.setups import describe_setup
 from games.accounts import access
 from games.accounts.callers import Caller
 from games.challenges import shapes
@@ -15,7 +16,7 @@ from games.common.enums import ChallengeStatus
 from games.common.paging import Slice, slice_by_pk
 from games.common.shapes import Id
 from games.models import Attempt, Challenge
-from games.play.presenting import present_setup
+from games.play.shapes.games import Setup
 
 
 def get_challenge(caller: Caller, challenge_id: str) -> shapes.Challenge:
@@ -112,7 +113,9 @@ def _present(caller: Caller, row: Challenge, attempt: shapes.Attempt | None) -> 
         closes_at=row.closes_at,
         bots=row.bots,
         bots_version=row.bots_version,
-        setup=present_setup(setup, with_script=is_closed) if shows_board else None,
+        setup=Setup.model_validate(describe_setup(setup, with_script=is_closed))
+        if shows_board
+        else None,
         commitment=commit_to(setup.seed),
         seed=setup.seed.hex() if is_closed else None,
         par=present_par(row),

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine import state
 from engine.bots import coach
-from engine.hexes import NAMES
+from engine.formats.actions import describe_action
 from games.coach.reasons import describe_reason
 from games.coach.shapes import Action, Hint, Reason, Review, SeatReview, TurnReview
 from games.common.fields import Json
@@ -57,14 +57,4 @@ def present_review(found: coach.Review) -> Review:
 
 
 def _actions(actions: Iterable[state.Action]) -> list[Action]:
-    return [
-        Action.model_validate(
-            {
-                "type": kind,
-                "tile": tile,
-                "from": NAMES.get(origin or 0),
-                "to": NAMES.get(target or 0),
-            }
-        )
-        for kind, tile, origin, target in actions
-    ]
+    return [Action.model_validate(describe_action(action)) for action in actions]

@@ -62,7 +62,7 @@ class Problem(Exception):
 
     @classmethod
     def from_refusal(cls, refusal: Refusal) -> "Problem":
-        problem = cls(refusal.rule, refusal.detail)
+        problem = cls(refusal.rule, refusal.detail, pointer=refusal.pointer)
         problem.params = dict(refusal.params)
         if refusal.action is not None:
             problem.params["action"] = refusal.action

@@ -14,11 +14,12 @@ from pydantic import (
     BeforeValidator,
     Field,
     StrictInt,
+    StringConstraints,
     WithJsonSchema,
 )
 
 from engine.bots import BotLevel
-from engine.hexes import BY_NAME, Hexes, name_all
+from engine.hexes import BY_NAME
 from engine.names import (
     LAND,
     Expansion,
@@ -139,6 +140,12 @@ Name = Annotated[
     Field(min_length=1, max_length=settings.KINGDOM_MAX_NAME_LENGTH),
     AfterValidator(_read_name),
 ]
+Slug = Annotated[
+    Id,
+    StringConstraints(
+        strip_whitespace=True, to_lower=True, pattern="^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+    ),
+]
 Remark = Annotated[str, Field(min_length=1, max_length=500), AfterValidator(_read_remark)]
 JSON_OBJECT = WithJsonSchema({"type": "object", "additionalProperties": True})
 JsonObject = Annotated[Json, JSON_OBJECT]
@@ -172,7 +179,3 @@ Metadata = Annotated[Json, AfterValidator(_check_metadata), JSON_OBJECT]
 TurnSeconds = Annotated[StrictInt, Field(ge=5, le=14 * DAY)]
 BotName = Annotated[BotLevel, one_of("bot", BotLevel)]
 Opponents = Annotated[list[BotName], Field(min_length=MIN_SEATS - 1, max_length=MAX_SEATS - 1)]
-
-
-def name_hexes(hexes: Hexes) -> list[Hex]:
-    return cast("list[Hex]", name_all(hexes))

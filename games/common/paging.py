@@ -89,12 +89,13 @@ def read_cursor(cursor: str, kind: str, *bounds: int) -> list[int]:
     raise Problem(Code.INVALID_REQUEST, detail, pointer="/cursor")
 
 
-def slice_by_pk(rows: QuerySet[Row], query: PageQuery) -> Slice[Row]:
-    """A page of rows, newest first."""
+def slice_by_pk(rows: QuerySet[Row], query: PageQuery, *, oldest_first: bool = False) -> Slice[Row]:
+    """A page of rows, by default newest first."""
     kind, select_all = rows.model.__name__.lower(), rows.all
     if query.cursor is not None:
-        rows = rows.filter(pk__lt=read_cursor(query.cursor, kind, 2**63)[0])
-    found = list(rows.order_by("-pk")[: query.limit + 1])
+        [last] = read_cursor(query.cursor, kind, 2**63)
+        rows = rows.filter(pk__gt=last) if oldest_first else rows.filter(pk__lt=last)
+    found = list(rows.order_by("pk" if oldest_first else "-pk")[: query.limit + 1])
     page = found[: query.limit]
     cursors = [write_cursor(kind, row.pk) for row in page]
     return Slice(page, cursors, len(found) > len(page), select_all)

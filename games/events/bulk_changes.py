@@ -1,6 +1,5 @@
 """Changing any number of an endpoint's deliveries: a batch at once, and the rest in a worker."""
 
-import time
 from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import Any
@@ -19,6 +18,8 @@ from games.runtime.tasks import Task
 Kind = BulkChange.Kind
 
 BATCH = 1000
+# That is faster than deliveries are sent, and leaves the database time to send them.
+BATCHES_A_SWEEP = 3
 MAX_COUNTED = 1_000_000
 
 
@@ -45,14 +46,12 @@ def begin(webhook: Webhook, kind: Kind, since: datetime | None = None) -> int:
 def continue_bulk_change(change_pk: int) -> None:
     row = BulkChange.objects.filter(pk=change_pk)
     with due_work.claim(row) as change:
-        stop_at = time.monotonic() + due_work.LEASE.total_seconds() / 2
-        # Disabling or enabling the endpoint deletes the row, which ends the change.
-        while change and row.update(done_up_to=change.done_up_to):
-            if time.monotonic() > stop_at:
-                due_work.release(change)
-                return
-            if not _apply_batch(change):
-                row.delete()
+        if change is None:
+            return
+        if all(_apply_batch(change) for _ in range(BATCHES_A_SWEEP)):
+            due_work.release(change, done_up_to=change.done_up_to)
+        else:
+            row.delete()
 
 
 def _apply_batch(change: BulkChange) -> bool:

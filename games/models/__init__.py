@@ -8,6 +8,7 @@ from games.models.messages import Message
 from games.models.moderation import Block, InvitationNote, Report
 from games.models.players import FormerIdentity, Identity, Player, RefreshToken, Token
 from games.models.runtime import Count, Heartbeat, Outage
+from games.models.scenarios import Scenario, ScenarioBest
 from games.models.standings import RatingChange, RatingCount, Standing
 from games.models.tickets import Ticket, TicketQueue
 from games.models.tournaments import Entrant, Pairing, Ranking, Tournament

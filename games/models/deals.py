@@ -3,9 +3,9 @@ from collections.abc import Sequence
 from django.db import models
 
 from engine.board import Section
-from engine.hexes import BY_NAME, NAMES
+from engine.hexes import BY_NAME, NAMES, Hexes, gather, name_all
 from engine.names import Goal, Terrain, Tile
-from engine.setup import Setup
+from engine.setup import Setup, Start
 from games.models.fields import CompactJSONField
 
 
@@ -32,6 +32,13 @@ class Deal(models.Model):
         }
         if setup.nomads:
             self.setup["nomads"] = {NAMES[space]: tile for space, tile in setup.nomads}
+        if setup.start:
+            self.setup["start"] = [
+                [name_all(seat.settlements), name_all(seat.tiles), seat.supply]
+                for seat in setup.start
+            ]
+        if setup.turns:
+            self.setup["turns"] = setup.turns
 
     def load_setup(self) -> Setup:
         stored, fixed = self.setup, self.setup.get("nomads", {})
@@ -45,4 +52,13 @@ class Deal(models.Model):
             rules_version=self.rules_version,
             expansions=tuple(stored.get("expansions", ())),
             nomads=tuple(sorted((BY_NAME[space], Tile(tile)) for space, tile in fixed.items())),
+            start=tuple(
+                Start(_gather(settlements), _gather(tiles), supply)
+                for settlements, tiles, supply in stored.get("start", ())
+            ),
+            turns=stored.get("turns"),
         )
+
+
+def _gather(names: Sequence[str]) -> Hexes:
+    return gather(BY_NAME[name] for name in names)

@@ -52,6 +52,9 @@ class Game(Deal, DueWork):
     challenge = models.ForeignKey("Challenge", related_name="games", **by_public_id())
     tournament = models.ForeignKey("Tournament", related_name="games", **by_public_id())
     round = models.SmallIntegerField(null=True)
+    # Its scenario's `slug` and `stars` as they were when it began, and the stars that it `earned`.
+    scenario = CompactJSONField(null=True)
+    retry_of = models.UUIDField(null=True)
 
     # An index of the log, which only the journal writes.
     version = models.PositiveIntegerField(default=0)

@@ -1,12 +1,12 @@
 """Replaying a game's log, and comparing what follows from it with what is stored."""
 
+from engine.formats.games import describe_result
 from engine.game import replay
 from engine.names import Status
 from engine.scoring import score_game
 from engine.tables import get_bot
 from games.models import Game
 from games.play import damage, replays
-from games.rulebook.scores import present_result
 
 
 def find_differences(game_pk: int) -> list[str]:
@@ -36,7 +36,7 @@ def _compare(game: Game) -> list[str]:
         "player to move": (game.awaiting_id, seats[to_move].player_id if is_awaited else None),
         "result": (
             game.result,
-            present_result(score_game(state)).model_dump(mode="json") if is_scored else None,
+            describe_result(score_game(state)) if is_scored else None,
         ),
     }
     return [

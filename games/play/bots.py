@@ -10,7 +10,7 @@ from celery import shared_task
 from django.conf import settings
 from django.dispatch import receiver
 
-from engine.bots import BotLevel, never
+from engine.bots import BotLevel, name_chance, never
 from engine.state import Entry, State
 from engine.tables import get_bot
 from games.common.enums import Actor
@@ -83,10 +83,7 @@ def _get_level(state: State) -> BotLevel:
 
 def _choose_turn(game: Game, log: Sequence[Entry], state: State) -> list[Entry]:
     level = _get_level(state)
-    # A bot's random choices must not come from the deck's seed, which they could give away. All
-    # scripted games and challenges use the same source, so that their bots repeat themselves.
-    repeats = state.setup.is_scripted or game.challenge_id
-    chance = f"{'scripted' if repeats else game.public_id}:{state.turn.number}"
+    chance = name_chance(state, None if game.challenge_id else game.public_id)
     play_as = partial(play_turn, state.setup, log)
     try:
         if level in QUICK_BOTS:

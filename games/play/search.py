@@ -9,7 +9,7 @@ from engine.setup import Setup
 from engine.state import Entry
 
 # These take less time than sending them to another process would.
-QUICK_BOTS = (BotLevel.RANDOM, BotLevel.EASY)
+QUICK_BOTS = (BotLevel.RANDOM, BotLevel.EASY, BotLevel.CASUAL)
 
 
 def play_turn(

@@ -77,7 +77,7 @@ def read_game(public_id: UUID) -> Unlocked | None:
         return None
     revision, has_webhooks, *values = rows[0]
     game, seats = _take(Game, iter(values)), []
-    for name in ("setup", "metadata", "result"):
+    for name in ("setup", "metadata", "result", "scenario"):
         stored = getattr(game, name)
         setattr(game, name, stored and json.loads(stored))
     for row in rows:

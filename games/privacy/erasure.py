@@ -13,6 +13,8 @@ from games.events import outbox
 from games.models import Delivery, InvitationNote, Player, Recipient
 from games.moderation.reports import drop_evidence
 from games.moderation.withdrawal import withdraw
+from games.offline.uploads import select_uploads
+from games.tables.retention import delete_games
 
 
 def erase_player(caller: Caller, player_id: str) -> None:
@@ -41,10 +43,12 @@ def erase(player: Player, by: Actor) -> None:
         player.rating_changes.all(),
         player.attempts.filter(challenge__status=ChallengeStatus.CLOSED),
         player.blocks.all(),
+        player.bests.all(),
         Recipient.objects.filter(player=player),
         InvitationNote.objects.filter(Q(sender=player) | Q(receiver=player)),
     ):
         rows.delete()
+    delete_games(list(select_uploads(player).values_list("pk", flat=True)))
     former_identities.drop_unclaimed_sanctions(player)
     outbox.publish_about_player(EventType.PLAYER_ERASED, before)
 

@@ -75,6 +75,7 @@ def _list_all(player: Player, *, for_app: bool) -> dict[str, Batches]:
             present_attempts(player.attempts.filter(pk__in=[row.pk for row in batch]))
             for batch in read_in_batches(player.attempts.all())
         ),
+        "scenarios": _show(player.bests.all(), _copy_to(shapes.HeldBest)),
         "tournaments": _show(player.entries.select_related("tournament"), _present_entry),
         "tokens": _show(player.tokens.all(), _copy_to(shapes.HeldToken)),
         "refresh_tokens": _show(player.refresh_tokens.all(), _copy_to(shapes.HeldRefreshToken)),
@@ -106,6 +107,7 @@ def _present_seat(seat: Seat) -> shapes.HeldSeat:
         game=Id(str(seat.game.public_id)),
         game_status=Status(seat.game.status),
         created_game=seat.game.creator_id == seat.player_id,
+        uploaded=seat.game.imported,
         seat=seat.number,
         status=SeatStatus(seat.status),
         seen_version=seat.seen_version,

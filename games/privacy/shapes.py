@@ -29,6 +29,7 @@ class HeldSeat(Output):
     game: Id
     game_status: Status
     created_game: bool
+    uploaded: bool
     seat: int
     status: SeatStatus
     seen_version: int
@@ -51,6 +52,14 @@ class HeldEntry(Output):
     withdrawn_at: datetime | None
 
 
+class HeldBest(Output):
+    """The player's best game of a scenario."""
+
+    slug: str
+    gold: int
+    stars: int
+
+
 class PlayerFacts(Output):
     player: PlayerDetails
     created_at: datetime
@@ -68,6 +77,7 @@ class PlayerExport(PlayerFacts):
 
     rating_changes: list[RatingChange]
     attempts: list[Attempt]
+    scenarios: list[HeldBest]
     tournaments: list[HeldEntry]
     tokens: list[HeldToken]
     refresh_tokens: list[HeldRefreshToken]

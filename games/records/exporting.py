@@ -1,8 +1,8 @@
 """Exporting a record."""
 
 from engine.errors import Rule
+from engine.formats.records import describe_record
 from engine.names import ENDED
-from engine.record import list_draws
 from games.accounts import access
 from games.accounts.callers import Caller
 from games.common.errors import Problem
@@ -11,8 +11,7 @@ from games.play.access import find_game, require_unsealed
 from games.play.log import read_entries
 from games.play.presenting import present_game
 from games.play.shapes.options import Options
-from games.records.checking import list_nomad_tiles
-from games.records.shapes import BASE_FORMAT_VERSION, FORMAT, FORMAT_VERSION, Record
+from games.records.shapes import Record
 
 
 def export_record(caller: Caller, game_id: str) -> Record:
@@ -23,27 +22,20 @@ def export_record(caller: Caller, game_id: str) -> Record:
         raise Problem(Rule.GAME_NOT_ACTIVE, detail, status=row.status)
     replayed = replays.load(row, seats)
     setup = replayed.state.setup
-    if setup.cards and not row.challenge_id:
+    # A player's own game has a script only if it is a scenario's, a retry or an upload.
+    if setup.cards and not (row.challenge_id or row.creator_id):
         access.require_app(caller, "export a scripted game")
     game = present_game(replayed, caller).model_dump()
     return Record.model_validate(
-        {
-            "format": FORMAT,
-            "format_version": FORMAT_VERSION if setup.expansions else BASE_FORMAT_VERSION,
-            **{
-                name: game[name]
-                for name in ("rules_version", "id", "created_at", "status", "end_reason")
-            },
+        describe_record(replayed.state, replays.load_log(row, row.version))
+        | {
+            "id": game["id"],
+            "created_at": game["created_at"],
             "options": {name: game[name] for name in Options.model_fields},
-            "setup": game["setup"],
             "seats": [
-                {"player": s["player"], "invited": s["seat"] in setup.invited}
-                for s in game["seats"]
+                {"player": seat["player"], "invited": seat["seat"] in setup.invited}
+                for seat in game["seats"]
             ],
-            "seed": game["deck"]["seed"],
-            "commitment": game["deck"]["commitment"],
-            "cards": list_draws(setup, replays.load_log(row, row.version)),
-            "nomads": list_nomad_tiles(setup),
             "log": [entry.model_dump() for entry in read_entries(row, 0, row.version)],
             "result": game["result"],
         }

@@ -1,7 +1,10 @@
 """Importing a record."""
 
+from collections.abc import Sequence
+
+from engine.formats.records import Checked
 from games.accounts.callers import Caller
-from games.models import Game
+from games.models import Game, Player
 from games.play.idempotency import run_once
 from games.play.journal import Journal
 from games.play.presenting import present_game
@@ -20,11 +23,18 @@ def import_record(caller: Caller, record: Record) -> shapes.Game:
 
 def _store(caller: Caller, record: Record) -> Replayed:
     require_opt_in(caller.app, record.setup.expansions, "/setup/expansions")
-    log, state = check_record(record)
-    row = Game(app=caller.app, imported=True, created_at=record.created_at, **dict(record.options))
+    row = Game(app=caller.app, **dict(record.options))
+    return store_record(row, record, check_record(record), [None] * len(record.seats))
+
+
+def store_record(
+    row: Game, record: Record, checked: Checked, players: Sequence[Player | None]
+) -> Replayed:
+    log, state = checked
+    row.imported, row.created_at = True, record.created_at
     row.store_setup(state.setup)
     row.result = record.result and record.result.model_dump(mode="json")
-    journal = Journal.begin(row, [None] * len(record.seats))
+    journal = Journal.begin(row, players)
     for entry, listed in zip(log, record.log, strict=True):
         journal.restore(entry, listed.by, listed.at, listed.deadline)
     Journal.store_new([journal])

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StrictBool, StrictInt
 
+from engine.board import SUPPLY
+from engine.formats.setups import MAX_SCRIPTED_CARDS
 from engine.hexes import SIZE
 from engine.names import ENDED, EndReason, EntryType, Goal, Status
 from engine.setup import MAX_SEATS, MIN_SEATS
@@ -12,11 +14,8 @@ from games.common.enums import Actor
 from games.common.fields import BotName, CardName, Expansions, HexName, TileName, Time, one_of
 from games.common.shapes import Input, is_none
 from games.play.shapes.options import Options
-from games.rulebook.setups import MAX_SCRIPTED_CARDS, GoalsInPlay, NomadTiles, Sections
+from games.rulebook.setups import GoalsInPlay, NomadTiles, Sections
 
-FORMAT: Literal["kingdom-record"] = "kingdom-record"
-# A base game's record has format 1. Format 2 adds expansions.
-BASE_FORMAT_VERSION, FORMAT_VERSION = 1, 2
 MAX_ENTRIES = 5000
 # The released schema promises this bound, so it must not grow with the number of goals.
 MAX_SCORE_LINES = 12
@@ -36,6 +35,20 @@ Reason = Annotated[EndReason, one_of("end reason", EndReason)]
 Cards = Annotated[list[CardName], Field(max_length=MAX_ENTRIES, fail_fast=True)]
 
 
+class RecordTile(Input):
+    tile: TileName
+    hex: HexName
+
+
+Tiles = Annotated[list[RecordTile], Field(max_length=SIZE * SIZE, fail_fast=True)]
+
+
+class RecordStart(Input):
+    settlements: Annotated[list[HexName], Field(max_length=SUPPLY)]
+    tiles: Tiles
+    supply: StrictInt
+
+
 class RecordSetup(Input):
     sections: Sections
     goals: GoalsInPlay
@@ -44,6 +57,12 @@ class RecordSetup(Input):
     expansions: Annotated[Expansions | None, Field(exclude_if=is_none)] = None
     nomads: Annotated[NomadTiles | None, Field(exclude_if=is_none)] = None
     """The nomad tiles that the app fixed."""
+    start: Annotated[list[RecordStart] | None, Field(exclude_if=is_none, max_length=MAX_SEATS)] = (
+        None
+    )
+    """The position that the game began from."""
+    turns: Annotated[StrictInt | None, Field(exclude_if=is_none)] = None
+    """A scenario's limit on turns."""
 
 
 class RecordPlayer(Input):
@@ -56,14 +75,6 @@ class RecordSeat(Input):
     """Who sat here. An import forgets it."""
     invited: StrictBool = False
     """Whether the seat began with an invitation."""
-
-
-class RecordTile(Input):
-    tile: TileName
-    hex: HexName
-
-
-Tiles = Annotated[list[RecordTile], Field(max_length=SIZE * SIZE, fail_fast=True)]
 
 
 class RecordLoss(Input):

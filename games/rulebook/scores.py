@@ -7,13 +7,15 @@ from pydantic import AfterValidator, Field, model_validator
 
 from engine.board import ALL_LETTERS, LETTERS, Board, lay_board, read_board
 from engine.errors import Rule
+from engine.formats.games import describe_result
+from engine.formats.starts import can_hold_settlement
 from engine.hexes import BY_NAME, NOWHERE, ONLY, SIZE, Hexes
-from engine.names import LAND, Expansion, Goal, Terrain
+from engine.names import Expansion, Goal
 from engine.rulesets import get_newest_ruleset
 from engine.scoring import Score, score_position
 from engine.setup import MAX_SEATS
 from games.common.errors import Code, Problem
-from games.common.fields import Hex, HexName, name_hexes
+from games.common.fields import Hex, HexName
 from games.common.shapes import Input, Output
 from games.models import App
 from games.rulebook.checks import check_pools, require_opt_in
@@ -101,30 +103,16 @@ def score(app: App, position: PositionInput) -> Result:
 
 
 def present_result(scores: Iterable[Score]) -> Result:
-    return Result(
-        seats=[
-            SeatResult(
-                seat=seat,
-                rank=rank,
-                gold=gold,
-                lines=[
-                    ScoreLine(goal=n.goal, gold=n.gold, hexes=name_hexes(n.hexes)) for n in lines
-                ],
-            )
-            for seat, rank, gold, lines in scores
-        ]
-    )
+    return Result.model_validate(describe_result(scores))
 
 
 def _place_all(board: Board, position: PositionInput) -> list[Hexes]:
-    # A Donation reaches mountains, and comes from a nomad space.
-    allowed = (*LAND, Terrain.WATER, *([Terrain.MOUNTAIN] if board.nomad_spaces else []))
     settlements = [NOWHERE] * len(position.settlements)
     for seat, names in enumerate(position.settlements):
         for index, name in enumerate(names):
             hex_, pointer = BY_NAME[name], f"/settlements/{seat}/{index}"
             terrain = board.terrain_at(hex_)
-            if terrain not in allowed:
+            if not can_hold_settlement(board, hex_):
                 found = terrain.replace("_", " ")
                 detail = f"{name} is a {found}; a settlement stands on land or water."
                 raise Problem(

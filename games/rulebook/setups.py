@@ -1,17 +1,16 @@
 """Asking for a board and goal cards, and drawing what was left out."""
 
 import secrets
-from collections.abc import Sequence
-from enum import StrEnum
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, StrictBool, model_validator
+from pydantic import AfterValidator, Field, StrictBool, StrictInt, model_validator
 
 from engine import setup as setups
-from engine.board import Section
+from engine.board import SUPPLY, Section
 from engine.chance import SEED_BYTES
-from engine.hexes import BY_NAME, Hex
-from engine.names import Goal, Tile
+from engine.formats import fields
+from engine.formats.setups import MAX_SCRIPTED_CARDS, Preset, read_setup
+from engine.names import Tile
 from engine.rulesets import NOMADS, Ruleset, get_newest_ruleset
 from engine.setup import (
     FIRST_GAME_GOALS,
@@ -25,18 +24,11 @@ from games.common.fields import (
     GoalName,
     HexName,
     SectionName,
+    TileName,
     no_repeats,
     one_of,
 )
 from games.common.shapes import Input
-
-MAX_SCRIPTED_CARDS = 500
-
-
-class Preset(StrEnum):
-    """A ready-made set-up."""
-
-    FIRST_GAME = "first_game"
 
 
 class SectionInput(Input):
@@ -78,6 +70,36 @@ NomadTiles = Annotated[
 ]
 
 
+class StartTileInput(Input):
+    """A tile that a seat begins with. Over REST, its name alone will do."""
+
+    tile: TileName | None = None
+    """Its kind. Without a `hex`, it comes from a location next to the seat's settlements."""
+    hex: HexName | None = None
+    """The location that it came from."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_name(cls, data: Any) -> Any:
+        return {"tile": data} if isinstance(data, str) else data
+
+
+class StartInput(Input):
+    """What one seat has when the game begins."""
+
+    settlements: Annotated[list[HexName], Field(max_length=SUPPLY - 1)] = []
+    """Where its settlements stand."""
+    tiles: Annotated[list[StartTileInput], Field(max_length=8)] = []
+    """The tiles that it holds, ready for use."""
+    supply: Annotated[StrictInt, Field(ge=1, le=SUPPLY)] | None = None
+    """How many settlements it has left to build. By default, the rest of its 40."""
+
+
+Starts = Annotated[
+    list[StartInput], Field(min_length=setups.MIN_SEATS, max_length=setups.MAX_SEATS)
+]
+
+
 class SetupInput(Input):
     """What to play on and for. What is left out is drawn at random."""
 
@@ -95,6 +117,9 @@ class SetupInput(Input):
     """Expansions to play with, of those that the app has opted in to."""
     nomads: NomadTiles | None = None
     """Nomad tiles to lay on `sections` in place of dealt ones. Only an app key alone may."""
+
+    start: Starts | None = None
+    """A position to begin from, seat by seat, on given `sections` or a `preset`. It is unrated."""
 
     @model_validator(mode="after")
     def _check_exclusions(self) -> Self:
@@ -120,7 +145,7 @@ class SetupInput(Input):
 
 
 def _refuse_script(setup: SetupInput) -> SetupInput:
-    if setup.is_scripted:
+    if setup.is_scripted or setup.start:
         raise ValueError("Every game here has a deal of its own, so it can't be scripted.")
     return setup
 
@@ -131,24 +156,8 @@ Unscripted = Annotated[SetupInput, AfterValidator(_refuse_script)]
 
 def draw_setup(requested: SetupInput, seats: int, invited: tuple[int, ...]) -> setups.Setup:
     """A new game's set-up, under the newest rules and with a new seed. Check the request first."""
-    rules, seed = requested.rules, secrets.token_bytes(SEED_BYTES)
-    goals: Sequence[Goal]
-    if requested.preset:
-        sections, goals = setups.FIRST_GAME_SECTIONS, setups.FIRST_GAME_GOALS
-    else:
-        sections = setups.draw_sections(seed, rules)
-        goals = setups.draw_goals(seed, requested.exclude_goals or (), rules)
-    return setups.Setup(
-        seats=seats,
-        sections=tuple(section.to_section() for section in requested.sections or ()) or sections,
-        goals=tuple(requested.goals or goals),
-        seed=seed,
-        cards=tuple(requested.cards or ()),
-        invited=invited,
-        rules_version=rules.version,
-        expansions=tuple(requested.expansions or ()),
-        nomads=read_nomad_tiles(requested.nomads),
-    )
+    field, seed = fields.Field(requested.to_json(), "/setup"), secrets.token_bytes(SEED_BYTES)
+    return read_setup(field, seats, seed)._replace(invited=invited)
 
 
 def draw_board(requested: SetupInput) -> SetupInput:
@@ -156,7 +165,3 @@ def draw_board(requested: SetupInput) -> SetupInput:
     drawn = draw_setup(requested, setups.MIN_SEATS, ())
     sections = [SectionInput(name=name, rotated=rotated) for name, rotated in drawn.sections]
     return requested.model_copy(update={"sections": sections, "goals": list(drawn.goals)})
-
-
-def read_nomad_tiles(laid: Sequence[NomadTileInput] | None) -> tuple[tuple[Hex, Tile], ...]:
-    return tuple(sorted((BY_NAME[one.hex], one.tile) for one in laid or ()))

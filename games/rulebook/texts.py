@@ -79,6 +79,10 @@ _TEXTS = {
     ),
     "random": (_("Random"), _("Picks any legal action.")),
     "easy": (_("Easy"), _("Takes the action that most raises its gold right now.")),
+    "casual": (
+        _("Casual"),
+        _("Plays sensibly, but overlooks some hexes and forgets a tile at times."),
+    ),
     "medium": (
         _("Medium"),
         _("Also values tiles, untouched terrains and progress on the goal cards."),

@@ -4,6 +4,7 @@ from celery import shared_task
 from django.dispatch import receiver
 
 from engine import scoring
+from engine.formats.games import describe_result
 from engine.names import EntryType, Status
 from engine.state import Entry
 from games.challenges import attempts
@@ -12,8 +13,8 @@ from games.models import Work
 from games.play.journal import lock_game, work_due
 from games.play.work import claim_game
 from games.ratings.counting import count_game
-from games.rulebook.scores import present_result
 from games.runtime.tasks import Task
+from games.scenarios import bests
 from games.tournaments import settling
 
 
@@ -27,8 +28,10 @@ def score_game(game_pk: int) -> None:
             game, table = journal.game, journal.state.table
             if table.status is Status.SCORING:
                 scores = scoring.score_game(journal.state)
-                game.result = present_result(scores).model_dump(mode="json")
-                count_game(game, journal.seats, table, scores)
+                game.result = describe_result(scores)
+                if not (game.scenario or game.retry_of or journal.state.setup.start):
+                    count_game(game, journal.seats, table, scores)
+                bests.note_result(journal)
                 attempts.note_result(journal)
                 settling.note_result(journal)
                 journal.append(Actor.SYSTEM, Entry(EntryType.FINISHED))

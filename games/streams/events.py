@@ -1,6 +1,10 @@
 """Following a caller's events."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from uuid import UUID
 
 from django.db.models import Q
 
@@ -10,9 +14,9 @@ from games.common.enums import EventType
 from games.common.errors import Code, Problem
 from games.events.feed import NOW, list_events, read_head
 from games.events.shapes import EventsQuery, FeedEvent
-from games.models import Game
+from games.models import Event, Game, Recipient
 from games.play import replays
-from games.play.access import select_visible_games
+from games.play.access import load_game, require_sight
 from games.play.presenting import present_game
 from games.play.shapes.games import News, NewsType
 from games.runtime.announcements import Topic
@@ -58,35 +62,44 @@ class NewsFeed(Feed[News]):
     def __init__(self, caller: Caller) -> None:
         if caller.player is None:
             raise Problem(Code.FORBIDDEN, "Only a player has games to follow; send X-Player.")
-        self._events = EventFeed(caller, NOW)
-        super().__init__(caller, self._events.topics[0])
+        super().__init__(caller, Topic("news", caller.player.pk))
+        self._position = read_head(caller.app).position
         is_invited = Q(status=Status.WAITING, seats__status=SeatStatus.INVITED)
         waiting = Game.objects.filter(
             is_invited | Q(awaiting=caller.player), seats__player=caller.player
         )
-        self._unsent = [
-            (NewsType.YOUR_TURN if game.awaiting_id else NewsType.INVITED, str(game), game.version)
-            for game in waiting.order_by("updated_at")
-        ]
-        # What happened between taking the cursor and reading these games must not be told twice.
-        self._opened_at = {(kind, game): version for kind, game, version in self._unsent}
+        rows = waiting.order_by("updated_at").values_list("awaiting", "public_id", "version")
+        # What happened between reading the head and reading these games must not be told twice.
+        self._opened_at = {
+            (NewsType.YOUR_TURN if awaiting else NewsType.INVITED, game): version
+            for awaiting, game, version in rows
+        }
+        self._unsent = list(self._opened_at)
 
     def read(self, shared: SharedRead) -> Sequence[News]:
-        for event in self._events.read(shared):
-            kind = _NEWS.get(event.type)
-            game, version = str(event.data.game), event.data.version or 0
-            if kind and version > self._opened_at.get((kind, game), -1):
-                self._unsent.append((kind, game, version))
-        next_ones, later = self._unsent[:GAMES_IN_A_READ], self._unsent[GAMES_IN_A_READ:]
-        games = self._load(game for _, game, _ in next_ones)
-        news = [
-            News(type=kind, game=present_game(games[game], self.caller))
-            for kind, game, _ in next_ones
-            if game in games
-        ]
-        self._unsent, self.has_more = later, bool(later) or self._events.has_more
+        app = self.caller.app
+        head = shared.once((app.pk, "head"), lambda: read_head(app)).position
+        if head > self._position:
+            self._unsent += self._read_events(head)
+        self._position, news = head, []
+        for kind, game_id in self._unsent[:GAMES_IN_A_READ]:
+            # The game may be deleted or damaged by now, or the player may have left it.
+            with suppress(Problem):
+                game, seats = shared.once(game_id, partial(load_game, game_id))
+                require_sight(self.caller, game, seats)
+                shown = present_game(replays.load(game, seats), self.caller)
+                news.append(News(type=kind, game=shown))
+        del self._unsent[:GAMES_IN_A_READ]
+        self.has_more = bool(self._unsent)
         return news
 
-    def _load(self, ids: Iterable[str]) -> dict[str, replays.Replayed]:
-        rows = select_visible_games(self.caller).filter(public_id__in=set(ids))
-        return {str(one.game): one for one in replays.load_many(list(rows))}
+    def _read_events(self, head: int) -> list[tuple[NewsType, UUID]]:
+        window = self._position + 1, head
+        own = Recipient.objects.filter(player=self.caller.me, position__range=window)
+        events = Event.objects.filter(app=self.caller.app, position__in=own.values("position"))
+        rows: Any = events.order_by("position").values_list("type", "game__public_id", "version")
+        return [
+            (kind, game)
+            for event, game, version in rows
+            if (kind := _NEWS.get(event)) and version > self._opened_at.get((kind, game), -1)
+        ]

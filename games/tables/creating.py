@@ -38,6 +38,8 @@ class NewTable(NamedTuple):
     row: Game
     sitters: Sequence[Sitter]
     deal: SetupInput | Setup
+    # Actions that the game has behind it when it opens.
+    played: Sequence[Entry] = ()
 
     @property
     def invited(self) -> dict[int, Player]:
@@ -86,7 +88,7 @@ def open_tables(tables: Sequence[NewTable], by: Actor) -> list[Replayed]:
 
 
 def _lay_table(table: NewTable, by: Actor) -> Journal:
-    (row, sitters, deal), invited = table, table.invited
+    (row, sitters, deal, played), invited = table, table.invited
     if isinstance(deal, Setup):
         row.store_setup(deal)
     else:
@@ -102,6 +104,8 @@ def _lay_table(table: NewTable, by: Actor) -> Journal:
         journal.notify(EventType.REMATCH_OFFERED, invited)
     transaction.on_commit(partial(usage.count, row.app_id, "games"))
     seating.start_if_full(journal)
+    for entry in played:
+        journal.restore(entry, Actor.SYSTEM, row.updated_at, None)
     if journal.state.table.status is Status.WAITING:
         invite_codes.assign_code(row)
     return journal
@@ -121,6 +125,7 @@ def _check_options(caller: Caller, request: GameInput) -> None:
             "needs a clock; set `turn_seconds`": request.turn_seconds is None,
             "starts with humans only": any(seat.bot for seat in request.seats),
             "can't have a scripted deal": is_scripted,
+            "begins on an empty board": bool(request.setup and request.setup.start),
         }
         if need := next((need for need, is_missed in needs.items() if is_missed), None):
             raise Problem(Code.INVALID_REQUEST, f"A rated game {need}.", pointer="/rated")

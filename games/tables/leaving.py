@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from engine.names import EntryType, SeatStatus, Status
 from engine.state import Entry
-from engine.tables import STAND_IN
+from engine.tables import list_stand_ins
 from games import models
 from games.accounts.callers import Caller
 from games.common.enums import Actor, EventType
@@ -99,8 +99,6 @@ def vacate(journal: Journal, number: int, by: Actor) -> None:
 def drop_out(journal: Journal, entry: Entry, by: Actor) -> None:
     """Log a resignation or time-out. If play goes on, a bot takes a leaver's seat."""
     journal.append(by, entry)
-    table = journal.state.table
-    for number, seat in enumerate(table.seats):
-        if table.status is Status.ACTIVE and seat.status is not SeatStatus.SEATED and not seat.bot:
-            journal.append(Actor.SYSTEM, Entry(EntryType.REPLACED, number, bot=STAND_IN))
-            journal.notify_others(EventType.PLAYER_LEFT, journal.seats[number])
+    for stand_in in list_stand_ins(journal.state.table):
+        journal.append(Actor.SYSTEM, stand_in)
+        journal.notify_others(EventType.PLAYER_LEFT, journal.seats[stand_in.seat or 0])

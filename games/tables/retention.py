@@ -27,7 +27,7 @@ def delete_game(caller: Caller, game_id: str) -> None:
         if (status := journal.game.status) not in ENDED:
             detail = f"Only a game that has ended can be deleted, and this one is {status}."
             raise Problem(Rule.GAME_NOT_ACTIVE, detail, status=status)
-        _delete([journal.game.pk])
+        delete_games([journal.game.pk])
 
 
 def delete_expired_games() -> None:
@@ -45,11 +45,11 @@ def _delete_batch(app: App) -> int:
     ended = app.games.filter(status__in=ENDED, updated_at__lt=cutoff, imported=False)
     unlocked = ended.select_for_update(skip_locked=True).values_list("pk", flat=True)
     pks = list(unlocked[:GAMES_AT_ONCE])
-    _delete(pks)
+    delete_games(pks)
     return len(pks)
 
 
-def _delete(game_pks: list[int]) -> None:
+def delete_games(game_pks: list[int]) -> None:
     Ticket.objects.filter(game__in=game_pks).update(game=None)
     Game.objects.filter(pk__in=game_pks).only("public_id").delete()
     announcements.announce(*(Topic("game", pk) for pk in game_pks))

@@ -9,7 +9,7 @@ from engine.setup import (
     MAX_SEATS,
     MIN_SEATS,
 )
-from games.common.fields import BotName, Metadata, PlayerId, no_repeats
+from games.common.fields import BotName, Metadata, PlayerId, Version, no_repeats
 from games.common.shapes import Input
 from games.play.shapes.options import Options
 from games.rulebook.setups import SetupInput
@@ -54,3 +54,12 @@ class BotsInput(Input):
     """Their level."""
     seat: Annotated[StrictInt, Field(ge=0, lt=MAX_SEATS)] | None = None
     """The one seat to fill. Left out, all open seats are filled."""
+
+
+class RetryInput(Input):
+    """Where to play on from."""
+
+    version: Version
+    """A version at which it was the caller's turn, such as that of a turn in the review."""
+    bot: BotName | None = None
+    """Who plays the other seats. By default, each seat's own bot, or `medium` for a human."""

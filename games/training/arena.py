@@ -1,5 +1,6 @@
 """Play bots against each other over seeded deals, and print how they did."""
 
+import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
@@ -17,11 +18,12 @@ from engine.names import Expansion
 from engine.rulesets import NOMADS
 from engine.setup import MAX_SEATS, MIN_SEATS
 from games.training.console import add_shared_arguments, parse_count, show_progress
-from games.training.matches import draw_deal, play_levels
+from games.training.matches import IllegalAction, draw_deal, play_levels
+from games.training.own_bots import LEVELS, import_function
 from games.training.statistics import Summary, Timing, fit_ratings, summarise
 from games.training.workers import start_workers
 
-Pairing: TypeAlias = tuple[BotLevel, BotLevel]
+Pairing: TypeAlias = tuple[str, str]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="*",
         type=_parse_pairing,
         metavar="LEVEL:OPPONENT",
-        help="such as hard:easy (default: a ladder of all levels)",
+        help="such as hard:easy, or module:function:easy for your own bot (default: all levels)",
     )
     parser.add_argument(
         "--games",
@@ -65,31 +67,39 @@ def run(
                 table.add_row(level, opponent, *_describe(summary))
     except KeyboardInterrupt:
         sys.exit("Interrupted; the table has the pairings that finished.")
+    except IllegalAction as error:
+        sys.exit(str(error))
     finally:
-        Console(width=120).print(table)
+        Console(width=140).print(table)
     if nomads:
         for (level, opponent), summary in summaries.items():
             unused = ", ".join(tile for tile in NOMADS.tiles if tile not in summary.tiles)
             print(f"Against {opponent}, {level} never used: {unused or 'nothing'}")
     if seats == MIN_SEATS and (ratings := fit_ratings(summaries, BotLevel.EASY)):
-        listed = (f"{level} {ratings[level]}" for level in BotLevel if level in ratings)
+        names = dict.fromkeys([*LEVELS, *ratings])
+        listed = (f"{name} {ratings[name]}" for name in names if name in ratings)
         print(f"Ratings: {', '.join(listed)}")
 
 
 def _parse_pairing(text: str) -> Pairing:
-    level, _, opponent = text.partition(":")
-    try:
-        return BotLevel(level), BotLevel(opponent)
-    except ValueError:
+    bot = rf"({'|'.join(LEVELS)}|[\w.]+:\w+)"
+    if not (match := re.fullmatch(f"{bot}:{bot}", text)):
         raise ArgumentTypeError(
-            f"{text!r} is not two levels such as hard:easy; the levels are {', '.join(BotLevel)}"
-        ) from None
+            f"{text!r} is not two levels such as hard:easy; the levels are {', '.join(LEVELS)}, "
+            "or module:function for your own"
+        )
+    for name in {*match.groups()} - {*LEVELS}:
+        try:
+            import_function(name)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise ArgumentTypeError(f"{name} can't be imported: {error}") from None
+    return match[1], match[2]
 
 
 def _list_ladder() -> list[Pairing]:
     pairings: list[Pairing] = []
     for below, level in pairwise(BotLevel):
-        if level in (BotLevel.HARD, BotLevel.EXPERT):
+        if level in (BotLevel.MEDIUM, BotLevel.HARD, BotLevel.EXPERT):
             pairings.append((level, BotLevel.EASY))
         pairings.append((level, below))
     return pairings

@@ -6,13 +6,15 @@ from random import Random
 from time import process_time
 from typing import NamedTuple
 
-from engine.bots import BOTS, Bot, BotLevel, play_turn
+from engine.bots import Bot, play_turn
+from engine.errors import Refusal
 from engine.game import replay
 from engine.names import EntryType, Tile
 from engine.rulesets import BASE_GAME, get_ruleset
 from engine.scoring import score_game
 from engine.setup import Setup, draw_goals, draw_sections
 from engine.state import Entry, State
+from games.training.own_bots import find_bot
 
 
 class Result(NamedTuple):
@@ -39,8 +41,15 @@ def draw_deal(
     return Setup(seats, sections, goals, secret, expansions=expansions)
 
 
-def play_levels(challenger: BotLevel, opponent: BotLevel, setup: Setup) -> list[Result]:
-    return play_deal(BOTS[challenger], BOTS[opponent], setup)
+class IllegalAction(Exception):
+    """A refusal as plain text, which can be sent from one process to another."""
+
+
+def play_levels(challenger: str, opponent: str, setup: Setup) -> list[Result]:
+    try:
+        return play_deal(find_bot(challenger, setup), find_bot(opponent, setup), setup)
+    except Refusal as refusal:
+        raise IllegalAction(f"A bot broke the rule {refusal.code}. {refusal.detail}") from None
 
 
 def play_deal(challenger: Bot, opponent: Bot, setup: Setup) -> list[Result]:

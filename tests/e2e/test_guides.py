@@ -10,15 +10,12 @@ import pytest
 from engine import chance
 from games.accounts.apps import create_app
 from tests.support.client import Api, ok, wait_for
+from tests.support.guides import read_examples
 from tests.support.reference import ROOT
 from tests.support.streams import open_socket
 from tests.support.work import run_due_work
 
 pytestmark = pytest.mark.ignores_database_url
-
-
-def read_examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
 def test_the_backend_guide(shared_installation, server, receiver):
@@ -92,6 +89,16 @@ def test_the_guide_for_an_app_without_a_backend(shared_installation, server, iss
     assert names["export"]["player"]["name"] == "Gustav"
     assert [len(names["export"][part]) for part in ("messages", "blocks", "reports")] == [1, 1, 1]
     assert names["tablet"].get("/me").status_code == 401
+
+
+def test_the_scenario_guide(shared_installation, server):
+    key = shared_installation.run("create_app", "Puzzles").stdout.strip()
+    names = {"URL": server.origin, "KEY": key}
+
+    exec(*read_examples("scenarios.md", "python"), names)
+
+    best = wait_for(lambda: names["ada"].get("/scenarios/first-steps").json()["best"])
+    assert best == {"gold": names["solution"]["gold"], "stars": 3}
 
 
 def test_the_documented_shuffle_is_the_engines():

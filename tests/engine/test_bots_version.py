@@ -19,7 +19,9 @@ from engine.state import Entry
 from tests.support.reference import ROOT
 
 RECORDED = ROOT / "tests/data" / f"bots-{BOTS_VERSION}.json"
-GAMES = [f"{level}{expansion}" for level in BotLevel for expansion in ("", " nomads")]
+# A game's place in this list is its seed, so a new level goes last.
+LEVELS = dict.fromkeys(["random", "easy", "medium", "hard", "expert", "master", *BotLevel])
+GAMES = [f"{level}{expansion}" for level in LEVELS for expansion in ("", " nomads")]
 
 
 def play(name):

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from engine.board import SUPPLY
 from engine.errors import Refusal
 from engine.game import apply, list_legal, replay, to_entry
 from engine.hexes import EVERYWHERE, NAMES, name_all, unpack
@@ -14,7 +15,7 @@ from engine.names import LAND, ActionType, Status, Tile
 from engine.nomads.gold import count_paid
 from engine.nomads.options import WALLS
 from engine.rulesets import NOMADS
-from engine.state import SUPPLY, Action
+from engine.state import Action
 from engine.view import narrate
 from tests.bench import plain
 from tests.engine.helpers import END_TURN, UNDO, act, play_at_random

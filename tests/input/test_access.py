@@ -102,6 +102,13 @@ POST /tournaments/{tournament}/leave                   ada    401    404  own   
 POST /tournaments/{tournament}/start                   app    401    404  403    403    401
 POST /tournaments/{tournament}/cancel                  app    401    404  403    403    401
 GET /tournaments/{tournament}/standings                ada    401    404  ok     ok     401
+POST /me/games                                         ada    401    own  ok     403    401
+POST /games/{ended}/retry                              ada    401    404  404    403    401
+GET /scenarios                                         ada    401    own  own    ok     401
+GET /scenarios/{scenario}                              ada    401    404  own    ok     401
+PUT /scenarios/{scenario}                              app    401    own  403    403    401
+DELETE /scenarios/{scenario}                           app    401    404  403    403    401
+POST /scenarios/{scenario}/games                       ada    401    404  ok     403    401
 POST /score                                            ada    401    own  own    ok     401
 GET /rules                                             ada    401    own  own    ok     401
 POST /links                                            ada    401    404  404    ok     401
@@ -193,6 +200,13 @@ mutation joinTournament(id: $tournament) {id}          ada    401    404  own   
 mutation leaveTournament(id: $tournament) {id}         ada    401    404  own    403    401
 mutation startTournament(id: $tournament) {id}         app    401    404  403    403    401
 mutation cancelTournament(id: $tournament) {id}        app    401    404  403    403    401
+mutation uploadGame(record: $record, seat: 0) {id}     ada    401    own  ok     403    401
+mutation retryGame(gameId: $ended, input: {version: 3}) {id} ada 401 404  404    403    401
+query scenarios {edges {node {slug}}}                  ada    401    own  own    ok     401
+query scenario(slug: $scenario) {best {gold}}          ada    401    404  own    ok     401
+mutation putScenario(slug: $scenario, input: {name: "S"}) {slug} app 401 own 403 403    401
+mutation deleteScenario(slug: $scenario)               app    401    404  403    403    401
+mutation startScenario(slug: $scenario) {id}           ada    401    404  ok     403    401
 subscription events {data {game}}                      ada    401    own  own    ok     401
 subscription game(gameId: $active) {id}                ada    401    404  404    ok     401
 subscription gameLog(gameId: $active) {version}        ada    401    404  404    ok     401
@@ -204,6 +218,7 @@ PAGES = {
     "/admin": 302,
     "/admin/": 302,
     "/api/docs": 200,
+    "/api/engine.zip": 200,
     "/api/openapi.json": 200,
     "/graphql": 200,
     "/healthz": 200,

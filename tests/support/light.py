@@ -37,7 +37,9 @@ class LightClient:
         writer = None
         try:
             async with asyncio.timeout(seconds):
-                opened = self.idle.pop() if self.idle else None
+                # The server closes a connection that has been idle for long.
+                while (opened := self.idle.pop() if self.idle else None) and opened[0].at_eof():
+                    opened[1].close()
                 reader, writer = opened or await asyncio.open_connection("127.0.0.1", self.port)
                 writer.write(request)
                 head = await reader.readuntil(b"\r\n\r\n")

@@ -12,6 +12,7 @@ from api.graphql.transport.persisted import UnknownQuery
 from api.http.dispatcher import Job, Priority
 from games.common.errors import Problem
 
+_BULK_MUTATIONS = ("importRecord", "uploadGame", "retryGame", "putScenario")
 _parse = lru_cache(CACHED_QUERIES)(parse)
 
 
@@ -50,6 +51,8 @@ def _classify_field(node: object, variables: dict[str, Any] | None) -> Job:
     given = {a.name.value: value_from_ast_untyped(a.value, variables) for a in node.arguments or ()}
     if isinstance(given.get("input"), dict) and given["input"].get("idToken"):
         return Job(Priority.SMALL, calls_out=True)
+    if node.name.value in _BULK_MUTATIONS:
+        return Job(Priority.BULK)
     if isinstance(game := given.get("gameId"), str):
         return Job(Priority.MOVE, game=game, is_move=node.name.value == "play")
-    return Job(Priority.BULK if node.name.value == "importRecord" else Priority.SMALL)
+    return Job(Priority.SMALL)

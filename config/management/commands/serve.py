@@ -7,11 +7,13 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
+from django.db import connection, transaction
 
 from config import roles
-from games.accounts.apps import OPERATOR, prepare_first_start
+from games.accounts.apps import DEMO_APP, OPERATOR, prepare_first_start
+from games.models import App
 from games.runtime.database import migrated
+from games.scenarios.keeping import add_tutorial
 
 
 class Command(BaseCommand):
@@ -47,7 +49,10 @@ class Command(BaseCommand):
             f"  Admin    {url}/admin/",
             f"  Data     {settings.KINGDOM_DATA_DIR if embedded else 'PostgreSQL'}",
         ]
-        if first := prepare_first_start():
+        with transaction.atomic():
+            if first := prepare_first_start():
+                add_tutorial(App.objects.get(slug=DEMO_APP))
+        if first:
             lines += [
                 "",
                 "This is the first start. Keep these; they are not shown again.",

@@ -32,6 +32,7 @@ from games.common.fields import (
 )
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output, is_none
+from games.play.shapes.log import TileChange
 from games.rulebook.scores import Result
 
 
@@ -102,6 +103,17 @@ class NomadSpace(Output):
     """Its tile; null once that is taken."""
 
 
+class Start(Output):
+    """What one seat had when the game began."""
+
+    settlements: list[Hex]
+    """Where its settlements stood."""
+    tiles: list[TileChange]
+    """The tiles that it held, ready for use."""
+    supply: int
+    """The settlements that it had left to build."""
+
+
 class Setup(Output):
     """What the game is played on and for."""
 
@@ -115,6 +127,10 @@ class Setup(Output):
     """Its expansions, if it has any."""
     nomads: Annotated[list[NomadSpace] | None, Field(exclude_if=is_none)] = None
     """The nomad tiles that the app fixed, if any."""
+    start: Annotated[list[Start] | None, Field(exclude_if=is_none)] = None
+    """The position that it began from, seat by seat, if that was not an empty board."""
+    turns: Annotated[int | None, Field(exclude_if=is_none)] = None
+    """In a scenario: the game is scored when the first seat has had this many turns."""
 
 
 class Location(Output):
@@ -215,7 +231,7 @@ class LegalAction(Output):
     """What they do."""
     tile: Tile | None
     """The tile that they use."""
-    origin: Annotated[Hex | None, Field(serialization_alias="from")]
+    origin: Annotated[Hex | None, Field(alias="from")]
     """The settlement that they move."""
     to: list[Hex]
     """The hexes to choose from; empty for `end_turn`, `undo` and `use`."""
@@ -299,6 +315,12 @@ class GameFacts(Output):
     """The tournament that it is part of."""
     round: int | None
     """Its round in that tournament, from 1."""
+    scenario: Id | None
+    """The slug of the scenario that it is a game of."""
+    stars: int | None
+    """The stars that it earned, once a game of a scenario has finished."""
+    retry_of: Id | None
+    """The game from which this one plays on."""
     running_scores: bool
     """Whether `running_result` is shown."""
     scripted: bool

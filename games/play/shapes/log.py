@@ -22,7 +22,7 @@ class LogQuery(PageQuery, StreamQuery):
 
 
 class TileChange(Output):
-    """A tile that a seat gained or lost."""
+    """A tile, and where it came from."""
 
     tile: Tile
     """Its kind."""
@@ -54,7 +54,7 @@ class LogEntry(Output):
     """Who caused it."""
     tile: Tile | None
     """The tile that was used, or that an undo gives back."""
-    origin: Annotated[Hex | None, Field(serialization_alias="from")]
+    origin: Annotated[Hex | None, Field(alias="from")]
     """The hex that a piece left, by a move or an undo."""
     to: Hex | None
     """The hex that a piece reached, or that a `remove` cleared."""

@@ -94,8 +94,8 @@ def test_an_apps_reads_leave_a_thread_for_its_own_moves(run):
 def test_a_callers_first_request_passes_anothers_backlog_and_is_not_shed_for_it(run):
     async def scenario(crowd):
         crowd.dispatcher._mean_seconds[MOVE] = 600
-        for rank in range(2 * MIN_QUEUE):
-            await crowd.add("x", Job(MOVE, "a", rank=rank))
+        for earlier in range(2 * MIN_QUEUE):
+            await crowd.add("x", Job(MOVE, "a", handicap=600 * earlier))
         await crowd.add("H", Job(MOVE, "a"))
         await crowd.finish()
         return "".join(crowd.started)

@@ -1,7 +1,8 @@
 """The examples of `/api/docs` work as they stand."""
 
 from games.accounts.apps import prepare_first_start
-from tests.support.client import ok
+from tests.support.client import get_id, ok
+from tests.support.work import run_due_work
 
 # Only the reader can get these tokens.
 NEED_A_TOKEN = {"create_session", "link_identity"}
@@ -35,6 +36,9 @@ def test_each_example_body_is_accepted(nobody):
     ids |= {"game_id": send("create_game")["id"], "webhook_id": send("create_webhook")["id"]}
     guest = nobody.using(send("sign_up", nobody)["token"])
     send("add_bots", game_id=ok(demo.create_game(None, None), 201)["id"])
+    ended = demo.start_game("ada", "bot:easy")
+    ok(demo.acting_as("ada").post(f"{ended}/resign")), run_due_work()
+    send("retry_game", game_id=get_id(ended))
     for name in sorted(operations.keys() - NEED_A_TOKEN):
         send(name, guest if name in AS_A_GUEST else demo)
 

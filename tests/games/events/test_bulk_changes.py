@@ -27,7 +27,7 @@ def count_statuses():
 
 
 def finish():
-    for pk in BulkChange.objects.values_list("pk", flat=True):
+    for pk in [*BulkChange.objects.values_list("pk", flat=True)] * 2:
         bulk_changes.continue_bulk_change(pk)
     assert not BulkChange.objects.exists()
 

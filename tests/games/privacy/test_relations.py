@@ -72,6 +72,7 @@ def eve(nobody, backend, ada, bob, issuer, sign_in):
     eve.read("/events")
     row = Player.objects.get(external_id=eve.id)
     FormerIdentity.objects.create(player=row, digest="0", created_at=datetime.now(UTC))
+    row.bests.create(slug="one", stars=1, gold=1)
     assert list_used(row) == set(RELATIONS)
     return row
 

@@ -1,4 +1,5 @@
 import re
+import sys
 from contextlib import redirect_stdout
 from io import StringIO
 
@@ -11,6 +12,7 @@ from engine.bots.weights import Weights
 from games.training.matches import Result, draw_deal, play_levels, start_game
 from games.training.statistics import bound_win_rate, fit_ratings, summarise
 from games.training.tuner import tune
+from tests.support.guides import read_examples
 from tests.support.installation import Installation
 
 pytestmark = pytest.mark.ignores_database_url
@@ -73,7 +75,7 @@ def test_the_arena_prints_the_same_results_on_any_number_of_workers():
     ("command", "complaint"),
     [
         ("arena hard", "not two levels such as hard:easy"),
-        ("arena hard:godlike", "the levels are random, easy, medium, hard, expert"),
+        ("arena hard:godlike", "the levels are random, easy, casual, medium, hard"),
         ("arena --games=0", "'0' is not a whole number of 1 or more"),
         ("arena --seats=6", "invalid choice"),
         ("arena --workers=-1", "'-1' is not a whole number of 1 or more"),
@@ -149,3 +151,20 @@ def test_training_prints_a_module_that_the_network_reads():
     setup = draw_deal("training", 0, 0, 2)
     valuer = Valuer(read_parameters(module["TRAINED"]), setup.goals, 0)
     assert 0 < valuer.expect_gold(start_game(setup).position, 1) < 150
+
+
+def test_the_guides_own_bot_plays_and_an_illegal_one_is_named(tmp_path, monkeypatch):
+    cheat = 'def cheat(view):\n    return {"type": "end_turn"}\n'
+    (tmp_path / "my_bot.py").write_text(read_examples("offline.md", "python")[1] + cheat)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.path", [entry for entry in sys.path if entry])
+    options = "--games", "2", "--workers", "1"
+
+    table = read_table(run("arena", "my_bot:choose:easy", "hard:my_bot:choose", *options))
+
+    assert [row[:3] for row in table] == [
+        ["my_bot:choose", "easy", "2"],
+        ["hard", "my_bot:choose", "2"],
+    ]
+    with pytest.raises(SystemExit, match="broke the rule builds_left"):
+        run("arena", "my_bot:cheat:easy", *options)

@@ -1,0 +1,92 @@
+import { upload } from "./upload.js";
+
+const settings = new URLSearchParams(location.search);
+const server = settings.get("server") ?? "http://127.0.0.1:8000";
+const app = settings.get("app") ?? "demo";
+const find = (id) => document.getElementById(id);
+const say = (text) => (find("status").textContent = text);
+
+// The engine's files are kept only if the service worker is in charge when they are loaded.
+await navigator.serviceWorker.register("service-worker.js");
+const { active } = await navigator.serviceWorker.ready;
+if (active.state !== "activated") await new Promise((done) => (active.onstatechange = done));
+const worker = new Worker(`worker.js?${new URLSearchParams({ server })}`, { type: "module" });
+
+function call(...request) {
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage(request, [port2]);
+  return new Promise((resolve, reject) => {
+    port1.onmessage = ({ data }) =>
+      data.error ? reject(new Error(data.error.detail)) : resolve(data.result);
+  });
+}
+
+/** Takes no other input until the work is done, and shows why if it fails. */
+async function run(work) {
+  find("controls").disabled = true;
+  await work().catch((error) => say(error.message));
+  find("controls").disabled = false;
+}
+
+/** Changes the game, lets the bots answer, and saves after each of the two. */
+function change(...request) {
+  return run(async () => {
+    for (const step of [request, ["play_bots"]]) {
+      await call(...step);
+      localStorage.setItem("game", await call("save"));
+    }
+    const { turn } = await call("view", null);
+    show(await call("view", turn?.seat ?? null));
+  });
+}
+
+function makeButton(text, onclick, properties = {}) {
+  return Object.assign(document.createElement("button"), { textContent: text, onclick }, properties);
+}
+
+function show(view, chosen = view.legal.find((option) => option.to.length)) {
+  const play = (option, to) => change("play", view.my_seat, [{ ...option, to }]);
+  const buttons = view.legal.map((option) => {
+    const label = [option.tile ?? option.type.replace("_", " "), option.from].join(" ").trim();
+    const onclick = () => (option.to.length ? show(view, option) : play(option, null));
+    return makeButton(label, onclick, { ariaPressed: option === chosen });
+  });
+  find("options").replaceChildren(...buttons);
+  drawBoard(view, chosen?.to ?? [], (hex) => play(chosen, hex));
+  find("upload").hidden = !view.result;
+  say(describe(view));
+}
+
+function drawBoard(view, allowed, choose) {
+  const owners = new Map(view.seats.flatMap((s) => s.settlements.map((hex) => [hex, s.seat + 1])));
+  const rows = view.board.map((letters, index) => {
+    const hexes = [...letters].map((letter, column) => {
+      const hex = String.fromCharCode(65 + column) + (index + 1);
+      const properties = { title: hex, className: letter, disabled: !allowed.includes(hex) };
+      const town = "KLN".includes(letter) ? letter : "";
+      return makeButton(owners.get(hex) ?? town, () => choose(hex), properties);
+    });
+    const row = document.createElement("div");
+    row.append(...hexes);
+    return row;
+  });
+  find("board").replaceChildren(...rows);
+}
+
+function describe({ turn, result, setup }) {
+  if (result) return `The game is over. Gold: ${result.seats.map((s) => s.gold).join(" to ")}.`;
+  const goals = `The goal cards are ${setup.goals.join(", ")}.`;
+  return `Player ${turn.seat + 1} has ${turn.builds_left} to build on ${turn.terrain}. ${goals}`;
+}
+
+const AGAINST_BOT = [{ player: "You" }, { bot: "casual" }];
+find("against-bot").onclick = () => change("new", AGAINST_BOT);
+find("pass-and-play").onclick = () => change("new", [{ player: "One" }, { player: "Two" }]);
+find("upload").onclick = () =>
+  run(async () => {
+    const game = await upload(server, app, localStorage.getItem("game"));
+    say(`The server has checked it, and keeps it as game ${game.id}.`);
+  });
+
+const saved = localStorage.getItem("game");
+await (saved ? change("load", saved) : change("new", AGAINST_BOT));

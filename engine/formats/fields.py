@@ -1,0 +1,78 @@
+"""Reading JSON that nobody has checked, with errors that point at the fault."""
+
+import reprlib
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from engine.errors import Refusal, Rule
+from engine.hexes import BY_NAME, Hex
+
+Name = TypeVar("Name", bound=StrEnum)
+
+
+class Field:
+    """A value, and the JSON pointer to it. One that is left out or null is false."""
+
+    def __init__(self, value: Any, pointer: str = "") -> None:
+        self.value, self.pointer = value, pointer
+
+    def __bool__(self) -> bool:
+        return self.value is not None
+
+    def __getitem__(self, key: str) -> "Field":
+        if not isinstance(self.value, dict):
+            raise self.refuse("This must be a JSON object.")
+        value = self.value.get(key)
+        return Field(None if value == "" else value, f"{self.pointer}/{key}")
+
+    def allow(self, *keys: str) -> None:
+        """A field that is misspelt must not seem to have had an effect."""
+        for key in self.value if isinstance(self.value, dict) else ():
+            if key not in keys:
+                raise self[key].refuse("There is no such field.")
+
+    def read_list(self, least: int = 0, most: int = 5000) -> list["Field"]:
+        items = self.value if self else []
+        if not isinstance(items, list | tuple) or not least <= len(items) <= most:
+            count = least if least == most else f"{least} to {most}"
+            raise self.refuse(f"This must be a list of {count} items.")
+        return [Field(item, f"{self.pointer}/{index}") for index, item in enumerate(items)]
+
+    def read_number(self, least: int, most: int) -> int:
+        is_number = type(self.value) in (int, float)
+        if not (is_number and least <= self.value <= most and self.value % 1 == 0):
+            raise self.refuse(f"This must be a whole number from {least} to {most}.")
+        return int(self.value)
+
+    def read_flag(self) -> bool:
+        if self and not isinstance(self.value, bool):
+            raise self.refuse("This must be true or false.")
+        return bool(self.value)
+
+    def read_text(self) -> str:
+        if not isinstance(self.value, str):
+            raise self.refuse("This must be text.")
+        return self.value
+
+    def read_name(self, kind: str, names: Iterable[Name]) -> Name:
+        known = {name.value: name for name in names}
+        if name := known.get(str(self.value).strip().lower()):
+            return name
+        offer = ", ".join(known)
+        raise self.refuse(f"{reprlib.repr(self.value)} is no {kind}; choose from {offer}.")
+
+    def read_hex(self) -> Hex:
+        if hex_ := BY_NAME.get(str(self.value).strip().upper()):
+            return hex_
+        raise self.refuse(f"{reprlib.repr(self.value)} is no hex; name one from A1 to T20.")
+
+    def check_distinct(self, kind: str, names: Sequence[object]) -> None:
+        for index, name in enumerate(names):
+            if name in names[:index]:
+                raise self.refuse(f"The {kind} {name} is named twice; each may appear once.")
+
+    def refuse(self, detail: str, **params: object) -> Refusal:
+        refusal = Refusal(Rule.MALFORMED, f"{self.pointer or 'The text'}: {detail}", **params)
+        refusal.pointer = self.pointer
+        return refusal

@@ -1,0 +1,35 @@
+from django.db import models
+
+from games.models.apps import App
+from games.models.players import Player
+
+
+class Scenario(models.Model):
+    """A lesson or a puzzle. Its games copy what they need, so changing it leaves them alone."""
+
+    app = models.ForeignKey(App, models.CASCADE, related_name="scenarios", db_index=False)
+    slug = models.SlugField(max_length=64, db_index=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    definition = models.JSONField(help_text="The body of `PUT /scenarios/{slug}`.")
+    solution = models.JSONField(null=True, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["app", "slug"], name="one_scenario_a_slug")]
+
+    def __str__(self) -> str:
+        return self.slug
+
+
+class ScenarioBest(models.Model):
+    """It names its scenario by the slug, so that it outlasts any change to the scenario."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="bests", db_index=False)
+    slug = models.CharField(max_length=64)
+    stars = models.PositiveSmallIntegerField()
+    gold = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "slug"], name="one_best_a_slug")]
+
+    def __str__(self) -> str:
+        return f"best of {self.slug}"

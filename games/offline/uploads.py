@@ -1,0 +1,91 @@
+"""Adding a game that was played offline to its player's games."""
+
+from datetime import timedelta
+from typing import Annotated
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from pydantic import Field, StrictInt
+
+from engine.formats.records import Checked
+from engine.names import EntryType
+from engine.setup import MAX_SEATS
+from games.accounts.callers import Caller, lock_player, require_active
+from games.common.enums import Visibility
+from games.common.errors import Code, Fault, Problem
+from games.common.fields import JsonObject
+from games.common.limits import check_quota
+from games.common.shapes import Input
+from games.models import Game, Player
+from games.play import replays
+from games.play.presenting import present_game
+from games.play.shapes import games as shapes
+from games.records.checking import check_record, read_record
+from games.records.importing import store_record
+from games.records.shapes import Record
+from games.rulebook.checks import require_opt_in
+from games.tables import quotas
+
+# Five seats that use all of their undos stay below this.
+MAX_ENTRIES = 2000
+# How far a device's clock may be ahead of ours.
+CLOCK_SKEW = timedelta(days=1)
+
+
+class UploadInput(Input):
+    """A game that was played offline."""
+
+    record: JsonObject
+    """Its record, as `LocalGame.save` gives it once the game has ended."""
+    seat: Annotated[StrictInt, Field(ge=0, lt=MAX_SEATS)]
+    """The seat that the caller played."""
+
+
+def upload_game(caller: Caller, request: UploadInput) -> tuple[shapes.Game, bool]:
+    """The stored game, and whether it is new."""
+    record = _read(request.record)
+    require_opt_in(caller.app, record.setup.expansions, "/record/setup/expansions")
+    checked = _check(record, request.seat)
+    with transaction.atomic():
+        require_active(player := lock_player(caller.me))
+        same_deal = select_uploads(player).filter(seed=checked.state.setup.seed)
+        for row in same_deal.filter(version=len(checked.log)):
+            earlier = replays.load(row)
+            is_same_play = replays.load_log(row, row.version) == checked.log
+            if is_same_play and earlier.state.setup == checked.state.setup:
+                return present_game(earlier, caller), False
+        check_quota(select_uploads(player), "uploaded games", settings.KINGDOM_MAX_UPLOADS)
+        quotas.count_game(caller)
+        # Its player knew the seed, and could have written any options.
+        options = dict(record.options) | {"rated": False, "visibility": Visibility.PRIVATE}
+        players = [player if seat == request.seat else None for seat in range(len(record.seats))]
+        row = Game(app=caller.app, creator=player, **options)
+        return present_game(store_record(row, record, checked, players), caller), True
+
+
+def select_uploads(player: Player) -> QuerySet[Game]:
+    return Game.objects.filter(seats__player=player, imported=True)
+
+
+def _read(data: object) -> Record:
+    try:
+        return read_record(data)
+    except Problem as problem:
+        faults = [Fault(f"/record{pointer}", detail) for pointer, detail in problem.faults]
+        raise Problem(Code.INVALID_RECORD, problem.detail, faults=faults) from None
+
+
+def _check(record: Record, seat: int) -> Checked:
+    if len(record.log) > MAX_ENTRIES:
+        detail = f"An uploaded game has {MAX_ENTRIES} log entries at most."
+        raise Problem(Code.INVALID_RECORD, detail, pointer="/record/log")
+    checked = check_record(record, "/record")
+    if record.log[-1].at > timezone.now() + CLOCK_SKEW:
+        detail = "This game ends in the future; check the device's clock."
+        raise Problem(Code.INVALID_RECORD, detail, pointer="/record/log")
+    bots = {entry.seat: entry.bot for entry in checked.log if entry.type is EntryType.JOINED}
+    if seat not in bots or bots[seat]:
+        raise Problem(Code.INVALID_REQUEST, f"No human played seat {seat}.", pointer="/seat")
+    return checked

@@ -1,0 +1,1 @@
+"""Lessons and puzzles that an app keeps for its players."""

@@ -1,0 +1,26 @@
+"""Starting a game of a scenario."""
+
+from games.accounts.callers import Caller
+from games.models import Game
+from games.play.idempotency import run_once
+from games.play.presenting import present_game
+from games.play.replays import Replayed
+from games.play.shapes import games as shapes
+from games.play.shapes.options import Options
+from games.rulebook.checks import check_setup
+from games.scenarios.keeping import deal, find_scenario
+from games.scenarios.shapes import ScenarioInput
+from games.tables.creating import NewTable, Sitter, open_own_table
+
+
+def start_scenario(caller: Caller, slug: str) -> shapes.Game:
+    def create() -> Replayed:
+        stored = find_scenario(caller, slug)
+        scenario = ScenarioInput.read(stored.definition)
+        check_setup(caller.app, scenario.setup)
+        row = Game(app=caller.app, creator=caller.me, **dict(Options(running_scores=True)))
+        row.scenario = {"slug": stored.slug, "stars": scenario.stars or []}
+        sitters = [Sitter(caller.me), *(Sitter(bot=bot) for bot in scenario.bots)]
+        return open_own_table(caller, NewTable(row, sitters, deal(scenario)))
+
+    return present_game(run_once(caller, Replayed, create, "start_scenario", slug), caller)
