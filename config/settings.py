@@ -42,6 +42,9 @@ KINGDOM_MAX_TOURNAMENTS_PER_PLAYER = read("KINGDOM_MAX_TOURNAMENTS_PER_PLAYER", 
 KINGDOM_RATED_GAMES_PER_PAIR = read("KINGDOM_RATED_GAMES_PER_PAIR", 3)
 KINGDOM_WALKOUT_SECONDS = read("KINGDOM_WALKOUT_SECONDS", 60, NonNegativeInt)
 KINGDOM_MAX_PENDING_ADVICE = read("KINGDOM_MAX_PENDING_ADVICE", 3)
+KINGDOM_MAX_FRIENDS = read("KINGDOM_MAX_FRIENDS", 500)
+KINGDOM_MAX_DEVICES = read("KINGDOM_MAX_DEVICES", 10)
+KINGDOM_MAX_DATA_KEYS = read("KINGDOM_MAX_DATA_KEYS", 50)
 KINGDOM_MAX_SCENARIOS = read("KINGDOM_MAX_SCENARIOS", 1000)
 KINGDOM_MAX_UPLOADS = read("KINGDOM_MAX_UPLOADS", 500)
 KINGDOM_MAX_KEYS = read("KINGDOM_MAX_KEYS", 20)
@@ -85,6 +88,7 @@ KINGDOM_WEB_THREADS = read("KINGDOM_WEB_THREADS", 4)
 KINGDOM_WORKER_THREADS = read("KINGDOM_WORKER_THREADS", 4)
 KINGDOM_STREAM_THREADS = read("KINGDOM_STREAM_THREADS", 2)
 KINGDOM_WEBHOOK_THREADS = read("KINGDOM_WEBHOOK_THREADS", 16, Annotated[int, Field(ge=2)])
+KINGDOM_PUSH_THREADS = read("KINGDOM_PUSH_THREADS", 3)
 KINGDOM_BOT_PROCESSES = read("KINGDOM_BOT_PROCESSES", 2)
 KINGDOM_TRUSTED_PROXIES = list(map(str, read("KINGDOM_TRUSTED_PROXIES", [], list[IPvAnyNetwork])))
 KINGDOM_REDIS_PREFIX = read("KINGDOM_REDIS_PREFIX", "kingdom:")
@@ -114,6 +118,8 @@ KINGDOM_PLAY_APP = read("KINGDOM_PLAY_APP", "demo")
 DEBUG = read("KINGDOM_DEBUG", False)
 SECRET_KEY = read_secret(KINGDOM_DATA_DIR)
 ALLOWED_HOSTS = read("KINGDOM_ALLOWED_HOSTS", ["localhost", "127.0.0.1", "[::1]"])
+KINGDOM_PUSH_CONTACT = read("KINGDOM_PUSH_CONTACT", f"https://{ALLOWED_HOSTS[0].lstrip('.')}")
+KINGDOM_FCM_URL = read("KINGDOM_FCM_URL", "https://fcm.googleapis.com")
 ROOT_URLCONF = "config.urls"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
@@ -224,6 +230,7 @@ CORS_ALLOW_HEADERS = [
     "authorization",
     "content-type",
     "idempotency-key",
+    "if-match",
     "if-none-match",
     "last-event-id",
     "x-player",
@@ -283,13 +290,18 @@ CELERY_TASK_ROUTES = {
     "games.play.bots.run_searches": {"queue": "bots"},
     "games.coach.advice.advise": {"queue": "coach"},
     "games.events.deliveries.deliver": {"queue": "webhooks"},
+    "games.push.sending.send_notifications": {"queue": "webhooks"},
 }
 CELERY_IMPORTS = ["games.operations.pruning", "games.operations.sweep"]
 CELERY_WORKER_POOL = "threads"
-# Searches, the coach's two kinds of advice and webhooks each have threads of their own, so the
-# worker's own are always free for clocks, scoring and quick bots.
+# Searches, the coach's two kinds of advice, webhooks and pushes each have threads of their own, so
+# the worker's own are always free for clocks, scoring and quick bots.
 CELERY_WORKER_CONCURRENCY = (
-    KINGDOM_WORKER_THREADS + KINGDOM_BOT_PROCESSES + 2 + KINGDOM_WEBHOOK_THREADS
+    KINGDOM_WORKER_THREADS
+    + KINGDOM_BOT_PROCESSES
+    + 2
+    + KINGDOM_WEBHOOK_THREADS
+    + KINGDOM_PUSH_THREADS
 )
 # Celery would close a thread's database connection after every task; see config/celery.py.
 CELERY_DB_REUSE_MAX = 10**9

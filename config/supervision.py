@@ -16,6 +16,7 @@ from django.db import DatabaseError, InterfaceError, close_old_connections
 from kombu import Exchange, Queue
 
 from config.celery import app
+from games.accounts import sightings
 from games.operations.sweep import sweep
 from games.runtime import counters, heartbeats
 from games.runtime.database import note_failure
@@ -33,7 +34,8 @@ def beat(role: str) -> None:
     try:
         close_old_connections()
         heartbeats.record_heartbeat(role)
-        counters.store(unless_within=HEARTBEAT_SECONDS - 1)
+        if counters.store(unless_within=HEARTBEAT_SECONDS - 1):
+            sightings.store()
         ALIVE_FILE.touch()
     except (DatabaseError, InterfaceError, OSError) as error:
         note_failure(error)

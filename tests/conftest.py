@@ -10,6 +10,7 @@ from games.accounts.apps import create_app
 from tests.support.client import Api, DjangoTransport, ok
 from tests.support.installation import Installation
 from tests.support.issuer import Issuer
+from tests.support.push_service import PushService
 from tests.support.receiver import Receiver
 
 
@@ -114,3 +115,10 @@ def sign_up(nobody, backend):
         return nobody.signed_in(nobody.post("/guests", json={"app": app, "name": name}))
 
     return make
+
+
+@pytest.fixture
+def push_service(settings):
+    with PushService() as listening:
+        settings.KINGDOM_WEBHOOKS_ALLOW_PRIVATE, settings.KINGDOM_FCM_URL = True, listening.url
+        yield listening

@@ -9,9 +9,10 @@ from api.graphql.core.arguments import PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import LOAD_COST, costs
-from api.graphql.core.permissions import IsAppKey, OwnsAccount
+from api.graphql.core.permissions import IsAppKey, IsPlayer
 from api.graphql.core.shapes import expose, extend
 from api.graphql.play import GamesOrder, Statuses, UpdatedAfter, connect_games
+from api.http.permissions import OwnsAccount
 from games.accounts import players
 from games.accounts.apps import change_settings, get_settings
 from games.accounts.shapes import (
@@ -109,14 +110,16 @@ class Mutation:
         return get_settings(info.context.caller)
 
     @strawberry.mutation(
-        description="For a guest or a player who has signed in: change your name.",
-        permission_classes=[OwnsAccount],
+        description="Change your profile. A backend's player gets a new name only from it.",
+        permission_classes=[IsPlayer],
     )
     def change_me(self, info: Info, input: Annotated[ProfileChanges, about("The changes.")]) -> Me:
+        if input.name:
+            OwnsAccount().check(info.context.caller)
         return players.change_me(info.context.caller, input)
 
     @strawberry.mutation(
-        description="For an app key alone: rename a player, or make a guest a full player.",
+        description="For an app key alone: change a player, or make a guest a full player.",
         permission_classes=[IsAppKey],
     )
     def change_player(

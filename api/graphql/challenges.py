@@ -5,14 +5,20 @@ from typing import Annotated
 
 import strawberry
 
-from api.graphql.core.arguments import IdempotencyKey, about
+from api.graphql.core.arguments import FriendsOnly, IdempotencyKey, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
 from api.graphql.core.permissions import IsAppKey, IsPlayer
 from api.graphql.core.shapes import expose, extend
 from games.challenges import attempts, creating, leaderboard, reading
-from games.challenges.shapes import Challenge, ChallengeInput, ChallengesQuery, RankedAttempt
+from games.challenges.shapes import (
+    AttemptsQuery,
+    Challenge,
+    ChallengeInput,
+    ChallengesQuery,
+    RankedAttempt,
+)
 from games.common.enums import ChallengeStatus
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.play.shapes.games import Game
@@ -29,10 +35,15 @@ class ChallengeEdges:
         metadata=costs(loads=2, per_item=1),
     )
     def leaderboard(
-        self, root: Challenge, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+        self,
+        root: Challenge,
+        info: Info,
+        first: First = DEFAULT_PAGE_SIZE,
+        after: After = None,
+        friends: FriendsOnly = False,
     ) -> Connection[RankedAttempt]:
         listed = partial(leaderboard.list_ranked, info.context.caller, root.id)
-        return Connection.page(listed, first, after)
+        return Connection.page(listed, first, after, AttemptsQuery, friends=friends)
 
 
 @strawberry.type

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import strawberry
 
-from api.graphql.core.arguments import PlayerId, about
+from api.graphql.core.arguments import FriendsOnly, PlayerId, about
 from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
@@ -50,11 +50,19 @@ class Query:
         around: Annotated[strawberry.ID | None, about("The page with this player in it.")] = None,
         players: Annotated[list[strawberry.ID] | None, about("Only these players.")] = None,
         min_games: Annotated[int | None, about("Only with this many rated games.")] = None,
+        friends: FriendsOnly = False,
     ) -> Connection[shapes.LeaderboardEntry]:
         listed = partial(list_leaders, info.context.caller)
         query = shapes.LeaderboardQuery
         return Connection.page(
-            listed, first, after, query, around=around, players=players, min_games=min_games
+            listed,
+            first,
+            after,
+            query,
+            around=around,
+            players=players,
+            min_games=min_games,
+            friends=friends,
         )
 
     @strawberry.field(description="A player's games, wins, gold and rating.")

@@ -13,10 +13,10 @@ from api.graphql.core.shapes import expose
 from games.accounts.callers import Caller
 from games.play import seen
 from games.play.shapes.games import Game, SeenInput
-from games.tables import creating, leaving, rematches, retries, seating
-from games.tables.shapes import BotsInput, GameInput, RetryInput
+from games.tables import creating, leaving, rematches, retries, seating, vacations
+from games.tables.shapes import BotsInput, GameInput, Invite, RetryInput, Vacation, VacationInput
 
-expose(Game, GameInput, BotsInput, RetryInput)
+expose(Game, GameInput, BotsInput, RetryInput, Invite, Vacation, VacationInput)
 
 
 def offer(use_case: Callable[[Caller, str], Game], permission: Any, description: str) -> Any:
@@ -29,7 +29,36 @@ def offer(use_case: Callable[[Caller, str], Game], permission: Any, description:
 
 
 @strawberry.type
+class Query:
+    @strawberry.field(description="The table that has this invite code, before one joins it.")
+    def invite(
+        self, info: Info, code: Annotated[str, about("The code, in any letter case.")]
+    ) -> Invite | None:
+        return seating.preview_invite(info.context.caller, code)
+
+    @strawberry.field(description="The caller's vacation, and their allowance.")
+    def vacation(self, info: Info) -> Vacation:
+        return vacations.get_vacation(info.context.caller)
+
+
+@strawberry.type
 class Mutation:
+    @strawberry.mutation(
+        description="Stop your clocks in games whose turns last a day or more.",
+        permission_classes=[IsPlayer],
+    )
+    def set_vacation(
+        self, info: Info, input: Annotated[VacationInput, about("Until when.")]
+    ) -> Vacation:
+        return vacations.set_vacation(info.context.caller, input)
+
+    @strawberry.mutation(
+        description="End your vacation. Always true.", permission_classes=[IsPlayer]
+    )
+    def end_vacation(self, info: Info) -> bool:
+        vacations.end_vacation(info.context.caller)
+        return True
+
     @strawberry.mutation(
         description="Create a game. An app key seats players outright; a player invites them.",
         permission_classes=[MayWrite],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from api.http import limits, origins, tenants
-from games.accounts import guests, id_tokens, identities, sessions, usage
+from games.accounts import guests, id_tokens, identities, sessions, sightings, usage
 from games.accounts.apps import find_app
 from games.accounts.callers import Caller, identify
 from games.accounts.links import Presented, identify_by_link
@@ -42,6 +42,8 @@ def admit(sender: RequestInfo, find_move: Callable[[], str | None] = lambda: Non
         limits.charge_anonymous(sender.address)
         raise
     usage.count(caller.app.pk, "requests")
+    if caller.player:
+        sightings.note(caller.player)
     if caller.is_banned:
         # A banned player must not use up the budget that the app's other players share.
         limits.charge_anonymous(sender.address)

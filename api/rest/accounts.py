@@ -1,7 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsAppKey, OwnsAccount, SignedInRecently
+from api.http.permissions import IsAppKey, IsPlayer, OwnsAccount, SignedInRecently
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts import keys, players, usage
@@ -90,7 +90,7 @@ class PlayerView(ApiView):
 
     @operation("change_player", {200: PlayerDetails}, body=PlayerChanges, permission=IsAppKey)
     def patch(self, request: Request, player_id: str) -> Response:
-        """Rename a player, or make a guest a full player."""
+        """Change a player's profile, expansions or restriction, or make a guest a full player."""
         return Response(
             players.change_player(self.caller, player_id, self.read_body(PlayerChanges))
         )
@@ -121,10 +121,13 @@ class MeView(ApiView):
         """Tell who the credential belongs to."""
         return Response(players.get_me(self.caller))
 
-    @operation("change_me", {200: Me}, body=ProfileChanges, permission=OwnsAccount)
+    @operation("change_me", {200: Me}, body=ProfileChanges, permission=IsPlayer)
     def patch(self, request: Request) -> Response:
-        """Change your name."""
-        return Response(players.change_me(self.caller, self.read_body(ProfileChanges)))
+        """Change your profile. A backend's player gets a new name only from that backend."""
+        changes = self.read_body(ProfileChanges)
+        if changes.name:
+            OwnsAccount().check(self.caller)
+        return Response(players.change_me(self.caller, changes))
 
     @operation("erase_me", {204: None}, permission=SignedInRecently, even_if_banned=True)
     def delete(self, request: Request) -> Response:

@@ -5,8 +5,14 @@ from api.http.permissions import IsAppKey, IsPlayer
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.challenges import attempts, creating, leaderboard, reading
-from games.challenges.shapes import Challenge, ChallengeInput, ChallengeLeaderboard, ChallengesQuery
-from games.common.paging import Page, PageQuery
+from games.challenges.shapes import (
+    AttemptsQuery,
+    Challenge,
+    ChallengeInput,
+    ChallengeLeaderboard,
+    ChallengesQuery,
+)
+from games.common.paging import Page
 from games.play.shapes.games import Game
 
 
@@ -46,8 +52,8 @@ class AttemptsView(ApiView):
 
 
 class LeaderboardView(ApiView):
-    @operation("get_challenge_leaderboard", {200: ChallengeLeaderboard}, query=PageQuery)
+    @operation("get_challenge_leaderboard", {200: ChallengeLeaderboard}, query=AttemptsQuery)
     def get(self, request: Request, challenge_id: str) -> Response:
         """List finished attempts by their lead over the best bot, and then by gold."""
-        query = self.read_query(PageQuery)
+        query = self.read_query(AttemptsQuery)
         return Response(leaderboard.get_leaderboard(self.caller, challenge_id, query))

@@ -43,7 +43,7 @@ _RECORD = {
     ],
 }
 
-# By operation. An ID token or a refresh token is the reader's to get.
+# By operation. Tokens, keys and a time that is near are the reader's to fill in.
 BODIES: dict[str, Any] = {
     "change_app": {"allow_guests": True, "chat": "phrases"},
     "put_player": {"name": "Ada"},
@@ -82,6 +82,16 @@ BODIES: dict[str, Any] = {
             "start": [{"settlements": ["E4", "F4"]}, {"settlements": []}],
         },
     },
+    "add_friend": {"player": "ada"},
+    "put_device": {"language": "de", "fcm_token": "From Firebase's SDK on the device"},
+    "change_notifications": {"message": False},
+    "put_firebase": {
+        "project_id": "my-game",
+        "client_email": "From the service account's key file",
+        "private_key": "From the same file",
+    },
+    "set_vacation": {"until": "A time in the next days, such as 2026-01-31T12:00:00Z"},
+    "put_data": {"value": {"sound": False}},
     "retry_game": {"version": 3},
     "score_position": {
         "sections": _FIRST_GAME,
@@ -95,11 +105,12 @@ BODIES: dict[str, Any] = {
     "rotate_webhook_secret": {"overlap_seconds": 3600},
     "redeliver_since": {"since": _AT, "failed_only": True},
 }
+_NAMES = {"slug": "first-steps", "key": "settings", "device_id": "phone"}
 # These are tried as Ada, by an app key.
 AS_A_PLAYER = {
     *("play", "get_game", "get_hint", "mark_seen", "send_message", "resign_game", "create_ticket"),
     *("attempt_challenge", "join_tournament", "leave_tournament"),
-    *("start_scenario", "retry_game", "upload_game"),
+    *("start_scenario", "retry_game", "upload_game", "put_data", "change_notifications"),
 }
 
 
@@ -115,6 +126,6 @@ def add_examples(result: dict[str, Any], **unused: object) -> dict[str, Any]:
                 is_player = parameter["name"] == "X-Player" and name in AS_A_PLAYER
                 if is_player or parameter["name"] == "player_id":
                     parameter["example"] = "ada"
-                elif parameter["name"] == "slug":
-                    parameter["example"] = "first-steps"
+                elif parameter["name"] in _NAMES:
+                    parameter["example"] = _NAMES[parameter["name"]]
     return result | {"info": result["info"] | {"description": FIRST_STEPS}}

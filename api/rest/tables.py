@@ -8,8 +8,8 @@ from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.callers import Caller
 from games.play.shapes.games import Game
-from games.tables import leaving, rematches, retries, seating
-from games.tables.shapes import BotsInput, RetryInput
+from games.tables import leaving, rematches, retries, seating, vacations
+from games.tables.shapes import BotsInput, Invite, RetryInput, Vacation, VacationInput
 
 
 class TableView(ApiView):
@@ -74,3 +74,28 @@ class RetryView(ApiView):
     def post(self, request: Request, game_id: str) -> Response:
         """Play on from one of your turns of a finished game, against bots and with a new deck."""
         return Response(retries.retry(self.caller, game_id, self.read_body(RetryInput)), 201)
+
+
+class InviteView(ApiView):
+    @operation("get_invite", {200: Invite})
+    def get(self, request: Request, code: str) -> Response:
+        """Look at the table that has this invite code, before joining it."""
+        return Response(seating.preview_invite(self.caller, code))
+
+
+class VacationView(ApiView):
+    @operation("get_vacation", {200: Vacation})
+    def get(self, request: Request) -> Response:
+        """Read the caller's vacation, and how much of the year's allowance is left."""
+        return Response(vacations.get_vacation(self.caller))
+
+    @operation("set_vacation", {200: Vacation}, body=VacationInput, permission=IsPlayer)
+    def put(self, request: Request) -> Response:
+        """Stop your clocks in games whose turns last a day or more, except in tournaments."""
+        return Response(vacations.set_vacation(self.caller, self.read_body(VacationInput)))
+
+    @operation("end_vacation", {204: None}, permission=IsPlayer)
+    def delete(self, request: Request) -> Response:
+        """End your vacation now."""
+        vacations.end_vacation(self.caller)
+        return Response(status=204)

@@ -24,6 +24,7 @@ _COUNTERS = {
     "requests": ("HTTP requests answered.", ["method", "route", "status"]),
     "shed_requests": ("Requests refused before they got a thread.", ["cause"]),
     "bot_failures": ("Turns in which a bot failed or ran out of time.", ["level", "cause"]),
+    "push_failures": ("Attempts to send a notification that failed.", ["service"]),
     "coach_failures": ("Hints and reviews that failed or ran out of time.", ["kind"]),
 }
 

@@ -11,9 +11,10 @@ from django.utils.text import slugify
 
 from engine.names import Expansion
 from games.accounts import shapes
+from games.accounts.blocked_words import replace_words
 from games.accounts.callers import Caller, lock_app
 from games.accounts.shapes import AppSettings, AppSettingsInput, PlayerInput
-from games.common.enums import Chat
+from games.common.enums import Chat, ExpansionAccess
 from games.common.errors import Code, Problem
 from games.common.shapes import Id
 from games.models import ApiKey, App, DailyChallenge, Origin
@@ -24,7 +25,15 @@ from games.runtime.outages import set_paused
 
 DEMO_APP = "demo"
 OPERATOR = "operator"
-_PLAIN_SETTINGS = {"allow_guests", "chat", "prune_guests", "guests_in_rated_games"}
+_PLAIN_SETTINGS = {
+    "allow_guests",
+    "chat",
+    "prune_guests",
+    "guests_in_rated_games",
+    "expansion_access",
+    "exclude_goals",
+    "vacation_days",
+}
 
 
 class FirstStart(NamedTuple):
@@ -63,6 +72,8 @@ def change_settings(caller: Caller, changes: AppSettingsInput) -> None:
         app.identity_providers.all().delete()
         for provider in dict.fromkeys(changes.identity_providers):
             app.identity_providers.create(**provider.model_dump(exclude_none=True))
+    if changes.blocked_words is not None:
+        replace_words(app, changes.blocked_words)
     if changes.daily_challenge is not None:
         _order_daily_challenge(app, changes.daily_challenge)
 
@@ -131,6 +142,10 @@ def get_settings(caller: Caller) -> AppSettings:
         ],
         allow_guests=app.allow_guests,
         origins=origins,
+        expansion_access=ExpansionAccess(app.expansion_access),
+        exclude_goals=app.exclude_goals or [],
+        vacation_days=app.vacation_days,
+        blocked_words=list(app.blocked_words.order_by("pk").values_list("word", flat=True)),
         keep_games_days=app.keep_games_days or None,
         clocks_paused=app.pauses.filter(ended_at=None).exists(),
     )

@@ -5,6 +5,7 @@ import secrets
 from django.db import transaction
 
 from games.accounts.apps import find_app
+from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.sessions import open_session
 from games.accounts.shapes import Guest
 from games.common.errors import Code, Problem
@@ -29,5 +30,6 @@ def sign_up(app: App, name: str) -> Guest:
 
 
 def create_guest(app: App, name: str) -> Player:
+    refuse_blocked_words(app, name, "/name")
     player_id = f"guest-{secrets.token_hex(10)}"
     return Player.objects.create(app=app, external_id=player_id, name=name, is_guest=True)

@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 
 from games.accounts import access, former_identities, guests, id_tokens, shapes
+from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.id_tokens import Subject
 from games.accounts.players import get_me
@@ -94,6 +95,7 @@ def _create_player(app: App, subject: Subject, name: str) -> Player:
     if subject.is_anonymous:
         guests.require_guests_allowed(app, pointer="/id_token")
         return guests.create_guest(app, name)
+    refuse_blocked_words(app, name, "/name")
     return app.players.create(external_id=f"player-{secrets.token_hex(10)}", name=name)
 
 

@@ -4,21 +4,32 @@ from dataclasses import replace
 
 from django.db import transaction
 
-from games.accounts import shapes
+from games.accounts import shapes, sightings
 from games.accounts.apps import present_app
+from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import Caller, find_player, lock_player, require_active
+from games.accounts.vapid import write_public_key
+from games.common.codes import make_code
 from games.common.errors import Code, Problem
 from games.common.paging import Slice, slice_by_pk
 from games.common.shapes import Id
-from games.models import Player
+from games.models import App, Player
+
+# With 50 bits, even an app of a million players has one code in a thousand million.
+FRIEND_CODE_LENGTH = 10
 
 
 def put_player(
     caller: Caller, player_id: str, details: shapes.PlayerInput
 ) -> tuple[shapes.PlayerDetails, bool]:
     """Create or replace a player, and say whether it is new."""
-    external_id, fields = shapes.PlayerPath.read({"id": player_id}).id, dict(details)
-    player, is_new = caller.app.players.update_or_create(defaults=fields, external_id=external_id)
+    players, external_id = caller.app.players, shapes.PlayerPath.read({"id": player_id}).id
+    if not players.filter(external_id=external_id, name=details.name).exists():
+        refuse_blocked_words(caller.app, details.name, "/name")
+    fields: dict[str, object] = {"name": details.name, "birth_date": details.birth_date}
+    if details.restricted is not None:
+        fields["restricted_by_app"] = details.restricted
+    player, is_new = players.update_or_create(defaults=fields, external_id=external_id)
     return present_player_details(player, in_full=True), is_new
 
 
@@ -27,22 +38,36 @@ def change_player(
     caller: Caller, player_id: str, changes: shapes.PlayerChanges
 ) -> shapes.PlayerDetails:
     player = find_player(caller.app, player_id, lock=True)
-    player.name = changes.name or player.name
-    player.is_guest = player.is_guest and changes.guest is None
-    player.save(update_fields=["name", "is_guest"])
+    _change(caller.app, player, changes)
     return present_player_details(player, in_full=True)
 
 
 @transaction.atomic
 def change_me(caller: Caller, changes: shapes.ProfileChanges) -> shapes.Me:
-    player = lock_player(caller.me)
-    require_active(player)
+    require_active(player := lock_player(caller.me))
     if changes.name not in (None, player.name):
         # Others read a name as they do a message.
         require_voice(player)
-        player.name = changes.name or ""
-        player.save(update_fields=["name"])
+    _change(caller.app, player, changes)
     return get_me(replace(caller, player=player))
+
+
+@transaction.atomic
+def replace_friend_code(caller: Caller) -> shapes.Me:
+    require_active(player := lock_player(caller.me))
+    player.friend_code = make_code(FRIEND_CODE_LENGTH)
+    player.save(update_fields=["friend_code"])
+    return get_me(replace(caller, player=player))
+
+
+def _change(app: App, player: Player, changes: shapes.ProfileChanges) -> None:
+    columns = {"guest": "is_guest", "restricted": "restricted_by_app"}
+    for name, value in changes.model_dump(exclude_none=True).items():
+        if name in ("name", "avatar") and value != getattr(player, name):
+            refuse_blocked_words(app, value, f"/{name}")
+        is_removed = name in ("avatar", "country") and value.lower() == shapes.NONE
+        setattr(player, columns.get(name, name), "" if is_removed else value)
+    player.save()
 
 
 def require_voice(player: Player) -> None:
@@ -51,12 +76,27 @@ def require_voice(player: Player) -> None:
 
 
 def get_me(caller: Caller) -> shapes.Me:
-    player, app = dict(present_player(caller.player)), present_app(caller.app)
-    return shapes.Me(**player, app=app, scope=caller.scope, guest=caller.is_guest)
+    row = caller.player or Player()
+    if row.pk and not row.friend_code:
+        # It is made when it is first shown. Of two requests at once, the first one's stays.
+        uncoded = Player.objects.filter(pk=row.pk, friend_code=None).exclude(external_id=None)
+        uncoded.update(friend_code=make_code(FRIEND_CODE_LENGTH))
+        row.refresh_from_db(fields=["friend_code"])
+    return shapes.Me(
+        **dict(present_player(row)),
+        app=present_app(caller.app),
+        scope=caller.scope,
+        guest=row.is_guest,
+        friend_code=row.friend_code,
+        friends_only=row.friends_only or row.is_restricted,
+        restricted=row.is_restricted,
+        expansions=row.expansions or [],
+        web_push_key=write_public_key(caller.app.vapid_key),
+    )
 
 
 def list_players(caller: Caller, query: shapes.PlayersQuery) -> Slice[shapes.PlayerDetails]:
-    players = caller.app.players.exclude(external_id=None)
+    players = caller.app.players.exclude(external_id=None).select_related("sighting")
     if query.banned is not None:
         players = players.filter(banned_at__isnull=not query.banned)
     return slice_by_pk(players, query).map(lambda row: present_player_details(row, in_full=True))
@@ -69,11 +109,24 @@ def get_player(caller: Caller, player_id: str) -> shapes.PlayerDetails:
 def present_player(row: Player | None) -> shapes.Player:
     if row is None or row.external_id is None:
         return shapes.Player(id=None, name=None)
-    return shapes.Player(id=Id(row.external_id), name=row.name)
+    return shapes.Player(
+        id=Id(row.external_id),
+        name=row.name,
+        avatar=row.avatar or None,
+        country=row.country or None,
+    )
 
 
 def present_player_details(row: Player, *, in_full: bool) -> shapes.PlayerDetails:
     """Only the app key, and a player's own export, show a player in full."""
-    facts = {"birth_date": row.birth_date, "guest": row.is_guest, "banned": bool(row.banned_at)}
+    facts = {
+        "birth_date": row.birth_date,
+        "guest": row.is_guest,
+        "banned": bool(row.banned_at),
+        "restricted": row.is_restricted,
+        "expansions": row.expansions or [],
+        "created_at": row.created_at,
+        "last_seen_at": sightings.find_last(row) if in_full else None,
+    }
     shown = facts if in_full else dict.fromkeys(facts)
     return shapes.PlayerDetails.model_validate(dict(present_player(row)) | shown)

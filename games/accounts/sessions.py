@@ -82,6 +82,7 @@ def sign_out(caller: Caller) -> None:
         raise Problem(Code.FORBIDDEN, detail)
     player = lock_player(caller.me)
     revoke(player.tokens.filter(pk=caller.credential.pk))
+    player.devices.filter(token_pk=caller.credential.pk).delete()
     if caller.refresh_token_pk:
         revoke_refresh_tokens(player, [caller.refresh_token_pk])
 

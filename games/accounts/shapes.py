@@ -1,7 +1,9 @@
 """The shapes of apps, players and tokens."""
 
+import re
 from datetime import date, datetime
 from functools import cache
+from importlib.resources import files
 from typing import Annotated, Self
 from zoneinfo import available_timezones
 
@@ -17,8 +19,10 @@ from pydantic import (
 )
 
 from engine.bots import BotLevel
-from engine.names import Expansion
-from games.common.enums import Chat, Scope
+from engine.names import GOAL_CARDS, Expansion, Goal
+from engine.setup import GOALS_IN_PLAY
+from games.accounts.blocked_words import MAX_WORDS
+from games.common.enums import Chat, ExpansionAccess, Scope
 from games.common.fields import (
     DAY,
     Expansions,
@@ -26,15 +30,19 @@ from games.common.fields import (
     Name,
     Opponents,
     PlayerId,
+    check_text,
     no_repeats,
     one_of,
 )
 from games.common.origins import read_origin
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output, is_none
-from games.rulebook.setups import Unscripted
+from games.common.text import split_words
+from games.rulebook.setups import Goals, Unscripted
 from games.runtime.addresses import check_url
 
+# Null and "" both mean that a field is left out, so it takes a word to remove a value.
+NONE = "none"
 MAX_KEEP_DAYS = 36_500
 
 
@@ -162,6 +170,36 @@ class AppSettings(App):
     """The expansions that its games may have."""
     daily_challenge: DailyChallenge | None
     """The challenge that opens each day; null for none."""
+    expansion_access: ExpansionAccess
+    """Who must own an expansion for a game to have it."""
+    exclude_goals: list[Goal]
+    """The goal cards that are never drawn."""
+    vacation_days: int
+    """How many days in a year a player may stop their clocks."""
+    blocked_words: list[str]
+    """What names and messages may not hold."""
+
+
+def _check_blockable(text: str) -> str:
+    if not 1 <= len(split_words(text)) <= MAX_WORDS:
+        raise ValueError(
+            f"A blocked word or phrase has 1 to {MAX_WORDS} runs of letters or digits."
+        )
+    return text
+
+
+def _check_leaves_enough(goals: list[Goal]) -> list[Goal]:
+    if len({*GOAL_CARDS} - {*goals}) < GOALS_IN_PLAY:
+        raise ValueError("This must leave three goal cards of the base game to draw.")
+    return goals
+
+
+Blockable = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=60),
+    AfterValidator(check_text),
+    AfterValidator(_check_blockable),
+]
 
 
 class AppSettingsInput(Input):
@@ -199,6 +237,14 @@ class AppSettingsInput(Input):
     """All of the expansions that new games may ask for. `/rules` then lists their parts."""
     daily_challenge: DailyChallengeInput | None = None
     """Open a challenge each day."""
+    expansion_access: Annotated[ExpansionAccess, one_of("access", ExpansionAccess)] | None = None
+    """Who must own an expansion for a game to have it."""
+    exclude_goals: Annotated[Goals, AfterValidator(_check_leaves_enough)] | None = None
+    """All of the goal cards that are never drawn. A game can still name one."""
+    vacation_days: Annotated[StrictInt, Field(ge=0, le=365)] | None = None
+    """How many days in a year a player may stop their clocks."""
+    blocked_words: Annotated[list[Blockable], Field(max_length=5000, fail_fast=True)] | None = None
+    """All of the words and phrases that names and messages may not hold."""
 
 
 def _read_birth_date(value: object) -> date:
@@ -215,6 +261,22 @@ def _read_birth_date(value: object) -> date:
     return day
 
 
+@cache
+def _list_countries() -> set[str]:
+    table = files("tzdata.zoneinfo").joinpath("iso3166.tab").read_text("utf-8")
+    # Kosovo's code is in common use, though it is not in the standard.
+    return {"XK", *re.findall(r"^([A-Z]{2})\t", table, re.MULTILINE)}
+
+
+def _read_country(text: str) -> str:
+    if (code := text.strip().upper()) not in _list_countries() and code != NONE.upper():
+        raise ValueError("A country is its ISO 3166 code of two letters, such as DE.")
+    return code
+
+
+BirthDate = Annotated[date, BeforeValidator(_read_birth_date)]
+
+
 class PlayerPath(Input):
     id: PlayerId
 
@@ -224,8 +286,10 @@ class PlayerInput(Input):
 
     name: Name
     """The name that other players see."""
-    birth_date: Annotated[date, BeforeValidator(_read_birth_date)] | None = None
-    """For games in which the oldest player starts. Only the app key can read it."""
+    birth_date: BirthDate | None = None
+    """For games in which the oldest starts, and to restrict a child. For the app key alone."""
+    restricted: StrictBool | None = None
+    """Whether to protect them as a child, whatever their age. Left out, it stays as it is."""
 
 
 def _refuse_true(guest: bool) -> bool:
@@ -240,12 +304,28 @@ class ProfileChanges(Input):
     name: Name | None = None
     """The name that other players see."""
 
+    avatar: (
+        Annotated[str, StringConstraints(strip_whitespace=True, pattern="^[A-Za-z0-9_-]{1,32}$")]
+        | None
+    ) = None
+    """The id of a picture in the client, or `none` to remove it."""
+    country: Annotated[str, AfterValidator(_read_country)] | None = None
+    """An ISO 3166 code of two letters, or `none` to remove it."""
+    friends_only: StrictBool | None = None
+    """Whether only friends may invite them."""
+
 
 class PlayerChanges(ProfileChanges):
     """Changes to a player. What is left out stays."""
 
     guest: Annotated[StrictBool, AfterValidator(_refuse_true)] | None = None
     """False makes a guest a full player, with the same games and rating."""
+    birth_date: BirthDate | None = None
+    """Their date of birth. Under 16, they are restricted."""
+    restricted: StrictBool | None = None
+    """Whether to protect them as a child, whatever their age."""
+    expansions: Expansions | None = None
+    """All of the expansions that they own."""
 
 
 class PlayersQuery(PageQuery):
@@ -270,6 +350,11 @@ class Player(Output):
     name: str | None
     """The name that other players see."""
 
+    avatar: str | None = None
+    """The id of their picture in the client."""
+    country: str | None = None
+    """An ISO 3166 code of two letters."""
+
 
 class PlayerDetails(Player):
     """A player, with what only the app key may read."""
@@ -280,6 +365,14 @@ class PlayerDetails(Player):
     """Whether they are a guest; always null for other callers."""
     banned: bool | None
     """Whether they are banned; always null for other callers."""
+    restricted: bool | None
+    """Whether they are protected as a child; always null for other callers."""
+    expansions: list[Expansion] | None
+    """The expansions that they own; always null for other callers."""
+    created_at: datetime | None
+    """When they were created; always null for other callers."""
+    last_seen_at: datetime | None
+    """When they last sent a request; always null for other callers."""
 
 
 class Token(Output):
@@ -375,3 +468,17 @@ class Me(Output):
     """What the credential may do."""
     guest: bool
     """Whether the player is a guest."""
+    avatar: str | None
+    """The id of their picture in the client."""
+    country: str | None
+    """An ISO 3166 code of two letters."""
+    friend_code: str | None
+    """What another player sends to become their friend."""
+    friends_only: bool
+    """Whether only friends may invite them."""
+    restricted: bool
+    """Whether they are protected as a child. Others can't tell."""
+    expansions: list[Expansion]
+    """The expansions that they own."""
+    web_push_key: str
+    """The app's public VAPID key, which is a browser's `applicationServerKey`."""

@@ -9,6 +9,7 @@ from engine.chance import SEED_BYTES
 from engine.names import EndReason, EntryType
 from games.accounts import access
 from games.accounts.callers import Caller, lock_player, require_active
+from games.accounts.ownership import require_owned
 from games.challenges.reading import get_status
 from games.common.enums import Actor, ChallengeStatus
 from games.common.errors import Code, Problem
@@ -34,6 +35,7 @@ def attempt(caller: Caller, challenge_id: str) -> tuple[shapes.Game, bool]:
         earlier = challenge.attempts.filter(player=player).first()
         if earlier is None:
             _require_open(challenge)
+            require_owned(caller.app, challenge.setup.get("expansions"), guests=[player])
             is_practice = not may_be_rated(caller.app, player)
             dealt = deal(challenge, Sitter(player), is_practice=is_practice)
             challenge.attempts.create(player=player, game=dealt.game, is_practice=is_practice)

@@ -81,7 +81,7 @@ def _follow_order(app: App) -> None:
 
 
 def _deal(row: Challenge, requested: SetupInput) -> Challenge:
-    row.store_setup(draw_setup(requested, 1 + len(row.bots), ()))
+    row.store_setup(draw_setup(row.app, requested, 1 + len(row.bots)))
     row.status, row.due_at = ChallengeStatus.SCHEDULED, row.opens_at
     row.bots_version = BOTS_VERSION
     row.save()

@@ -8,28 +8,35 @@ from games.accounts.players import present_player
 from games.challenges import shapes
 from games.challenges.reading import is_better, present_par, select_ranked
 from games.common.enums import ChallengeStatus
-from games.common.paging import PageQuery, Slice, read_cursor, write_cursor
+from games.common.paging import Slice, read_cursor, write_cursor
 from games.common.shapes import Id
-from games.models import Challenge
+from games.models import Challenge, Friendship
 
 # A cursor's numbers can't be negative, and a lead can.
 _SHIFT = 2**15
 
 
 def get_leaderboard(
-    caller: Caller, challenge_id: str, query: PageQuery
+    caller: Caller, challenge_id: str, query: shapes.AttemptsQuery
 ) -> shapes.ChallengeLeaderboard:
     challenge = access.find_own(caller, Challenge.objects.all(), challenge_id)
     page = _slice(caller, challenge, query).to_page()
     return shapes.ChallengeLeaderboard(**dict(page), par=present_par(challenge))
 
 
-def list_ranked(caller: Caller, challenge_id: str, query: PageQuery) -> Slice[shapes.RankedAttempt]:
+def list_ranked(
+    caller: Caller, challenge_id: str, query: shapes.AttemptsQuery
+) -> Slice[shapes.RankedAttempt]:
     return _slice(caller, access.find_own(caller, Challenge.objects.all(), challenge_id), query)
 
 
-def _slice(caller: Caller, challenge: Challenge, query: PageQuery) -> Slice[shapes.RankedAttempt]:
+def _slice(
+    caller: Caller, challenge: Challenge, query: shapes.AttemptsQuery
+) -> Slice[shapes.RankedAttempt]:
     rows = board = select_ranked().filter(challenge=challenge)
+    if query.friends:
+        circle = Friendship.list_circle(access.require_player(caller))
+        rows = board = board.filter(player__in=circle)
     place, rank, last = 0, 0, None
     if query.cursor is not None:
         shifted, gold, pk = read_cursor(query.cursor, "attempt", 2 * _SHIFT, _SHIFT, 2**63)

@@ -34,6 +34,11 @@ class ChallengesQuery(PageQuery):
     """Only challenges with this status."""
 
 
+class AttemptsQuery(PageQuery):
+    friends: bool = False
+    """Only the caller and their friends, ranked among themselves."""
+
+
 class Attempt(Output):
     """A player's one game of a challenge."""
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import F, QuerySet, Subquery
 
 from engine.names import EntryType, SeatStatus
+from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.players import present_player, require_voice
 from games.chat import shapes
@@ -38,6 +39,11 @@ def send_message(caller: Caller, game_id: str, request: shapes.MessageInput) -> 
             check_rate(said, "messages", settings.KINGDOM_MESSAGES_PER_MINUTE, MINUTE)
             check_quota(said.filter(game=journal.game), "messages in a game", most)
             avoided = Block.list_avoided(author)
+            if request.text:
+                refuse_blocked_words(caller.app, request.text, "/text")
+                avoided |= {
+                    s.player.pk for s in journal.seats if s.player and s.player.is_restricted
+                }
             withheld = [seat.number for seat in journal.seats if seat.player_id in avoided]
             message = journal.game.messages.create(
                 author=author,
@@ -74,6 +80,8 @@ def select_heard(caller: Caller, game: Game, seats: Sequence[Seat]) -> QuerySet[
     number = _require_place(caller, seats).number
     joined = game.log.filter(type=EntryType.JOINED, seat=number).order_by("-version")
     said = game.messages.filter(version__gte=Subquery(joined.values("version")[:1]))
+    if caller.me.is_restricted:
+        said = said.filter(text="")
     return said.alias(withheld=F("withheld_from").bitand(1 << number)).filter(withheld=0)
 
 
@@ -92,6 +100,8 @@ def _require_chat(caller: Caller, *, is_text: bool = False) -> None:
         raise Problem(Code.FORBIDDEN, "This app has no chat; its `chat` setting is `off`.")
     if is_text and caller.app.chat != Chat.TEXT:
         raise Problem(Code.FORBIDDEN, "This app allows only set phrases.", pointer="/text")
+    if is_text and caller.me.is_restricted:
+        raise Problem(Code.FORBIDDEN, "Your account may send only set phrases.", pointer="/text")
 
 
 def _require_place(caller: Caller, seats: Sequence[Seat]) -> Seat:

@@ -82,6 +82,8 @@ class EventType(StrEnum):
     ROUND_STARTED = "tournament.round_started"
     TOURNAMENT_FINISHED = "tournament.finished"
     TOURNAMENT_CANCELLED = "tournament.cancelled"
+    FRIEND_REQUESTED = "friend.requested"
+    FRIEND_ACCEPTED = "friend.accepted"
     TEST = "webhook.test"
 
 
@@ -161,3 +163,11 @@ class TournamentStatus(StrEnum):
     ACTIVE = "active"
     FINISHED = "finished"
     CANCELLED = "cancelled"
+
+
+class ExpansionAccess(StrEnum):
+    """Who must own an expansion: nobody, the player who makes the table, or every player at it."""
+
+    FREE = "free"
+    HOST = "host"
+    ALL_SEATS = "all_seats"

@@ -177,5 +177,15 @@ def _check_metadata(value: object) -> object:
 
 Metadata = Annotated[Json, AfterValidator(_check_metadata), JSON_OBJECT]
 TurnSeconds = Annotated[StrictInt, Field(ge=5, le=14 * DAY)]
+BankSeconds = Annotated[StrictInt, Field(ge=0, le=90 * DAY)]
+# A name that a client makes up, such as that of a device.
+ClientKey = Annotated[Id, Field(pattern="^[A-Za-z0-9][A-Za-z0-9._:-]{0,63}$")]
+Language = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, to_lower=True, pattern="^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,2}$"
+    ),
+    AfterValidator(lambda tag: tag.replace("_", "-")),
+]
 BotName = Annotated[BotLevel, one_of("bot", BotLevel)]
 Opponents = Annotated[list[BotName], Field(min_length=MIN_SEATS - 1, max_length=MAX_SEATS - 1)]

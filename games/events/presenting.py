@@ -60,7 +60,7 @@ class Named(NamedTuple):
     reports: Mapping[int, models.Report]
 
     def is_whole(self, row: models.Event) -> bool:
-        """False if an erasure has taken the message or report that the event told of."""
+        """False if the event's message or report has been erased, or is not for this reader."""
         details = row.details
         parts = (("message", self.messages), ("report", self.reports))
         return all(details[name] in found for name, found in parts if name in details)
@@ -75,9 +75,12 @@ def find_named(
         pks["player"].update(_list_told(row, reader), [pk for pk, _ in details.get("seats", ())])
         for name in details.keys() & {"player", "message", "report"}:
             pks[name].add(details[name])
+    messages = models.Message.objects.all()
     return Named(
         models.Player.objects.only("external_id").in_bulk(pks["player"] - {None}),
-        models.Message.objects.in_bulk(pks["message"]),
+        (messages.filter(text="") if reader and reader.is_restricted else messages).in_bulk(
+            pks["message"]
+        ),
         models.Report.objects.in_bulk(pks["report"]),
     )
 

@@ -58,7 +58,8 @@ def _match(app: App) -> bool:
     # A player's second ticket for the same kind of game waits until the first is matched.
     pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)
     for ticket in filter(obstacles.may_play, tickets):
-        kind = ticket.seats, ticket.turn_seconds, ticket.pool, _is_rated(app, ticket)
+        clock = ticket.turn_seconds, ticket.bank_seconds or None
+        kind = ticket.seats, clock, ticket.pool, _is_rated(app, ticket)
         pools[kind, frozenset(ticket.expansions or ())].setdefault(ticket.player_id, ticket)
     by_size = sorted(pools.values(), key=len)
     turns = deque(form_groups(list(p.values()), now, obstacles.may_meet) for p in by_size)
@@ -116,7 +117,7 @@ def _plan_table(app: App, group: Group) -> NewTable:
         rated=_is_rated(app, first) and not bots and not is_arranged,
     )
     return NewTable(
-        Game(app=app, matched=True, **dict(options)),
+        Game(app=app, matched=True, bank_seconds=first.bank_seconds, **dict(options)),
         [*(Sitter(ticket.player) for ticket in group), *bots],
         SetupInput(expansions=first.expansions),
     )

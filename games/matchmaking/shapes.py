@@ -1,16 +1,17 @@
 """The shapes of tickets."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, StrictInt, StringConstraints
+from pydantic import Field, StrictInt, StringConstraints, model_validator
 
 from engine.bots import BotLevel
 from engine.names import Expansion
 from engine.setup import MAX_SEATS, MIN_SEATS
 from games.common.enums import TicketStatus
-from games.common.fields import DAY, BotName, Expansions, TurnSeconds
+from games.common.fields import DAY, BankSeconds, BotName, Expansions, TurnSeconds
 from games.common.shapes import Id, Input, Output, is_none
+from games.tables.shapes import check_bank
 
 PoolName = Annotated[
     str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^[A-Za-z0-9._:-]{1,64}$")
@@ -24,6 +25,8 @@ class TicketInput(Input):
     """How many seats it has."""
     turn_seconds: TurnSeconds | None = None
     """The time for each turn. A matched game is rated if it has a clock and no bot."""
+    bank_seconds: BankSeconds | None = None
+    """A reserve for each seat, which a slow turn draws on."""
     bots_after_seconds: Annotated[StrictInt, Field(ge=0, le=DAY)] | None = None
     """After this wait, bots take the seats that no player was found for. Null for never."""
     bot: BotName = BotLevel.EASY
@@ -32,6 +35,11 @@ class TicketInput(Input):
     """Any name, to be matched only with tickets that give the same. With a token, it is unrated."""
     expansions: Expansions | None = None
     """Expansions to play with, of those that the app has opted in to."""
+
+    @model_validator(mode="after")
+    def _check_bank(self) -> Self:
+        check_bank(self.bank_seconds, self.turn_seconds)
+        return self
 
 
 class Ticket(Output):
@@ -49,6 +57,8 @@ class Ticket(Output):
     """How many seats the game has."""
     turn_seconds: int | None
     """The game's time for each turn."""
+    bank_seconds: int | None
+    """Each seat's reserve."""
     bots_after_seconds: int | None
     """The wait after which bots fill the game."""
     bot: BotLevel

@@ -9,6 +9,7 @@ from django.utils import timezone
 from engine.bots import BotLevel
 from games.accounts import access
 from games.accounts.callers import Caller
+from games.accounts.ownership import require_owned
 from games.common.enums import TicketStatus
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
@@ -31,6 +32,8 @@ def create_ticket(caller: Caller, request: shapes.TicketInput) -> shapes.Ticket:
     player = caller.me
 
     require_opt_in(caller.app, request.expansions, "/expansions")
+
+    require_owned(caller.app, request.expansions, host=player)
 
     def create() -> Ticket:
         quotas.check_room(caller.app, [player])
@@ -76,6 +79,7 @@ def present_ticket(row: Ticket) -> shapes.Ticket:
         expires_at=row.expires_at,
         seats=row.seats,
         turn_seconds=row.turn_seconds,
+        bank_seconds=row.bank_seconds,
         bots_after_seconds=row.bots_after_seconds,
         bot=BotLevel(row.bot),
         pool=row.pool,

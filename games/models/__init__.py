@@ -1,12 +1,22 @@
 from games.models.advice import Advice
-from games.models.apps import ApiKey, App, IdentityProvider, Origin, Usage
+from games.models.apps import ApiKey, App, BlockedWord, IdentityProvider, Origin, Usage
 from games.models.challenges import Attempt, Challenge, DailyChallenge
 from games.models.events import Event, FeedHead, Recipient
+from games.models.friends import Friendship
 from games.models.games import Game, Seat, Work
 from games.models.log import IdempotencyKey, LogEntry
 from games.models.messages import Message
 from games.models.moderation import Block, InvitationNote, Report
-from games.models.players import FormerIdentity, Identity, Player, RefreshToken, Token
+from games.models.players import (
+    FormerIdentity,
+    Identity,
+    Player,
+    PlayerData,
+    RefreshToken,
+    Sighting,
+    Token,
+)
+from games.models.push import Device, FirebaseAccount, Notification, PushChoice, PushFeed
 from games.models.runtime import Count, Heartbeat, Outage
 from games.models.scenarios import Scenario, ScenarioBest
 from games.models.standings import RatingChange, RatingCount, Standing

@@ -1,12 +1,18 @@
+from cryptography.hazmat.primitives.asymmetric import ec
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from games.common.enums import Chat
+from games.common.enums import Chat, ExpansionAccess
 from games.common.origins import read_origin
 from games.models.choices import list_choices
 from games.models.credentials import Credential
 
 _OVERRIDE = "Leave empty for the server's own limit."
+
+
+def make_vapid_key() -> str:
+    """A private key on the curve P-256, in hex."""
+    return f"{ec.generate_private_key(ec.SECP256R1()).private_numbers().private_value:064x}"
 
 
 class App(models.Model):
@@ -31,9 +37,27 @@ class App(models.Model):
     )
     guests_in_rated_games = models.BooleanField(default=False)
     expansions = models.JSONField(null=True, blank=True)
+    expansion_access = models.CharField(
+        max_length=10, choices=list_choices(ExpansionAccess), default=ExpansionAccess.FREE.value
+    )
+    exclude_goals = models.JSONField(null=True, blank=True)
+    vacation_days = models.PositiveSmallIntegerField(default=30, help_text="For a player, a year.")
+    vapid_key = models.CharField(max_length=64, default=make_vapid_key, editable=False)
 
     def __str__(self) -> str:
         return self.slug
+
+
+class BlockedWord(models.Model):
+    app = models.ForeignKey(App, models.CASCADE, related_name="blocked_words", db_index=False)
+    word = models.TextField()
+    folded = models.TextField(help_text="See `games.common.text.split_words`.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["app", "folded"], name="one_row_per_word")]
+
+    def __str__(self) -> str:
+        return self.word
 
 
 class Origin(models.Model):

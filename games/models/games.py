@@ -36,6 +36,7 @@ class Game(Deal, DueWork):
 
     starter = models.CharField(max_length=8, choices=list_choices(Starter))
     turn_seconds = models.PositiveIntegerField(null=True)
+    bank_seconds = models.PositiveIntegerField(null=True)
     on_timeout = models.CharField(max_length=8, choices=list_choices(OnTimeout))
     visibility = models.CharField(max_length=8, choices=list_choices(Visibility))
     rated = models.BooleanField(default=False)
@@ -78,6 +79,7 @@ class Game(Deal, DueWork):
     # The running clock, from which `games.play.deadlines` works out the deadline.
     clock_started_at = models.DateTimeField(null=True)
     extra_seconds = models.PositiveIntegerField(default=0)
+    banks = CompactJSONField(null=True, help_text="Each seat's seconds left, before this turn.")
     warned_turn = models.PositiveIntegerField(default=0)
 
     work = models.CharField(max_length=16, choices=Work, blank=True)
@@ -129,6 +131,10 @@ class Game(Deal, DueWork):
     def is_sealed(self) -> bool:
         """Whether others may still play its deal. A challenge's games turn public as it closes."""
         return self.challenge_id is not None and self.visibility == Visibility.PRIVATE
+
+    @property
+    def allows_vacations(self) -> bool:
+        return (self.turn_seconds or 0) >= 24 * 60 * 60 and not self.tournament_id
 
     def load_setup(self) -> Setup:
         timeouts = OnTimeout(self.on_timeout).timeouts_to_forfeit

@@ -1,9 +1,16 @@
+from datetime import datetime
+
 from django.db import models
+from django.utils import timezone
 
 from games.common.enums import Scope
 from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.credentials import Credential
+from games.models.fields import CompactJSONField
+
+# A player is restricted until this birthday.
+ADULT_AGE = 16
 
 
 class Player(models.Model):
@@ -15,12 +22,20 @@ class Player(models.Model):
     banned_at = models.DateTimeField(null=True)
     muted_at = models.DateTimeField(null=True)
     is_guest = models.BooleanField(default=False)
+    avatar = models.CharField(max_length=32, blank=True, default="", db_default="")
+    country = models.CharField(max_length=2, blank=True, default="", db_default="")
+    expansions = CompactJSONField(null=True, help_text="Those that they own.")
+    restricted_by_app = models.BooleanField(default=False, db_default=False)
+    friends_only = models.BooleanField(default=False, db_default=False, help_text="Invitations.")
+    friend_code = models.CharField(max_length=10, null=True)  # noqa: DJ001
+    vacation_until = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         indexes = [models.Index(fields=["external_id"], name="players_by_id")]
         constraints = [
             models.UniqueConstraint(fields=["app", "external_id"], name="one_player_per_id"),
+            models.UniqueConstraint(fields=["app", "friend_code"], name="one_player_per_code"),
         ]
 
     def __str__(self) -> str:
@@ -29,6 +44,43 @@ class Player(models.Model):
     @property
     def is_active(self) -> bool:
         return self.external_id is not None and self.banned_at is None
+
+    @property
+    def is_restricted(self) -> bool:
+        born, today = self.birth_date, timezone.now().date()
+        is_child = born and (born.year + ADULT_AGE, born.month, born.day) > today.timetuple()[:3]
+        return self.restricted_by_app or bool(is_child)
+
+    @property
+    def away_until(self) -> datetime | None:
+        until = self.vacation_until
+        return until if until and until > timezone.now() else None
+
+
+class Sighting(models.Model):
+    """When a player last sent a request. In the player's own row it would need that row's lock."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.at)
+
+
+class PlayerData(models.Model):
+    """A value that a player's client keeps here."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="data", db_index=False)
+    key = models.CharField(max_length=64)
+    value = CompactJSONField(null=True)
+    revision = models.UUIDField()
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_value_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Identity(models.Model):

@@ -2,6 +2,7 @@ from django.db import models
 
 from games.models.apps import App
 from games.models.games import Game
+from games.models.players import Player
 
 
 class Heartbeat(models.Model):
@@ -15,11 +16,12 @@ class Heartbeat(models.Model):
 
 
 class Outage(models.Model):
-    """A time that clocks don't count: the service was down, an app paused, or a move was shed."""
+    """A time that clocks don't count. With no app, player or game, the whole service was down."""
 
-    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
-
+    # The app paused its clocks, the player was on vacation, or a move in the game was shed.
     app = models.ForeignKey(App, models.CASCADE, null=True, related_name="pauses")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="vacations")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
     began_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True, db_index=True)
 

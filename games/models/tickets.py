@@ -32,6 +32,7 @@ class Ticket(models.Model):
     expires_at = models.DateTimeField()
     seats = models.PositiveSmallIntegerField()
     turn_seconds = models.PositiveIntegerField(null=True)
+    bank_seconds = models.PositiveIntegerField(null=True)
     bots_after_seconds = models.PositiveIntegerField(null=True)
     bot = models.CharField(max_length=16)
     pool = models.CharField(max_length=64, null=True)  # noqa: DJ001

@@ -21,6 +21,7 @@ class Tournament(DueWork):
     seats = models.PositiveSmallIntegerField()
     rounds = models.PositiveSmallIntegerField()
     turn_seconds = models.PositiveIntegerField()
+    bank_seconds = models.PositiveIntegerField(null=True)
     starts_at = models.DateTimeField(null=True)
     max_players = models.PositiveIntegerField()
     rated = models.BooleanField()

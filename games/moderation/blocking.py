@@ -11,7 +11,7 @@ from games.accounts.shapes import PlayerPath
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
-from games.models import Block, Player
+from games.models import Block, Friendship, Player
 from games.moderation.shapes import BlockedPlayer
 from games.tables.leaving import drop_invitations
 
@@ -24,6 +24,7 @@ def block(caller: Caller, player_id: str) -> None:
             select_blocks(own).exclude(blocked=other), "blocks", settings.KINGDOM_MAX_BLOCKS
         )
         own.blocks.get_or_create(blocked=other)
+        Friendship.between(own, other).delete()
     # Games are locked before players, so this can't be in the same transaction.
     drop_invitations(own, other)
 

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from games.common.codes import tidy_code
 from games.models import ApiKey, App, Game, Player
-from games.tables.invite_codes import tidy_code
 
 SHORT_ID = 8
 MAX_FOUND = 20

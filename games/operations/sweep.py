@@ -28,6 +28,8 @@ from games.models import (
 )
 from games.models.tournaments import Ranking
 from games.play.bots import play_bot_turn, run_searches
+from games.push.queueing import queue_notifications, select_behind
+from games.push.sending import select_waiting, send_notifications
 from games.runtime import broker
 from games.runtime.due_work import select_due
 from games.runtime.tasks import Task
@@ -62,6 +64,8 @@ def sweep() -> None:
     _send(rounds.run_tournament, select_due(rounds.select_with_work()).values_list("pk"))
     _send(update_ranking, select_due(Ranking.objects.all()).values_list("pk"))
     sequence_all()
+    _send(queue_notifications, select_due(select_behind()).values_list("pk"))
+    _send(send_notifications, [() for _ in select_due(select_waiting())[:1]])
 
 
 def _list_distinct(rows: QuerySet[Any], field: str) -> Any:

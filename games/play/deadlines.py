@@ -6,7 +6,8 @@ from django.conf import settings
 from django.db.models import Q
 
 from engine.names import Status
-from games.models import Game, Outage
+from games.models import Game, Outage, Seat
+from games.runtime import heartbeats
 
 LEAST_WARNING = timedelta(seconds=3)
 MOST_WARNING = timedelta(hours=6)
@@ -15,25 +16,55 @@ MOST_WARNING = timedelta(hours=6)
 PAUSED_RECHECK_AFTER = timedelta(minutes=5)
 
 
-def find_deadline(game: Game) -> datetime | None:
-    """The running clock's end, with outages given back. None if it is paused or there is none."""
+Span = tuple[datetime, datetime | None]
+
+
+def find_deadline(game: Game, seat: Seat) -> datetime | None:
+    """When the seat's running clock and its bank are used up. None if it is paused or has none."""
     counted = game.clock_started_at
     if counted is None or game.turn_seconds is None:
         return None
-    deadline = counted + timedelta(seconds=game.turn_seconds + game.extra_seconds)
-    concerns = Q(app=None, game=None) | Q(app=game.app_id)
-    if game.pk:
-        concerns |= Q(game=game.pk, began_at__gte=counted)
-    outages = Outage.objects.filter(concerns, Q(ended_at=None) | Q(ended_at__gt=counted))
-    for began, ended in outages.order_by("began_at").values_list("began_at", "ended_at"):
+    bank = game.banks[seat.number] if game.banks else 0
+    deadline = counted + timedelta(seconds=game.turn_seconds + game.extra_seconds + bank)
+    for began, ended in _list_outages(game, seat):
         if began >= deadline:
             break
         if ended is None:
             return None
-        # An app's pause and an outage of the service may overlap, and no second counts twice.
+        # Outages may overlap, and no second counts twice.
         deadline += max(ended, counted) - max(began, counted)
         counted = max(ended, counted)
     return deadline
+
+
+def draw_on_bank(game: Game, seat: Seat, now: datetime) -> None:
+    """For a clock that stops: take from the seat's bank what its turn took beyond its time."""
+    counted = game.clock_started_at
+    if not (counted and game.banks and game.turn_seconds):
+        return
+    over = now - counted - timedelta(seconds=game.turn_seconds + game.extra_seconds)
+    if over <= timedelta(0):
+        return
+    # A move can be quicker than the heartbeat that records the outage which has just ended.
+    unrecorded = [(began, now) for began in heartbeats.list_web_down_since()]
+    for began, ended in sorted(unrecorded + _list_outages(game, seat), key=lambda span: span[0]):
+        until = max(min(ended or now, now), counted)
+        over -= until - min(max(began, counted), until)
+        counted = until
+    left = game.banks[seat.number] - max(0, over.total_seconds())
+    game.banks[seat.number] = max(0, round(left, 3))
+
+
+def _list_outages(game: Game, seat: Seat) -> list[Span]:
+    """Those that the running clock does not count, in the order in which they began."""
+    concerns = Q(app=None, game=None, player=None) | Q(app=game.app_id)
+    if game.pk:
+        concerns |= Q(game=game.pk, began_at__gte=game.clock_started_at)
+    if game.allows_vacations and seat.player_id:
+        concerns |= Q(player=seat.player_id)
+    is_recent = Q(ended_at=None) | Q(ended_at__gt=game.clock_started_at)
+    outages = Outage.objects.filter(concerns, is_recent).order_by("began_at")
+    return list(outages.values_list("began_at", "ended_at"))
 
 
 def find_warning_time(game: Game, turn: int) -> datetime | None:

@@ -157,6 +157,7 @@ class Journal:
     def begin(cls, game: Game, players: Sequence[Player | None]) -> Self:
         """The empty log of a new game, with a seat for each of `players`. See `store_new`."""
         game.created_at = game.updated_at = game.created_at or timezone.now()
+        game.banks = [game.bank_seconds] * len(players) if game.bank_seconds else None
         journal = cls(game, [Seat(game=game, number=n, player=p) for n, p in enumerate(players)])
         journal.state = begin(game.load_setup())
         journal.reschedule()
@@ -254,13 +255,15 @@ class Journal:
 
     def _run_clock(self, before: State, entry: Entry) -> None:
         game = self.game
+        if self.state.turn != before.turn or not _awaits_human(self.state):
+            deadlines.draw_on_bank(game, self.seats[before.position.seat], self.now)
         if game.turn_seconds is None or not _awaits_human(self.state):
             game.clock_started_at = None
         elif self.state.turn != before.turn:
             game.clock_started_at, game.extra_seconds = self.now, 0
         elif entry.type not in _CLOCK_ENTRIES:
             return
-        game.deadline = deadlines.find_deadline(game)
+        game.deadline = deadlines.find_deadline(game, self.seats[self.state.position.seat])
         self.reschedule()
 
     def _update_index(self) -> None:

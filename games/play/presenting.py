@@ -77,6 +77,7 @@ def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any
         "imported": row.imported,
         "starter": row.starter,
         "turn_seconds": row.turn_seconds,
+        "bank_seconds": row.bank_seconds,
         "on_timeout": row.on_timeout,
         "visibility": row.visibility,
         "rated": row.rated,
@@ -111,7 +112,11 @@ def _list_seat_facts(game: models.Game, row: models.Seat, view: View) -> dict[st
     # A bot that took over from a player leaves them their seat, even in an imported game.
     is_bots_own = seat.bot and sitter is None and row.number not in view.table.leavers
     is_human = seat.status is not SeatStatus.OPEN and not is_bots_own
+    is_now = view.version >= game.version
+    is_away = sitter and is_now and game.allows_vacations and view.table.status not in ENDED
     return {
+        "bank_seconds": int(game.banks[row.number]) if game.banks and is_now else None,
+        "vacation_until": sitter.away_until if sitter and is_away else None,
         "id": f"{game.public_id}:{row.number}",
         "player": present_player(sitter) if is_human else None,
         "rating_change": row.rating_change if view.table.status is Status.FINISHED else None,

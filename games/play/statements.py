@@ -6,21 +6,23 @@ building the read than the database spends on running it.
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cache
+from itertools import compress, islice
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connection
-from django.db.models import Model
+from django.db.models import JSONField, Model
 
 from games.models import Delivery, Event, Game, IdempotencyKey, LogEntry, Player, Seat
+from games.models.fields import CompactJSONField
 
 Row = TypeVar("Row", bound=Model)
 
 # All that actions can change in a game's row.
 MOVED_COLUMNS = (
     "version", "status", "updated_at", "awaiting_id", "deadline", "clock_started_at",
-    "extra_seconds", "work", "due_at", "failures",
+    "extra_seconds", "banks", "work", "due_at", "failures",
 )  # fmt: skip
 
 
@@ -77,9 +79,6 @@ def read_game(public_id: UUID) -> Unlocked | None:
         return None
     revision, has_webhooks, *values = rows[0]
     game, seats = _take(Game, iter(values)), []
-    for name in ("setup", "metadata", "result", "scenario"):
-        stored = getattr(game, name)
-        setattr(game, name, stored and json.loads(stored))
     for row in rows:
         rest = iter(row[2 + len(Game._meta.concrete_fields) :])
         seats.append(seat := _take(Seat, rest))
@@ -90,6 +89,7 @@ def read_game(public_id: UUID) -> Unlocked | None:
 def write_move(read: Unlocked, rows: Sequence[Model]) -> None:
     """Raises `IntegrityError`, and stores nothing, if the game has changed or the key is taken."""
     params = {name: getattr(read.game, name) for name in (*MOVED_COLUMNS, "id")}
+    params["banks"] = read.game.banks and json.dumps(read.game.banks)
     for model in (IdempotencyKey, Event, Delivery, LogEntry):
         names = [field.attname for field in model._meta.concrete_fields]
         values = [{n: getattr(row, n) for n in names} for row in rows if isinstance(row, model)]
@@ -99,5 +99,16 @@ def write_move(read: Unlocked, rows: Sequence[Model]) -> None:
 
 
 def _take(model: type[Row], values: Iterator[Any]) -> Row:
-    names = [field.attname for field in model._meta.concrete_fields]
-    return model.from_db(DEFAULT_DB_ALIAS, names, list(islice(values, len(names))))
+    names, json_places = _describe(model)
+    own = list(islice(values, len(names)))
+    for place in json_places:
+        own[place] = own[place] and json.loads(own[place])
+    return model.from_db(DEFAULT_DB_ALIAS, names, own)
+
+
+@cache
+def _describe(model: type[Model]) -> tuple[list[str], list[int]]:
+    """The names of a model's columns, and the places of those that come as JSON text."""
+    fields = model._meta.concrete_fields
+    is_json = [isinstance(field, JSONField | CompactJSONField) for field in fields]
+    return [field.attname for field in fields], list(compress(range(len(fields)), is_json))

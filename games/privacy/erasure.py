@@ -10,11 +10,25 @@ from games.accounts.tokens import revoke_all
 from games.common.batches import BATCH
 from games.common.enums import Actor, ChallengeStatus, EventType
 from games.events import outbox
-from games.models import Delivery, InvitationNote, Player, Recipient
+from games.models import (
+    Delivery,
+    Friendship,
+    InvitationNote,
+    Player,
+    PushChoice,
+    Recipient,
+    Sighting,
+)
 from games.moderation.reports import drop_evidence
 from games.moderation.withdrawal import withdraw
 from games.offline.uploads import select_uploads
 from games.tables.retention import delete_games
+
+# These go back to what a new row has.
+_PERSONAL = (
+    *("external_id", "name", "birth_date", "avatar", "country", "expansions"),
+    *("restricted_by_app", "friends_only", "friend_code", "vacation_until"),
+)
 
 
 def erase_player(caller: Caller, player_id: str) -> None:
@@ -30,7 +44,7 @@ def erase_me(caller: Caller) -> None:
 @transaction.atomic
 def erase(player: Player, by: Actor) -> None:
     """The row stays, nameless, so that opponents keep their games. The id is free again."""
-    before = withdraw(player, by, external_id=None, name="", birth_date=None)
+    before = withdraw(player, by, **{name: getattr(Player(), name) for name in _PERSONAL})
     former_identities.remember(before, player.identities.all())
     revoke_all(player)
     _cancel_deliveries(player)
@@ -44,6 +58,11 @@ def erase(player: Player, by: Actor) -> None:
         player.attempts.filter(challenge__status=ChallengeStatus.CLOSED),
         player.blocks.all(),
         player.bests.all(),
+        player.data.all(),
+        player.vacations.all(),
+        Friendship.of(player),
+        PushChoice.objects.filter(player=player),
+        Sighting.objects.filter(player=player),
         Recipient.objects.filter(player=player),
         InvitationNote.objects.filter(Q(sender=player) | Q(receiver=player)),
     ):

@@ -17,12 +17,15 @@ from games.common.batches import read_in_batches
 from games.common.shapes import Id, Output
 from games.events.presenting import SHOWN_FIELDS, find_named, present_delivery, present_event
 from games.events.sequencing import sequence
+from games.friends.friendships import present_friend, select_shown
 from games.matchmaking.tickets import present_ticket
 from games.models import Delivery, Entrant, Event, InvitationNote, Player, Recipient, Seat, Standing
 from games.moderation.blocking import present_block, select_blocks
 from games.moderation.reports import present_report
 from games.privacy import shapes
+from games.push.devices import get_choice, present_device
 from games.ratings.standings import present_rating_change, sum_up
+from games.storage.values import present_data
 
 Batches = Iterable[Iterable[Output]]
 
@@ -47,6 +50,9 @@ def _export(player: Player, *, for_app: bool) -> Iterator[str]:
         banned_at=player.banned_at,
         muted_at=player.muted_at,
         stats=sum_up(player),
+        friend_code=player.friend_code,
+        friends_only=player.friends_only,
+        notifications=get_choice(player),
         walkouts=standing.walkouts,
         next_match_at=standing.next_match_at,
     )
@@ -83,6 +89,10 @@ def _list_all(player: Player, *, for_app: bool) -> dict[str, Batches]:
         "seats": _show(player.seats.select_related("game"), _present_seat, by="game_id"),
         "tickets": _show(player.tickets.select_related("game"), present_ticket),
         "invitations": _show(notes.select_related("sender", "receiver"), _present_invitation),
+        "friends": _show(select_shown(player), partial(present_friend, player)),
+        "devices": _show(player.devices.all(), present_device),
+        "vacations": _show(player.vacations.all(), _copy_to(shapes.HeldVacation)),
+        "data": _show(player.data.all(), present_data),
         "blocks": _show(select_blocks(player), present_block),
         "messages": _show(player.messages.select_related("game"), present_message),
         "reports": _show(player.reports_made.select_related("player"), show_report),

@@ -9,9 +9,12 @@ from games.chat.shapes import Message
 from games.common.enums import Scope
 from games.common.shapes import Id, Output
 from games.events.shapes import Delivery, Event
+from games.friends.shapes import Friend
 from games.matchmaking.shapes import Ticket
 from games.moderation.shapes import BlockedPlayer, Report
+from games.push.shapes import Device, Notifications
 from games.ratings.shapes import RatingChange, Stats
+from games.storage.shapes import Data
 
 
 class HeldRefreshToken(Output):
@@ -60,6 +63,11 @@ class HeldBest(Output):
     stars: int
 
 
+class HeldVacation(Output):
+    began_at: datetime
+    ended_at: datetime
+
+
 class PlayerFacts(Output):
     player: PlayerDetails
     created_at: datetime
@@ -67,6 +75,9 @@ class PlayerFacts(Output):
     banned_at: datetime | None
     muted_at: datetime | None
     stats: Stats
+    friend_code: str | None
+    friends_only: bool
+    notifications: Notifications
     walkouts: int
     """The matched games that they left early, of late."""
     next_match_at: datetime | None
@@ -85,6 +96,10 @@ class PlayerExport(PlayerFacts):
     seats: list[HeldSeat]
     tickets: list[Ticket]
     invitations: list[HeldInvitation]
+    friends: list[Friend]
+    devices: list[Device]
+    vacations: list[HeldVacation]
+    data: list[Data]
     blocks: list[BlockedPlayer]
     """Those whom the player has blocked. Who has blocked them is other players' business."""
     messages: list[Message]

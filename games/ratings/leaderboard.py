@@ -2,10 +2,11 @@
 
 from django.db.models import Q, QuerySet
 
+from games.accounts.access import require_player
 from games.accounts.callers import Caller, find_player
 from games.accounts.players import present_player
 from games.common.paging import Slice, read_cursor, write_cursor
-from games.models import Standing
+from games.models import Friendship, Standing
 from games.ratings import ranks
 from games.ratings.shapes import LeaderboardEntry, LeaderboardQuery
 from games.ratings.standings import list_rating_facts
@@ -16,6 +17,8 @@ def list_leaders(caller: Caller, query: LeaderboardQuery) -> Slice[LeaderboardEn
     board = Standing.objects.filter(ranks.IS_ACTIVE, app=caller.app, rating__isnull=False)
     if query.players:
         board = board.filter(player__app=caller.app, player__external_id__in=query.players)
+    if query.friends:
+        board = board.filter(player__in=Friendship.list_circle(require_player(caller)))
     if query.min_games:
         board = board.filter(rated_games__gte=query.min_games)
     found = _read_page(caller, board.select_related("player").order_by("-rating", "pk"), query)

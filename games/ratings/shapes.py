@@ -17,6 +17,8 @@ class LeaderboardQuery(PageQuery):
     """The page that has this player in its middle; empty if they are not on the board."""
     players: Annotated[list[PlayerId] | None, Field(max_length=500)] = None
     """Only these players, such as someone's friends: repeated, or separated by commas."""
+    friends: bool = False
+    """Only the caller and their friends."""
     min_games: Annotated[int, Field(ge=0, le=MAX_VERSION)] = 0
     """Only players with at least this many rated games."""
 

@@ -25,7 +25,8 @@ def export_record(caller: Caller, game_id: str) -> Record:
     # A player's own game has a script only if it is a scenario's, a retry or an upload.
     if setup.cards and not (row.challenge_id or row.creator_id):
         access.require_app(caller, "export a scripted game")
-    game = present_game(replayed, caller).model_dump()
+    unrecorded = {"seats": {"__all__": {"player": {"avatar", "country"}}}}
+    game = present_game(replayed, caller).model_dump(exclude=unrecorded)
     return Record.model_validate(
         describe_record(replayed.state, replays.load_log(row, row.version))
         | {

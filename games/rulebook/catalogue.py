@@ -57,6 +57,8 @@ class GoalRule(Described):
 
     name: Goal
     """Its name in the API."""
+    unofficial: bool = False
+    """Whether the publisher's game lacks this card. An app can keep it out of its draws."""
 
 
 class BotRule(Described):
@@ -136,7 +138,10 @@ def _describe(rules: Ruleset, language: str) -> Rules:
         tiles=[
             TileRule(name=tile, action=action, **describe(tile)) for tile, action in actions.items()
         ],
-        goals=[GoalRule(name=goal, **describe(goal)) for goal in rules.goal_cards],
+        goals=[
+            GoalRule(name=goal, unofficial=goal is Goal.SOVEREIGNS, **describe(goal))
+            for goal in rules.goal_cards
+        ],
         castles=GoalRule(name=Goal.CASTLES, **describe(Goal.CASTLES)),
         bots=[BotRule(name=level, rating=RATINGS[level], **describe(level)) for level in BotLevel],
         phrases=[PhraseText(name=n, text=translate(text, language)) for n, text in PHRASES.items()],

@@ -6,6 +6,7 @@ from engine.board import lay_board
 from engine.hexes import BY_NAME, ONLY, name_all
 from engine.names import Expansion, Goal, Tile
 from engine.rulesets import BASE_GAME, NOMADS, Ruleset
+from engine.setup import GOALS_IN_PLAY
 from games.common.errors import Code, Fault, Problem
 from games.models import App
 from games.rulebook.setups import NomadTileInput, SectionInput, SetupInput
@@ -17,6 +18,10 @@ def check_setup(app: App, requested: SetupInput | None, at: str = "/setup") -> N
         check_pools(requested.rules, requested.sections, requested.goals, at)
         _check_names(requested.rules, requested.exclude_goals, f"{at}/exclude_goals")
         check_nomad_tiles(requested.rules, requested.sections, requested.nomads, at)
+        excluded = {*(app.exclude_goals or ()), *(requested.exclude_goals or ())}
+        if not requested.goals and len({*requested.rules.goal_cards} - excluded) < GOALS_IN_PLAY:
+            detail = "With those that the app excludes, this leaves fewer than three goal cards."
+            raise Problem(Code.INVALID_REQUEST, detail, pointer=f"{at}/exclude_goals")
 
 
 def require_opt_in(app: App, expansions: Iterable[str] | None, at: str) -> None:

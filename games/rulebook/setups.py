@@ -29,6 +29,7 @@ from games.common.fields import (
     one_of,
 )
 from games.common.shapes import Input
+from games.models import App
 
 
 class SectionInput(Input):
@@ -154,14 +155,20 @@ def _refuse_script(setup: SetupInput) -> SetupInput:
 Unscripted = Annotated[SetupInput, AfterValidator(_refuse_script)]
 
 
-def draw_setup(requested: SetupInput, seats: int, invited: tuple[int, ...]) -> setups.Setup:
+def draw_setup(
+    app: App, requested: SetupInput, seats: int, invited: tuple[int, ...] = ()
+) -> setups.Setup:
     """A new game's set-up, under the newest rules and with a new seed. Check the request first."""
-    field, seed = fields.Field(requested.to_json(), "/setup"), secrets.token_bytes(SEED_BYTES)
-    return read_setup(field, seats, seed)._replace(invited=invited)
+    # The app's exclusions come first, in case both together have come to leave too few cards.
+    unwanted = dict.fromkeys([*(app.exclude_goals or ()), *(requested.exclude_goals or ())])
+    cards = requested.rules.goal_cards
+    excluded = [goal for goal in unwanted if goal in cards][: len(cards) - GOALS_IN_PLAY]
+    field = fields.Field(requested.to_json() | {"exclude_goals": excluded}, "/setup")
+    return read_setup(field, seats, secrets.token_bytes(SEED_BYTES))._replace(invited=invited)
 
 
-def draw_board(requested: SetupInput) -> SetupInput:
+def draw_board(app: App, requested: SetupInput) -> SetupInput:
     """The request with its sections and goal cards drawn, for games that share only those."""
-    drawn = draw_setup(requested, setups.MIN_SEATS, ())
+    drawn = draw_setup(app, requested, setups.MIN_SEATS)
     sections = [SectionInput(name=name, rotated=rotated) for name, rotated in drawn.sections]
     return requested.model_copy(update={"sections": sections, "goals": list(drawn.goals)})

@@ -6,7 +6,18 @@ from django.db.models import F
 from django.db.models.functions import Least
 
 from games.common.enums import ChallengeStatus, TournamentStatus
-from games.models import Advice, Challenge, Delivery, Game, Outage, TicketQueue, Tournament, Webhook
+from games.models import (
+    Advice,
+    Challenge,
+    Delivery,
+    Device,
+    Game,
+    Outage,
+    PushFeed,
+    TicketQueue,
+    Tournament,
+    Webhook,
+)
 from games.runtime.outages import recheck
 
 # Machines' clocks may differ by this much without anything being taken for a step.
@@ -20,7 +31,10 @@ def recover(before: datetime, now: datetime) -> None:
     Outage.objects.filter(ended_at=None).update(began_at=Least(F("began_at"), now))
     stranded = (now, before + LONGEST_LEASE)
     for rows in (
-        *(kind.objects.all() for kind in (Advice, Delivery, TicketQueue, Webhook)),
+        *(
+            kind.objects.all()
+            for kind in (Advice, Delivery, Device, PushFeed, TicketQueue, Webhook)
+        ),
         Challenge.objects.filter(status=ChallengeStatus.CLOSING),
         Tournament.objects.exclude(status=TournamentStatus.WAITING),
     ):

@@ -25,15 +25,15 @@ def count(name: str, *labels: object, amount: int = 1) -> None:
     add(Count, "value", amount, series="|".join(map(str, (name, *labels))))
 
 
-def store(unless_within: float = 0) -> None:
-    """Add this process's counts to their rows.
+def store(unless_within: float = 0) -> bool:
+    """Add this process's counts to their rows, and say whether it was time to.
 
     Every process updates these rows. Without a transaction, one that freezes holds no lock on them.
     """
     global _stored_at
     with _lock:
         if time.monotonic() - _stored_at < unless_within:
-            return
+            return False
         _stored_at = time.monotonic()
         taken = _unstored.copy()
         _unstored.clear()
@@ -46,6 +46,7 @@ def store(unless_within: float = 0) -> None:
     finally:
         with _lock:
             _unstored.update(taken)
+    return True
 
 
 def read(name: str) -> dict[tuple[str, ...], int]:

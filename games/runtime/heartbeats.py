@@ -67,8 +67,10 @@ def are_moves_late() -> bool:
     return Heartbeat.objects.filter(role=LATE_MOVES, at__gt=lately).exists()
 
 
-def is_web_down() -> bool:
-    return Heartbeat.objects.filter(role=WEB, at__lt=timezone.now() - OUTAGE_AFTER).exists()
+def list_web_down_since() -> list[datetime]:
+    """The web role's last heartbeat, if it has been silent for long. Otherwise nothing."""
+    silent = Heartbeat.objects.filter(role=WEB, at__lt=timezone.now() - OUTAGE_AFTER)
+    return list(silent.values_list("at", flat=True))
 
 
 def read_heartbeats() -> dict[str, RoleStatus]:

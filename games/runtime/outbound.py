@@ -37,6 +37,11 @@ class Outcome(NamedTuple):
     error: str
     # How many seconds the receiver asked us to wait.
     retry_after: float | None = None
+    # The answer, if it was short and came at once.
+    body: bytes = b""
+
+
+Post = Callable[[str, Message], Awaitable[Outcome]]
 
 
 def post(url: str, message: Message) -> Future[Outcome]:
@@ -49,6 +54,12 @@ def start(job: Callable[[Get], Coroutine[None, None, T]]) -> Future[T]:
     """Start a job that reads small documents, with the function that it is given."""
     client = _get_client()
     return client.start(job(client.get))
+
+
+def start_posting(job: Callable[[Post], Coroutine[None, None, T]]) -> Future[T]:
+    """Start a job that makes POSTs, with the function that it is given."""
+    client = _get_client()
+    return client.start(job(client.try_post))
 
 
 def close() -> None:
@@ -115,8 +126,7 @@ class _Client:
             # The text can quote what the receiver sent, so keep it short and printable.
             cause = error.__cause__ or getattr(error, "message", error)
             return Outcome(None, f"{type(error).__name__}: {str(cause)[:200]!a}")
-        await _finish(response)
-        return _judge(response)
+        return _judge(response)._replace(body=await _finish(response))
 
     async def _post(self, url: URL, message: Message) -> aiohttp.ClientResponse:
         send = partial(
@@ -153,13 +163,15 @@ def _read_target(url: str, relaxed: bool) -> URL:
     return URL(str(check_url(url)), encoded=True)
 
 
-async def _finish(response: aiohttp.ClientResponse) -> None:
+async def _finish(response: aiohttp.ClientResponse) -> bytes:
     """A connection is used again only if the body has ended. A slow or long one closes it."""
-    if not response.content.is_eof():
-        with suppress(TimeoutError, aiohttp.ClientError, OSError):
-            async with asyncio.timeout(_BODY_SECONDS):
-                await response.content.wait_eof()
+    body = b""
+    with suppress(TimeoutError, aiohttp.ClientError, OSError):
+        async with asyncio.timeout(_BODY_SECONDS):
+            await response.content.wait_eof()
+        body = response.content.read_nowait()
     response.release()
+    return body
 
 
 def _judge(response: aiohttp.ClientResponse) -> Outcome:

@@ -33,7 +33,7 @@ def put_scenario(app: App, slug: str, request: shapes.ScenarioInput) -> tuple[Sc
     check_setup(app, request.setup)
     fields = {
         "definition": request.model_dump(mode="json", exclude_none=True),
-        "solution": _find_solution(request, deal(request)),
+        "solution": _find_solution(request, deal(app, request)),
     }
     with transaction.atomic():
         others = lock_app(app).scenarios.exclude(slug=slug)
@@ -46,8 +46,8 @@ def add_tutorial(app: App) -> None:
         put_scenario(app, slug, shapes.ScenarioInput.read(definition))
 
 
-def deal(scenario: shapes.ScenarioInput) -> Setup:
-    return draw_setup(scenario.setup, 1 + len(scenario.bots), ())._replace(turns=scenario.turns)
+def deal(app: App, scenario: shapes.ScenarioInput) -> Setup:
+    return draw_setup(app, scenario.setup, 1 + len(scenario.bots))._replace(turns=scenario.turns)
 
 
 def delete_scenario(caller: Caller, slug: str) -> None:

@@ -21,6 +21,6 @@ def start_scenario(caller: Caller, slug: str) -> shapes.Game:
         row = Game(app=caller.app, creator=caller.me, **dict(Options(running_scores=True)))
         row.scenario = {"slug": stored.slug, "stars": scenario.stars or []}
         sitters = [Sitter(caller.me), *(Sitter(bot=bot) for bot in scenario.bots)]
-        return open_own_table(caller, NewTable(row, sitters, deal(scenario)))
+        return open_own_table(caller, NewTable(row, sitters, deal(caller.app, scenario)))
 
     return present_game(run_once(caller, Replayed, create, "start_scenario", slug), caller)

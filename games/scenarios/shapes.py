@@ -3,21 +3,14 @@
 from itertools import pairwise
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 
 from engine.bots import BotLevel
 from engine.formats.setups import MAX_TURNS
 from games.coach.shapes import Action
-from games.common.fields import JsonObject, Name, Opponents, Slug, check_text, no_repeats
+from games.common.fields import JsonObject, Language, Name, Opponents, Slug, check_text, no_repeats
 from games.common.shapes import Id, Input, Output
 from games.rulebook.setups import SetupInput
-
-Language = Annotated[
-    str,
-    StringConstraints(
-        strip_whitespace=True, to_lower=True, pattern="^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})?$"
-    ),
-]
 
 
 def _check_rising(stars: list[int]) -> list[int]:

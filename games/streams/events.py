@@ -49,6 +49,9 @@ class EventFeed(Feed[FeedEvent]):
         head = shared.once((app.pk, "head"), lambda: read_head(app))
         if (moment := (head.position, head.sequenced_at)) == self._read_up_to:
             return ()
+        if self.caller.player:
+            # They may have been restricted since the stream opened.
+            self.caller.player.refresh_from_db(fields=["restricted_by_app", "birth_date"])
         part, self.cursor = shared.once(
             (self.topics[0], "events", self.cursor), lambda: list_events(self.caller, query, head)
         )

@@ -54,7 +54,7 @@ def check_clock(game_pk: int) -> None:
     with claim_game(Work.CLOCK, pk=game_pk) as claimed:
         # With no web process, nobody can move, so nobody may time out. The game falls due again
         # later, when the outage has been added to the deadline.
-        if claimed and not heartbeats.is_web_down():
+        if claimed and not heartbeats.list_web_down_since():
             _check(game_pk)
 
 
@@ -91,7 +91,7 @@ def _settle_deadline(journal: Journal) -> None:
     if started and started > journal.now + clock_steps.TOLERANCE:
         # The system clock has stepped back. Nobody knows how much of the turn was used.
         journal.game.clock_started_at = journal.now
-    deadline = deadlines.find_deadline(journal.game)
+    deadline = deadlines.find_deadline(journal.game, journal.seats[journal.state.position.seat])
     if deadline != journal.game.deadline:
         kind = EntryType.CLOCK_EXTENDED if deadline else EntryType.CLOCK_PAUSED
         by = Actor.SYSTEM if deadline and journal.game.deadline else Actor.APP

@@ -11,6 +11,7 @@ from engine.setup import Setup
 from engine.state import Entry
 from games.accounts import access, usage
 from games.accounts.callers import Caller, find_player
+from games.accounts.ownership import require_owned
 from games.common.enums import Actor, EventType
 from games.common.errors import Code, Problem
 from games.models import Game, Player
@@ -74,6 +75,7 @@ def open_own_table(caller: Caller, table: NewTable) -> Replayed:
     if caller.player and invited:
         invitations.note_sent(caller.player, invited)
     seating.check_players(table.row, players)
+    require_owned(caller.app, table.deal.expansions, host=caller.player, guests=players)
     quotas.count_game(caller)
     [opened] = open_tables([table], caller.actor)
     return opened
@@ -92,7 +94,7 @@ def _lay_table(table: NewTable, by: Actor) -> Journal:
     if isinstance(deal, Setup):
         row.store_setup(deal)
     else:
-        drawn = draw_setup(deal, len(sitters), tuple(invited))
+        drawn = draw_setup(row.app, deal, len(sitters), tuple(invited))
         row.store_setup(drawn, excluded_goals=deal.exclude_goals or ())
     journal = Journal.begin(row, [sitter.player for sitter in sitters])
     for number, sitter in enumerate(sitters):

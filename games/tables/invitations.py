@@ -8,7 +8,7 @@ from django.conf import settings
 from engine.names import SeatStatus, Status
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota, check_rate, require_time
-from games.models import Block, InvitationNote, Player, Seat
+from games.models import Block, Friendship, InvitationNote, Player, Seat
 
 NOTES_KEPT = timedelta(days=7)
 UNACCEPTED_AN_HOUR = 20
@@ -19,6 +19,10 @@ WAITS = [timedelta(minutes=minutes) for minutes in (0, 0, 10, 60, 6 * 60, 24 * 6
 def note_sent(sender: Player, receivers: Sequence[Player]) -> None:
     """Raises a `Problem` if one of these invitations may not be sent."""
     require_no_block(sender, [receiver.pk for receiver in receivers])
+    # The refusal is a block's, so that nobody can tell who is restricted.
+    choosy = {one.pk for one in receivers if one.friends_only or one.is_restricted}
+    if choosy and not choosy <= Friendship.list_circle(sender):
+        raise _refuse()
     # Whatever the settings are, one sender must leave room for others.
     most = min(settings.KINGDOM_MAX_INVITATIONS_PER_PAIR, settings.KINGDOM_MAX_INVITATIONS - 1 or 1)
     unanswered = Seat.objects.filter(
@@ -29,21 +33,30 @@ def note_sent(sender: Player, receivers: Sequence[Player]) -> None:
     )
     for receiver in receivers:
         check_quota(unanswered.filter(player=receiver), "open invitations to one player", most)
-        notes = InvitationNote.objects.filter(sender=sender, receiver=receiver)
-        declines = list(notes.filter(declined=True).order_by("-pk")[: len(WAITS)])
-        if declines:
-            free_at = declines[0].created_at + WAITS[len(declines) - 1]
-            require_time(free_at, "invitations", f"{receiver} has declined you several times")
-        # Otherwise, inviting and aborting would notify them without end.
-        sent = notes.filter(declined=False)
-        check_rate(sent, "invitations", UNACCEPTED_AN_HOUR, timedelta(hours=1))
-        InvitationNote.objects.create(sender=sender, receiver=receiver)
+        note_request(sender, receiver)
+
+
+def note_request(sender: Player, receiver: Player) -> None:
+    """For an invitation or a friend request. Raises a `Problem` if it comes too soon."""
+    notes = InvitationNote.objects.filter(sender=sender, receiver=receiver)
+    declines = list(notes.filter(declined=True).order_by("-pk")[: len(WAITS)])
+    if declines:
+        free_at = declines[0].created_at + WAITS[len(declines) - 1]
+        require_time(free_at, "invitations", f"{receiver} has declined you several times")
+    # Otherwise, inviting and aborting would notify them without end.
+    sent = notes.filter(declined=False)
+    check_rate(sent, "invitations", UNACCEPTED_AN_HOUR, timedelta(hours=1))
+    InvitationNote.objects.create(sender=sender, receiver=receiver)
 
 
 def require_no_block(player: Player, others: Sequence[int | None]) -> None:
     """The refusal names neither the cause nor the other player."""
     if others and Block.list_avoided(player).intersection(others):
-        raise Problem(Code.FORBIDDEN, "This table is not available to you.")
+        raise _refuse()
+
+
+def _refuse() -> Problem:
+    return Problem(Code.FORBIDDEN, "This table or player is not available to you.")
 
 
 def note_answer(sender_pk: int | None, receiver: Player, *, accepted: bool) -> None:

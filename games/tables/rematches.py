@@ -54,6 +54,7 @@ def _create(caller: Caller, old: Journal) -> Replayed:
         first_seat=(table.first_seat + 1) % len(table.seats),
         metadata=old.game.metadata,
         hints=old.game.hints,
+        bank_seconds=old.game.bank_seconds,
         **{name: getattr(old.game, name) for name in Options.model_fields},
     )
     # Friends could otherwise feed each other's ratings at will.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from uuid import UUID
 
 from engine.errors import Rule
 from engine.names import EntryType, SeatStatus, Status
@@ -10,18 +11,20 @@ from engine.state import Entry
 from engine.tables import is_full
 from games.accounts.access import require_player
 from games.accounts.callers import Caller
+from games.accounts.ownership import require_owned
 from games.common.enums import Actor, EventType, Starter
 from games.common.errors import Code, Problem
 from games.models import ApiKey, Game, Player
-from games.play.access import find_seat, is_creator
+from games.play import replays
+from games.play.access import find_seat, is_creator, load_game
 from games.play.idempotency import run_once
 from games.play.journal import Journal, change_game, lock_visible_game
-from games.play.presenting import present_game
+from games.play.presenting import present_game, present_summary
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.ratings.earning import require_ratable
 from games.tables import invitations, invite_codes, quotas
-from games.tables.shapes import BotsInput
+from games.tables.shapes import BotsInput, Invite
 
 # Every request replays the log, so nobody may grow one without end by joining and leaving.
 MAX_WAITING_ENTRIES = 200
@@ -40,6 +43,18 @@ def join_by_code(caller: Caller, code: str) -> shapes.Game:
         return sit_down(caller, invite_codes.find_game_id(caller, code), invited=True)
 
     return present_game(run_once(caller, Replayed, run, "join_by_code", code), caller)
+
+
+def preview_invite(caller: Caller, code: str) -> Invite:
+    row, seats = load_game(UUID(invite_codes.find_game_id(caller, code)))
+    if row.status != Status.WAITING:
+        detail = f"This table is no longer waiting for players; it is {row.status}."
+        raise Problem(Rule.GAME_NOT_ACTIVE, detail, status=row.status)
+    if caller.player:
+        invitations.require_no_block(caller.player, [seat.player_id for seat in seats])
+    game = present_summary(replays.load(row, seats), caller)
+    facts = {"game": game.id, "host": game.creator, "expansions": game.setup.expansions or []}
+    return Invite.model_validate(dict(game) | facts)
 
 
 def add_bots(caller: Caller, game_id: str, request: BotsInput) -> shapes.Game:
@@ -75,6 +90,7 @@ def sit_down(caller: Caller, game_id: str, *, invited: bool) -> Replayed:
             journal.append(caller.actor, Entry(EntryType.JOINED, number))
             quotas.check_room(caller.app, [player])
             check_players(journal.game, [player])
+            require_owned(caller.app, journal.state.setup.expansions, guests=[player])
             seated = [s.player_id for s in journal.seats if s.status == SeatStatus.SEATED]
             invitations.require_no_block(player, seated)
             if seat is None:

@@ -1,16 +1,20 @@
 """The shapes of a new game and its seats."""
 
+from datetime import datetime
 from typing import Annotated, Self
 
 from pydantic import Field, StrictBool, StrictInt, model_validator
 
 from engine.bots import BotLevel
+from engine.names import Expansion
 from engine.setup import (
     MAX_SEATS,
     MIN_SEATS,
 )
-from games.common.fields import BotName, Metadata, PlayerId, Version, no_repeats
-from games.common.shapes import Input
+from games.accounts.shapes import Player
+from games.common.fields import BankSeconds, BotName, Metadata, PlayerId, Time, Version, no_repeats
+from games.common.shapes import Id, Input, Output
+from games.play.shapes.games import SeatSummary
 from games.play.shapes.options import Options
 from games.rulebook.setups import SetupInput
 
@@ -41,10 +45,57 @@ class GameInput(Options):
     """Two to five seats, in playing order."""
     setup: SetupInput | None = None
     """The board, the goal cards and any scripted cards."""
+    bank_seconds: BankSeconds | None = None
+    """A reserve for each seat, which a turn draws on once `turn_seconds` are used up."""
     hints: StrictBool = True
     """Whether players can ask for hints. A rated game has none."""
     metadata: Metadata | None = None
     """Any JSON object, set by and shown to the app key alone."""
+
+    @model_validator(mode="after")
+    def _check_bank(self) -> Self:
+        check_bank(self.bank_seconds, self.turn_seconds)
+        return self
+
+
+def check_bank(bank_seconds: int | None, turn_seconds: int | None) -> None:
+    if bank_seconds and not turn_seconds:
+        raise ValueError("`bank_seconds` needs a clock; set `turn_seconds`.")
+
+
+class Invite(Output):
+    """What an invite code leads to."""
+
+    game: Id
+    """The game's id."""
+    host: Player | None
+    """The player who made the table; null if the app did."""
+    seats: list[SeatSummary]
+    """Who sits there so far."""
+    turn_seconds: int | None
+    """The time for each turn."""
+    bank_seconds: int | None
+    """Each seat's reserve."""
+    rated: bool
+    """Whether it is played for ratings."""
+    expansions: list[Expansion]
+    """The expansions that it is played with."""
+
+
+class VacationInput(Input):
+    """A time away."""
+
+    until: Time
+    """When the player's clocks run again."""
+
+
+class Vacation(Output):
+    """A player's time away."""
+
+    until: datetime | None
+    """When it ends; null if they are not on vacation."""
+    seconds_left: int
+    """What the app's allowance for the last 365 days has left after that."""
 
 
 class BotsInput(Input):

@@ -9,6 +9,7 @@ from engine.errors import Refusal
 from engine.names import Status
 from games.accounts import access
 from games.accounts.callers import Caller, lock_player, require_active
+from games.accounts.ownership import require_owned
 from games.common.enums import TournamentStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
@@ -39,6 +40,7 @@ def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
                 raise Problem(Code.TOURNAMENT_FULL, detail, max_players=row.max_players)
             if row.rated:
                 require_ratable(caller.app, player)
+            require_owned(caller.app, (row.setup or {}).get("expansions"), guests=[player])
             own = player.entries.filter(withdrawn_at=None, tournament__status__in=UNENDED)
             check_quota(own, "tournaments at once", settings.KINGDOM_MAX_TOURNAMENTS_PER_PLAYER)
             row.entrants.update_or_create(player=player, defaults={"withdrawn_at": None})

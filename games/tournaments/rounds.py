@@ -123,7 +123,7 @@ def _list_contenders(tournament: Tournament) -> list[Contender]:
 
 def _begin_round(row: Tournament, tables: Tables) -> None:
     row.round += 1
-    row.round_setup = draw_board(SetupInput.read(row.setup or {})).to_json()
+    row.round_setup = draw_board(row.app, SetupInput.read(row.setup or {})).to_json()
     Pairing.objects.bulk_create(
         Pairing(tournament=row, entrant_id=entrant, round=row.round, table=number, seat=seat)
         for number, table in enumerate(tables, 1)
@@ -153,7 +153,8 @@ def _seat_players(tournament: Tournament) -> None:
 
 def _plan_table(row: Tournament, places: Sequence[Pairing]) -> NewTable:
     options = Options(turn_seconds=row.turn_seconds, rated=row.rated, visibility=Visibility.PUBLIC)
-    game = Game(app_id=row.app_id, tournament=row, round=row.round, hints=False, **dict(options))
+    game = Game(app=row.app, tournament=row, round=row.round, hints=False, **dict(options))
+    game.bank_seconds = row.bank_seconds
     for seat, place in enumerate(places):
         Pairing.objects.filter(pk=place.pk).update(game=game.public_id, seat=seat)
     sitters = [Sitter(place.entrant.player) for place in places]

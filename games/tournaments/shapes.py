@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool, StrictInt
 
 from games.accounts.shapes import Player
 from games.common.enums import TournamentStatus
-from games.common.fields import JsonObject, Name, Time, TurnSeconds, one_of
+from games.common.fields import BankSeconds, JsonObject, Name, Time, TurnSeconds, one_of
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output
 from games.rulebook.setups import Unscripted
@@ -27,6 +27,8 @@ class TournamentInput(Input):
     """How many rounds are played."""
     turn_seconds: TurnSeconds
     """The time for each turn, from 5 seconds to 14 days."""
+    bank_seconds: BankSeconds | None = None
+    """A reserve for each seat in each game, which a slow turn draws on."""
     starts_at: Time | None = None
     """When it starts by itself, within a year. Left out, the app starts it."""
     max_players: Annotated[StrictInt, Field(ge=2, le=MAX_PLAYERS)] = MAX_PLAYERS
@@ -65,6 +67,8 @@ class Tournament(Output):
     """The newest round that has been paired; 0 before the first."""
     turn_seconds: int
     """The time for each turn."""
+    bank_seconds: int | None
+    """Each seat's reserve in each game."""
     rated: bool
     """Whether its games change ratings."""
     setup: JsonObject | None

@@ -109,7 +109,7 @@ def read_places(tournament: Tournament) -> Sequence[Sequence[Any]]:
 
 def present_places(stored: Iterable[Sequence[Any]]) -> list[TournamentStanding]:
     places = [Place(*place) for place in stored]
-    players = Player.objects.only("external_id", "name").in_bulk([p.player for p in places])
+    players = Player.objects.in_bulk([p.player for p in places])
     return [
         TournamentStanding.model_validate(
             place._asdict() | {"player": present_player(players[place.player])}

@@ -16,6 +16,7 @@ from statistics import median, quantiles
 from tests.bench.loads import at_once, run_servers, run_stack, take_scripts
 from tests.bench.measuring import Row, read_cpu
 from tests.support.installation import Installation
+from tests.support.push_service import PushService
 from tests.support.reference import ROOT
 
 GAMES = 16
@@ -26,6 +27,7 @@ PEER = Path(os.environ.get("KINGDOM_PEER") or ROOT.parent / "shared" / "peer" / 
 WAYS = {
     "REST, an action a request": ("actions", {}, 1.0),
     "REST, a turn a request": ("turns", {}, 0.27),
+    "REST, an action a request, with a device for each player": ("actions", {"devices": True}, 1.0),
     "GraphQL, an action a request": ("actions", {"graphql": True}, 1.4),
     "GraphQL, a turn a request": ("turns", {"graphql": True}, None),
 }
@@ -82,6 +84,13 @@ def count_cpu(stack, work, items):
 
 def play_games(stack, batching, options, games=GAMES):
     """Creating and scoring the games is counted too, as the peer's creating is."""
+    if options.get("devices"):
+        with PushService() as service:
+            cost = play_games(stack, batching, {"push_service": service})
+            assert service.pushes
+        with stack.open_database() as database:
+            database.execute("TRUNCATE games_device CASCADE")
+        return cost
     scripts, clients = take_scripts(games), [stack.connect() for _ in range(games)]
 
     # Without this, the last games would be created behind the first ones' moves, and might be shed.
@@ -89,8 +98,11 @@ def play_games(stack, batching, options, games=GAMES):
 
     def play(number):
         table = clients[number].start_game(scripts[number])
+        for name in table.names if (service := options.get("push_service")) else ():
+            subscription = service.subscribe(table.client.read("GET", "/me")["web_push_key"])
+            table.client.call("PUT", "/me/devices/phone", {"web_push": subscription}, name)
         all_started.wait()
-        table.play(getattr(scripts[number], batching), **options)
+        table.play(getattr(scripts[number], batching), graphql="graphql" in options)
 
     began = time.perf_counter()
     cpu = count_cpu(stack, play, range(games))

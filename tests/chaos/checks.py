@@ -1,6 +1,8 @@
 """The promises that a history must keep. Each check yields a sentence for each breach."""
 
 from collections import Counter
+from datetime import datetime
+from itertools import pairwise
 
 from engine.board import Section
 from engine.errors import BrokenLog
@@ -108,6 +110,39 @@ def check_webhooks(history):
         yield f"The delivery {missing} never arrived."
 
 
+def check_pushes(history):
+    """Every player was notified of the end of each of their games. A turn's may rightly lapse."""
+    for game in history.created:
+        for player in (seat["player"]["id"] for seat in game.view["seats"] if seat["player"]):
+            if (player, game.id, "game.finished") not in history.pushes:
+                yield f"{player} was not notified of the end of game {game.number}."
+
+
+def check_banks(history):
+    """Every bank has paid for just the time that its turns ran over while the service was up."""
+    for game in (game for game in history.created if game.view["bank_seconds"]):
+        left = [game.view["bank_seconds"]] * len(game.view["seats"])
+        pauses = sorted(p[:2] for p in history.pauses if p[2] in (None, game.id))
+        ends = [entry for entry in game.log if entry["type"] in ("started", "end_turn")]
+        for before, entry in pairwise(ends):
+            if entry["by"] == "player":
+                began, ended = (datetime.fromisoformat(e["at"]) for e in (before, entry))
+                over = _count_seconds(began, ended, pauses) - game.view["turn_seconds"]
+                left[entry["seat"]] -= max(0, over)
+        shown = [seat["bank_seconds"] for seat in game.view["seats"]]
+        # A bank is shown in whole seconds.
+        if any(not -0.01 < true - stored < 1.01 for true, stored in zip(left, shown, strict=True)):
+            yield f"Game {game.number} has the banks {shown}; its log gives {left}."
+
+
+def _count_seconds(began, ended, pauses):
+    seconds = 0
+    for pause_began, pause_ended in pauses:
+        seconds += max(0, (min(pause_began, ended) - began).total_seconds())
+        began = max(began, pause_ended)
+    return seconds + max(0, (ended - began).total_seconds())
+
+
 def check_tournaments(history):
     """Every round of a tournament was paired once, and its standings follow from its games."""
     for tournament in history.tournaments:
@@ -186,6 +221,8 @@ CHECKS = (
     check_ratings,
     check_streams,
     check_webhooks,
+    check_pushes,
+    check_banks,
     check_tournaments,
     check_challenges,
     check_outages,

@@ -25,7 +25,7 @@ TABLES = (
     (2, [], {"rated": True, "turn_seconds": 5, "on_timeout": "forfeit"}),
     (1, ["random"], {"turn_seconds": 120}),
     (2, ["random"], {}),
-    (1, ["easy"], {}),
+    (1, ["easy"], {"turn_seconds": 5, "bank_seconds": 600}),
 )
 PAUSE_SECONDS = 0.2
 CUT_OFF = (httpx.NetworkError, httpx.RemoteProtocolError, ConnectionError, WebSocketException)
@@ -74,6 +74,9 @@ class Clients:
         slept_turn = chance.randrange(3, 15, 2) if view["turn_seconds"] == 5 else None
         while view["status"] != "finished":
             turn = view["turn"]
+            if turn and turn["number"] == slept_turn and view["bank_seconds"]:
+                time.sleep(7)
+                slept_turn = None
             if turn and not view["seats"][turn["seat"]]["bot"] and turn["number"] != slept_turn:
                 view = self._move(game, view, players[turn["seat"]], chance)
                 continue

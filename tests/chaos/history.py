@@ -71,6 +71,10 @@ class History:
     surprises: list[str] = field(default_factory=list)
     # The webhooks that arrived, as (webhook-id, body).
     webhooks: list[tuple[str, dict]] = field(default_factory=list)
+    # The notifications that arrived, as (player, game, type).
+    pushes: list[tuple[str, str, str]] = field(default_factory=list)
+    # The times that clocks did not count, as (began, ended, the game's id or None for all games).
+    pauses: list[tuple] = field(default_factory=list)
     # Read when the faults are over.
     stored_games: list[str] = field(default_factory=list)
     stored_deliveries: list[str] = field(default_factory=list)

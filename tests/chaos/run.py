@@ -10,11 +10,13 @@ from threading import Event, Timer
 
 import psycopg
 
+from tests.chaos.checks import check_pushes
 from tests.chaos.clients import PLAYERS, Clients
 from tests.chaos.cluster import FAULTS, start_cluster
 from tests.chaos.contests import ENTRANTS, Contests
 from tests.chaos.history import Game, History
 from tests.support.client import ok, wait_for
+from tests.support.push_service import PushService
 from tests.support.receiver import Receiver, wait_for_webhooks
 
 GAMES_AT_ONCE = 24
@@ -23,6 +25,8 @@ PROBE = "probe"
 SECONDS_TO_FINISH = 180
 SECONDS_TO_DELIVER = 90
 
+PAUSES = """SELECT began_at, ended_at, public_id::text
+FROM games_outage LEFT JOIN games_game ON games_game.id = game_id"""
 AUDIT = """
 from games.models import Game
 from games.operations.audits import find_differences
@@ -42,16 +46,21 @@ def run(games, faults, seed):
 def run_plan(games, plan, seed):
     """`plan` has a function of the cluster for each fault."""
     history = History(games=[Game(number) for number in range(games)])
-    with Receiver() as receiver, start_cluster(history, Random(seed)) as cluster:
+    with (
+        Receiver() as receiver,
+        PushService() as push_service,
+        start_cluster(history, Random(seed)) as cluster,
+    ):
         cluster.others[0].add_player(PROBE)
         backend = cluster.backends[0]
         for player in PLAYERS:
-            backend.add_player(player)
+            ok(push_service.register(backend.add_player(player), player), 201)
         ok(backend.post("/webhooks", json={"url": receiver.url}), 201)
         with _run_contests(cluster, history):
             _play_through(plan, cluster, history, seed)
         _read_deliveries(cluster, receiver, history)
         _read_games(cluster, history)
+        _read_pushes(push_service, history)
     return history
 
 
@@ -134,9 +143,21 @@ def _read_deliveries(cluster, receiver, history):
             wait_for_webhooks(database, SECONDS_TO_DELIVER)
         rows = database.execute("SELECT public_id::text FROM games_delivery")
         history.stored_deliveries = [name for (name,) in rows]
+        history.pauses = database.execute(PAUSES).fetchall()
     # A worker that is killed can leave half a request behind.
     whole = [r for r in receiver.requests if len(r.body) == int(r.headers["Content-Length"])]
     history.webhooks = [(request.headers["webhook-id"], request.event) for request in whole]
+
+
+def _read_pushes(push_service, history):
+    def have_all_arrived():
+        history.pushes = [
+            (p.device, p.payload["game"], p.payload["type"]) for p in push_service.pushes
+        ]
+        return not any(check_pushes(history))
+
+    with suppress(AssertionError):
+        wait_for(have_all_arrived, SECONDS_TO_DELIVER)
 
 
 def _read_games(cluster, history):

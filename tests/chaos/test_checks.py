@@ -21,7 +21,7 @@ def history(backend, ada, bob, receiver, settings):
     """A rated game, played on the real API."""
     settings.KINGDOM_WEBHOOKS_ALLOW_PRIVATE = True
     ok(backend.post("/webhooks", json={"url": receiver.url}), 201)
-    path = backend.start_game("ada", "bob", rated=True, turn_seconds=600)
+    path = backend.start_game("ada", "bob", rated=True, turn_seconds=600, bank_seconds=60)
     game, view, chance = Game(0, get_id(path)), backend.read(path), Random(1)
     while view["turn"]:
         seat, actions = view["turn"]["seat"], choose_actions(view, chance)
@@ -45,6 +45,7 @@ def history(backend, ada, bob, receiver, settings):
         challenges=[Challenge("9999", [deepcopy(view), deepcopy(view)], board)],
         outages=[Outage([(503, "unavailable")], [0.01], [0.1], 0.02)],
         webhooks=[(request.headers["webhook-id"], request.event) for request in receiver.requests],
+        pushes=[(player, game.id, "game.finished") for player in ("ada", "bob")],
         stored_games=[game.id],
         stored_deliveries=[str(row.public_id) for row in models.Delivery.objects.all()],
         stats={player: backend.read(f"/players/{player}/stats") for player in ("ada", "bob")},
@@ -109,6 +110,12 @@ DAMAGE = {
         "no turn": lambda h, game: forget_event(h, "turn.started"),
         "no finish": lambda h, game: forget_event(h, "game.finished"),
         "stored and not sent": lambda h, game: h.stored_deliveries.append("unsent"),
+    },
+    checks.check_pushes: {"lost": lambda h, game: h.pushes.pop()},
+    checks.check_banks: {
+        "gained": lambda h, game: game.view["seats"][0].update(bank_seconds=61),
+        "lost": lambda h, game: game.view["seats"][0].update(bank_seconds=58),
+        "not drawn on": lambda h, game: game.view.update(turn_seconds=-1),
     },
     checks.check_tournaments: {
         "paired twice": lambda h, game: h.tournaments[0].games.append(h.tournaments[0].games[0]),

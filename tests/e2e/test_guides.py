@@ -76,15 +76,30 @@ def test_the_graphql_guide(server):
     assert guest.query(my_games)["me"]["games"]["edges"][0]["node"]["id"] == game
 
 
-def test_the_guide_for_an_app_without_a_backend(shared_installation, server, issuer):
+def test_the_guide_for_an_app_without_a_backend(shared_installation, server, issuer, push_service):
     key = shared_installation.run("create_app", "No backend").stdout.strip()
     Api(server.origin).using(key).add_player("bob")
     names = {"URL": server.origin, "KEY": key, "ID_TOKEN": issuer.sign()}
     names |= {"ISSUER": issuer.url, "CLIENT_ID": issuer.provider["audience"]}
 
+    def wait_for_push(subscription, kind):
+        device = subscription["endpoint"].rpartition("/")[2]
+        pushes = push_service.pushes
+        return wait_for(
+            lambda: [p.payload for p in pushes if (p.device, p.payload["type"]) == (device, kind)]
+        )[0]
+
+    names |= {"subscribe": push_service.subscribe, "wait_for_push": wait_for_push}
+
     for example in read_examples("players.md", "python"):
         exec(example, names)
 
+    assert [push["game"] for push in names["notifications"]] == [names["table"]["id"]] * 2
+    assert [(s["bank_seconds"], bool(s["vacation_until"])) for s in names["seats"]] == [
+        (259200, True),
+        (259200, False),
+    ]
+    assert names["carried"].view(0) == names["offline"].view(0)
     assert [game["id"] for game in names["games"]] == [names["game"]["id"]]
     assert names["export"]["player"]["name"] == "Gustav"
     assert [len(names["export"][part]) for part in ("messages", "blocks", "reports")] == [1, 1, 1]

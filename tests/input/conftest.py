@@ -7,8 +7,10 @@ import pytest
 from django.db import transaction
 
 from tests.support.client import get_id, ok
+from tests.support.push_service import make_account
 from tests.support.work import from_now, run_due_work
 
+ACCOUNT = make_account("https://tokens.invalid/")
 CHALLENGE = {"bots": ["easy"]}
 TOURNAMENT = {"name": "Cup", "seats": 2, "rounds": 1, "turn_seconds": 60}
 
@@ -65,7 +67,12 @@ def world(backend, ada, bob, cy, game, issuer):
     tournament = ok(backend.post("/tournaments", json=TOURNAMENT), 201)["id"]
     for player in (ada, bob):
         ok(player.post(f"/tournaments/{tournament}/join"))
+    ok(backend.put("/players/ada/friends/bob"), 204)
+    ok(backend.put("/app/firebase", json=ACCOUNT))
+    ok(ada.put("/me/devices/phone", json={"fcm_token": "ada"}), 201)
     return SimpleNamespace(
+        device="phone",
+        data=ok(ada.put("/me/data/save", json={"value": "Ada"}), 201)["key"],
         challenge=challenge["id"],
         attempt=ok(ada.post(f"/challenges/{challenge['id']}/attempts"), 201)["id"],
         tournament=tournament,
@@ -117,6 +124,13 @@ def find_body(world):
         "POST /me/games": {"record": world.record, "seat": 0},
         "POST /games/{}/retry": {"version": 3},
         "PUT /scenarios/{}": {"name": "One"},
+        "PATCH /me": {"avatar": "fox"},
+        "POST /me/friends": {"player": "bob"},
+        "PUT /me/devices/{}": {"fcm_token": "other"},
+        "PATCH /me/notifications": {"turn": False},
+        "PUT /app/firebase": ACCOUNT,
+        "PUT /me/vacation": {"until": from_now(days=1)},
+        "PUT /me/data/{}": {"value": 1},
         "POST /score": {"board": ["G" * 20] * 20, "goals": [], "settlements": [["A1"]]},
         "POST /webhooks": {"url": "https://hooks.invalid/"},
         "POST /webhooks/{}/redeliver": {"since": "2020-01-01T00:00:00Z"},

@@ -8,6 +8,7 @@ from unittest import mock
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from django.urls import resolve
+from pydantic.alias_generators import to_camel
 
 from api.graphql.core.context import Context
 from api.graphql.schema import schema
@@ -46,7 +47,29 @@ GET /me                                                ada    401    own  own   
 POST /me/token                                         guest  401    403  403    403    401
 DELETE /me/token                                       guest  401    403  own    ok     401
 POST /sessions                                         app    ok     ok   ok     ok     ok
-PATCH /me                                              guest  401    403  403    403    401
+PATCH /me                                              ada    401    own  own    403    401
+GET /me/friends                                        ada    401    own  own    ok     401
+POST /me/friends                                       ada    401    404  ok     403    401
+DELETE /me/friends/{bob}                               ada    401    404  own    403    401
+POST /me/friend_code                                   ada    401    own  own    403    401
+PUT /players/{bob}/friends/{dan}                       app    401    404  403    403    401
+DELETE /players/{bob}/friends/{dan}                    app    401    404  403    403    401
+GET /me/devices                                        ada    401    own  own    ok     401
+PUT /me/devices/{device}                               ada    401    403  own    403    401
+DELETE /me/devices/{device}                            ada    401    own  own    403    401
+GET /me/notifications                                  ada    401    own  own    ok     401
+PATCH /me/notifications                                ada    401    own  own    403    401
+GET /app/firebase                                      app    401    404  403    403    401
+PUT /app/firebase                                      app    401    own  403    403    401
+DELETE /app/firebase                                   app    401    own  403    403    401
+GET /me/vacation                                       ada    401    own  own    ok     401
+PUT /me/vacation                                       ada    401    own  own    403    401
+DELETE /me/vacation                                    ada    401    own  own    403    401
+GET /me/data                                           ada    401    own  own    ok     401
+GET /me/data/{data}                                    ada    401    404  404    ok     401
+PUT /me/data/{data}                                    ada    401    own  own    403    401
+DELETE /me/data/{data}                                 ada    401    own  own    403    401
+GET /invites/{code}                                    ada    401    404  ok     ok     401
 DELETE /me                                             guest  401    403  403    403    401
 GET /me/export                                         guest  401    403  403    403    401
 POST /me/identities                                    guest  401    403  403    403    401
@@ -207,6 +230,28 @@ query scenario(slug: $scenario) {best {gold}}          ada    401    404  own   
 mutation putScenario(slug: $scenario, input: {name: "S"}) {slug} app 401 own 403 403    401
 mutation deleteScenario(slug: $scenario)               app    401    404  403    403    401
 mutation startScenario(slug: $scenario) {id}           ada    401    404  ok     403    401
+query friends {edges {node {player {name}}}}           ada    401    own  own    ok     401
+mutation addFriend(input: {player: $bob}) {status}     ada    401    404  own    403    401
+mutation removeFriend(id: $bob)                        ada    401    404  own    403    401
+mutation replaceFriendCode {name}                      ada    401    own  own    403    401
+mutation setFriendship(id: $bob, friendId: "dan")      app    401    404  403    403    401
+mutation removeFriendship(id: $bob, friendId: "dan")   app    401    404  403    403    401
+query devices {totalCount}                             ada    401    own  own    ok     401
+mutation putDevice(id: $device, input: {fcmToken: "x"}) {id} ada 401 403  own    403    401
+mutation deleteDevice(id: $device)                     ada    401    own  own    403    401
+query notifications {turn}                             ada    401    own  own    ok     401
+mutation changeNotifications(input: {turn: false}) {turn} ada 401    own  own    403    401
+query firebase {projectId}                             app    401    404  403    403    401
+mutation putFirebase(input: $account) {projectId}      app    401    own  403    403    401
+mutation deleteFirebase                                app    401    own  403    403    401
+query vacation {until}                                 ada    401    own  own    ok     401
+mutation setVacation(input: $away) {until}             ada    401    own  own    403    401
+mutation endVacation                                   ada    401    own  own    403    401
+query dataKeys {totalCount}                            ada    401    own  own    ok     401
+query data(key: $data) {value}                         ada    401    404  404    ok     401
+mutation putData(key: $data, value: 1) {key}           ada    401    own  own    403    401
+mutation deleteData(key: $data)                        ada    401    own  own    403    401
+query invite(code: $code) {game}                       ada    401    404  ok     ok     401
 subscription events {data {game}}                      ada    401    own  own    ok     401
 subscription game(gameId: $active) {id}                ada    401    404  404    ok     401
 subscription gameLog(gameId: $active) {version}        ada    401    404  404    ok     401
@@ -240,8 +285,9 @@ def read_rules(table):
 
 
 @pytest.fixture
-def walk(world, undone, nobody, backend, stranger, ada, guest):
+def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
     """Makes each rule's request as its owner and each outsider, and lists what broke the rule."""
+    monkeypatch.setattr("games.accounts.sightings.note", lambda player: None)
     key, secret = issue_key(App.objects.get(slug=world.app))
     revoked = nobody.using(secret)
     revoked.read("/me")
@@ -258,7 +304,16 @@ def walk(world, undone, nobody, backend, stranger, ada, guest):
 
     def look():
         return [backend.read(path) for path in ("/app", "/players", "/games", "/webhooks")] + [
-            ada.read("/me/blocks")
+            ada.read(f"/me{path}")
+            for path in (
+                "",
+                "/blocks",
+                "/friends",
+                "/devices",
+                "/notifications",
+                "/vacation",
+                "/data",
+            )
         ]
 
     def try_as(caller, ask, request, expected):
@@ -340,7 +395,7 @@ def test_no_credential_opens_a_page(nobody, backend, ada, settings):
 
 def test_every_rest_route_keeps_its_rule(walk, world, find_body):
     def ask(caller, request):
-        method, path = request.format(bob="bob", **vars(world)).split()
+        method, path = request.format(bob="bob", dan="dan", **vars(world)).split()
         response = caller.request(method, path, json=find_body(request))
         return response.status_code, response.text
 
@@ -360,6 +415,10 @@ def test_every_root_graphql_field_keeps_its_rule(walk, world, find_body):
         "deal": {"bots": ["EASY"], "closesAt": find_body("POST /challenges")["closes_at"]},
         "cup": {"name": "Cup", "seats": 2, "rounds": 1, "turnSeconds": 60},
         "position": find_body("POST /score"),
+        "away": find_body("PUT /me/vacation"),
+        "account": {
+            to_camel(k): v for k, v in find_body("PUT /app/firebase").items() if k != "type"
+        },
     }
     types = {
         "build": "[ActionInput!]",
@@ -372,6 +431,8 @@ def test_every_root_graphql_field_keeps_its_rule(walk, world, find_body):
         "deal": "ChallengeInput",
         "cup": "TournamentInput",
         "position": "PositionInput",
+        "away": "VacationInput",
+        "account": "FirebaseInput",
         "record": "JSON",
         "table": "GameInput",
     }

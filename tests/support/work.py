@@ -5,7 +5,10 @@ from datetime import timedelta
 import time_machine
 from django.utils import timezone
 
+from games.events.sequencing import sequence_all
 from games.models import App, Challenge, DailyChallenge, Game, Webhook, Work
+from games.push.queueing import queue_notifications, select_behind
+from games.push.sending import send_notifications
 from games.runtime.due_work import select_due
 from games.tournaments.rounds import select_with_work
 from tests.support import tasks
@@ -26,6 +29,13 @@ def run_due_work():
 def deliver_webhooks():
     for pk in Webhook.objects.values_list("pk", flat=True):
         tasks.deliver(pk)
+
+
+def send_pushes():
+    sequence_all()
+    for feed in select_behind():
+        queue_notifications(feed.pk)
+    send_notifications()
 
 
 def later(**delay):

@@ -14,3 +14,5 @@ PlayerId = Annotated[strawberry.ID, about("The id that the app gave the player."
 IdempotencyKey = Annotated[
     str | None, about("A repeat with the same key changes nothing, and gets the same answer.")
 ]
+
+FriendsOnly = Annotated[bool | None, about("Only the caller and their friends.")]

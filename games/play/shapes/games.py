@@ -172,6 +172,10 @@ class SeatSummary(Output):
     """With Nomads: the gold that Treasures and goal cards have paid during play."""
     rating_change: int | None
     """The player's gain or loss, once a game has counted. A first one counts from 1000."""
+    bank_seconds: int | None
+    """What is left of its time bank, not counting a running turn. Null at an earlier version."""
+    vacation_until: datetime | None
+    """While its player is on a vacation that stops their clock in this game: when that ends."""
 
 
 class SeatSnapshot(SeatSummary):
@@ -217,7 +221,7 @@ class Turn(Output):
     last_round: bool
     """Whether a seat has built its last settlement."""
     deadline: datetime | None
-    """When the clock runs out, if one is running."""
+    """When the clock and the seat's bank run out, if a clock is running."""
     under_way: Annotated[TileUnderWay | None, Field(exclude_if=is_none)] = None
     """With Nomads: the tile that is under way, if one is."""
     outpost_waiting: Annotated[bool | None, Field(exclude_if=is_none)] = None
@@ -297,6 +301,8 @@ class GameFacts(Output):
     """How the first seat is chosen."""
     turn_seconds: int | None
     """The time for each turn of a human; null for no clock."""
+    bank_seconds: int | None
+    """The reserve that each seat began with, which a slow turn draws on."""
     on_timeout: OnTimeout
     """What happens when the clock runs out."""
     visibility: Visibility

@@ -4,9 +4,9 @@ from games.accounts.apps import prepare_first_start
 from tests.support.client import get_id, ok
 from tests.support.work import run_due_work
 
-# Only the reader can get these tokens.
-NEED_A_TOKEN = {"create_session", "link_identity"}
-AS_A_GUEST = {"change_me", "create_report"}
+# Only the reader can get these tokens and keys, and say when their vacation ends.
+NEED_A_TOKEN = {"create_session", "link_identity", "put_device", "put_firebase", "set_vacation"}
+AS_A_GUEST = {"change_me", "create_report", "add_friend"}
 
 
 def test_each_example_body_is_accepted(nobody):

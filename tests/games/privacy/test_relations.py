@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.accounts import sightings
 from games.models import FormerIdentity, Player
 from tests.support.client import ok
 from tests.support.work import from_now, run_due_work
@@ -47,7 +48,7 @@ def list_used(player):
 
 
 @pytest.fixture
-def eve(nobody, backend, ada, bob, issuer, sign_in):
+def eve(nobody, backend, ada, bob, cy, issuer, sign_in, push_service):
     """A player with a row in every table. Give her one in each table that you add."""
     ok(backend.patch("/app", json={"chat": "text"}))
     eve = nobody.signed_in(sign_in(issuer.sign()))
@@ -70,6 +71,13 @@ def eve(nobody, backend, ada, bob, issuer, sign_in):
     cup = {"name": "Cup", "seats": 2, "rounds": 1, "turn_seconds": 60}
     ok(eve.post(f"/tournaments/{ok(backend.post('/tournaments', json=cup), 201)['id']}/join"))
     eve.read("/events")
+    for one, other in ((eve, "ada"), (cy, eve.id)):
+        ok(one.post("/me/friends", json={"player": other}), 201)
+    ok(push_service.register(eve, "phone"), 201)
+    ok(eve.patch("/me/notifications", json={"turn": False}))
+    ok(eve.put("/me/vacation", json={"until": from_now(days=1)}))
+    ok(eve.put("/me/data/save", json={"value": 1}), 201)
+    sightings.store()
     row = Player.objects.get(external_id=eve.id)
     FormerIdentity.objects.create(player=row, digest="0", created_at=datetime.now(UTC))
     row.bests.create(slug="one", stars=1, gold=1)

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 import pytest
 import time_machine
@@ -7,26 +7,9 @@ from django.utils import timezone
 from games.models import Delivery, Game
 from games.runtime import heartbeats
 from games.tables.clocks import ShedMove, give_time_back
+from tests.games.tables.conftest import START, read_deadline
 from tests.support.client import get_id, ok, refusal
 from tests.support.work import check_clocks, later
-
-START = datetime(2030, 1, 1, tzinfo=UTC)
-
-
-@pytest.fixture
-def wait():
-    """Let time pass, with the web role alive unless told otherwise, and run what falls due."""
-    with time_machine.travel(START, tick=False) as traveller:
-
-        def pass_time(web_is_up=True, **delay):
-            traveller.shift(timedelta(**delay))
-            if web_is_up:
-                heartbeats.Heartbeat.objects.update_or_create(
-                    role=heartbeats.WEB, defaults={"at": datetime.now(UTC)}
-                )
-            check_clocks()
-
-        yield pass_time
 
 
 @pytest.fixture
@@ -36,11 +19,6 @@ def timed(wait, backend, ada, bob):
         201,
     )
     return backend.start_game("ada", "bob", turn_seconds=100)
-
-
-def read_deadline(viewer, game):
-    deadline = viewer.read(game)["turn"]["deadline"]
-    return deadline and (datetime.fromisoformat(deadline) - START).total_seconds()
 
 
 def list_clock_entries(viewer, game):

@@ -1,0 +1,57 @@
+"""A player's own data."""
+
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from api.graphql.core.arguments import about
+from api.graphql.core.connections import After, Connection, First
+from api.graphql.core.context import Info
+from api.graphql.core.cost import costs
+from api.graphql.core.permissions import IsPlayer
+from api.graphql.core.shapes import expose
+from games.common.fields import Json
+from games.common.paging import DEFAULT_PAGE_SIZE
+from games.storage import values
+from games.storage.shapes import Data, DataInput, DataSummary
+
+expose(Data, DataSummary)
+
+Key = Annotated[strawberry.ID, about("The name that the client gave the value.")]
+IfMatch = Annotated[str | None, about("Fail unless the value still has this `etag`.")]
+
+
+@strawberry.type
+class Query:
+    @strawberry.field(description="One of the caller's values.", metadata=costs(loads=5))
+    def data(self, info: Info, key: Key) -> Data | None:
+        return values.get_data(info.context.caller, key)
+
+    @strawberry.field(description="The keys of the caller's values.", metadata=costs(per_item=1))
+    def data_keys(
+        self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+    ) -> Connection[DataSummary]:
+        return Connection.page(partial(values.list_data, info.context.caller), first, after)
+
+
+@strawberry.type
+class Mutation:
+    @strawberry.mutation(
+        description="Keep a value for all of the caller's devices.", permission_classes=[IsPlayer]
+    )
+    def put_data(
+        self,
+        info: Info,
+        key: Key,
+        value: Annotated[Json, about("Any JSON value of up to 64 KiB.")],
+        if_match: IfMatch = None,
+        if_none_match: Annotated[str | None, about("With `*`, fail if the key exists.")] = None,
+    ) -> Data:
+        condition = values.Condition(if_match, if_none_match)
+        return values.put_data(info.context.caller, key, DataInput(value=value), condition)[0]
+
+    @strawberry.mutation(description="Delete a value. Always true.", permission_classes=[IsPlayer])
+    def delete_data(self, info: Info, key: Key, if_match: IfMatch = None) -> bool:
+        values.delete_data(info.context.caller, key, values.Condition(if_match))
+        return True

@@ -1,0 +1,1 @@
+"""Push notifications, by Web Push and by Firebase Cloud Messaging."""

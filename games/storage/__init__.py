@@ -1,0 +1,1 @@
+"""A place for a player's own data, such as settings or a saved game."""

@@ -1,0 +1,30 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import time_machine
+
+from games.runtime import heartbeats
+from tests.support.work import check_clocks
+
+START = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+@pytest.fixture
+def wait():
+    """Let time pass, with the web role alive unless told otherwise, and run what falls due."""
+    with time_machine.travel(START, tick=False) as traveller:
+
+        def pass_time(web_is_up=True, **delay):
+            traveller.shift(timedelta(**delay))
+            if web_is_up:
+                heartbeats.Heartbeat.objects.update_or_create(
+                    role=heartbeats.WEB, defaults={"at": datetime.now(UTC)}
+                )
+            check_clocks()
+
+        yield pass_time
+
+
+def read_deadline(viewer, game):
+    deadline = viewer.read(game)["turn"]["deadline"]
+    return deadline and (datetime.fromisoformat(deadline) - START).total_seconds()
