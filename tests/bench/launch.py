@@ -6,11 +6,12 @@ import os
 import resource
 import time
 from collections import Counter, defaultdict
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from random import Random
 from statistics import median, quantiles
 
 import psutil
+from websockets.exceptions import ConnectionClosed
 
 from engine.board import LETTERS
 from tests.bench import hogs, plain
@@ -37,10 +38,12 @@ class Launch:
         self.moved_at = {}
 
     async def call(self, kind, token, *request):
-        """A refused request is counted, and sent again a second later."""
+        """A refused request is counted. One that was shed is sent again a second later."""
         began, written = time.perf_counter(), write_request(token, "POST", *request)
         while (answer := await self.client.exchange(written, 30))[0] not in (200, 201):
             self.refusals[kind, answer[0]] += 1
+            if answer[0] not in (None, 429, 503):
+                return None
             await asyncio.sleep(1)
         self.waits[kind].append(1000 * (time.perf_counter() - began))
         return json.loads(answer[1])
@@ -93,7 +96,8 @@ class Launch:
     async def be_hog(self, hog, first):
         """Each tries every way in turn, and no two the same at once."""
         for way in (*hogs.WAYS[first:], *hogs.WAYS[:first]):
-            await hogs.send_all(self.stack.web.port, hog, way, PLAY_SECONDS / len(hogs.WAYS))
+            with suppress(TimeoutError, ConnectionClosed):
+                await hogs.send_all(self.stack.web.port, hog, way, PLAY_SECONDS / len(hogs.WAYS))
 
 
 def choose_turn(game):

@@ -47,7 +47,7 @@ GET /me                                                ada    401    own  own   
 POST /me/token                                         guest  401    403  403    403    401
 DELETE /me/token                                       guest  401    403  own    ok     401
 POST /sessions                                         app    ok     ok   ok     ok     ok
-PATCH /me                                              ada    401    own  own    403    401
+PATCH /me                                              ada    401    own  ok     403    401
 GET /me/friends                                        ada    401    own  own    ok     401
 POST /me/friends                                       ada    401    404  ok     403    401
 DELETE /me/friends/{bob}                               ada    401    404  own    403    401

@@ -76,6 +76,10 @@ def send(world, undone, backend, ada, guest):
         "ticket_id": [world.ticket],
         "webhook_id": [world.webhook],
         "delivery_id": [world.delivery],
+        "slug": [world.scenario],
+        "friend_id": ["dan"],
+        "device_id": [world.device],
+        "key": [world.data],
     }
 
     def send_as_anyone_allowed(case, path):

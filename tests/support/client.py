@@ -2,6 +2,7 @@
 
 import time
 from secrets import token_hex
+from unittest import mock
 
 import httpx
 from django.test import Client
@@ -177,3 +178,19 @@ def play_to_the_end(player, game):
     while (view := wait_for(look))["status"] != "finished":
         ok(player.play(game, pick_action(view), version=view["version"]))
     return view
+
+
+def shown(player_id, name):
+    """A player without an avatar or a country, as others see them."""
+    return {"id": player_id, "name": name, "avatar": None, "country": None}
+
+
+# The rest of what the app key sees of a player whose profile is untouched.
+NEW_DETAILS = {
+    "avatar": None,
+    "country": None,
+    "restricted": False,
+    "expansions": [],
+    "created_at": mock.ANY,
+    "last_seen_at": mock.ANY,
+}

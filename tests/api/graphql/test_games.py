@@ -92,6 +92,7 @@ def test_queries_do_not_grow_with_the_page(backend, ada, django_assert_num_queri
     for _ in range(count):
         backend.start_game("ada", "bot:easy")
     token = backend.with_token("ada")
+    token.read("/me")  # The first look makes her friend code.
 
     with django_assert_num_queries(4):  # The token, the games, their seats, their logs.
         assert len(token.query(MY_GAMES)["me"]["games"]["edges"]) == count

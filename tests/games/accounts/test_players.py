@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games.accounts.apps import revoke_key
 from games.models import ApiKey, Token
-from tests.support.client import ok, refusal
+from tests.support.client import NEW_DETAILS, ok, refusal
 
 
 def test_put_creates_a_player_and_then_replaces_it(backend):
@@ -18,6 +18,7 @@ def test_put_creates_a_player_and_then_replaces_it(backend):
         "birth_date": None,
         "guest": False,
         "banned": False,
+        **NEW_DETAILS,
     }
     assert ok(backend.put(f"{path}/", json={"name": "<b>Åda</b> 👑"}))["name"] == "<b>Åda</b> 👑"
     assert backend.read(path)["name"] == "<b>Åda</b> 👑"

@@ -1,12 +1,13 @@
 import json
 import time
+from unittest import mock
 
 import pytest
 from django.core import serializers
 
 from games.models import Player, RefreshToken, Token
 from tests.support import tasks
-from tests.support.client import graphql_code, ok, refusal
+from tests.support.client import graphql_code, ok, refusal, shown
 from tests.support.work import later
 
 UNKNOWN = (401, "unauthenticated")
@@ -192,12 +193,13 @@ class TestSelfService:
         assert bob.read(game)["seats"][0]["player"]["name"] == "Gustav"
         export = guest.read("/me/export")
         assert (len(export["seats"]), len(export["refresh_tokens"])) == (1, 1)
+        export["player"]["last_seen_at"] = mock.ANY
         assert guest.query("{ myExport }")["myExport"] == export
         ok(guest.delete("/me"), 204)
 
         assert refusal(guest.get("/me")) == UNKNOWN
         seat = bob.read(game)["seats"][0]
-        assert (seat["player"], seat["status"]) == ({"id": None, "name": None}, "resigned")
+        assert (seat["player"], seat["status"]) == (shown(None, None), "resigned")
 
     def test_a_backends_player_can_do_none_of_it(self, backend, ada):
         for caller in (ada, backend.with_token("ada")):

@@ -17,7 +17,7 @@ from django.db import connection
 
 from games.accounts import id_tokens, identities, issuer_keys
 from games.models import App, Identity, IdentityProvider, Player
-from tests.support.client import graphql_code, ok, refusal
+from tests.support.client import graphql_code, ok, refusal, shown
 from tests.support.issuer import AUDIENCE, get_key
 from tests.support.work import later, run_due_work
 
@@ -32,7 +32,7 @@ def test_the_first_sign_in_makes_a_player_and_later_ones_find_them(nobody, issue
     second = nobody.signed_in(sign_in(issuer.sign(key="ec"), name="Other"))
     other = nobody.signed_in(sign_in(issuer.sign("subject-2")))
 
-    assert first.session["player"] == second.session["player"] == {"id": first.id, "name": "Eve"}
+    assert first.session["player"] == second.session["player"] == shown(first.id, "Eve")
     assert other.id != first.id
     assert second.read("/me")["guest"] is False
     assert ok(second.patch("/me", json={"name": "Evie"}))["name"] == "Evie"

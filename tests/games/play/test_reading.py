@@ -4,7 +4,7 @@ import pytest
 
 from engine.names import GOAL_CARDS
 from games.models import Game
-from tests.support.client import get_id, ok, pointers, refusal
+from tests.support.client import get_id, ok, pointers, refusal, shown
 
 
 def test_a_new_game_is_as_the_contract_has_it(ada, game):
@@ -17,9 +17,9 @@ def test_a_new_game_is_as_the_contract_has_it(ada, game):
     assert view["setup"]["goals"] == ["fishermen", "knights", "merchants"]
     assert {"hex": "C7", "tile": "tavern", "left": 2} in view["locations"]
     assert view["seats"][0] == {
-        "seat": 0, "status": "seated", "player": {"id": "ada", "name": "Ada"}, "bot": None,
+        "seat": 0, "status": "seated", "player": shown("ada", "Ada"), "bot": None,
         "supply": 40, "settlements": [], "tiles": [], "card": "grass", "id": f"{view['id']}:0",
-        "rating_change": None,
+        "rating_change": None, "bank_seconds": None, "vacation_until": None,
     }  # fmt: skip
     assert view["turn"] == {
         "number": 1, "seat": 0, "terrain": "grass", "builds_left": 3, "last_round": False,

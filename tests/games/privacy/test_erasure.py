@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from games.models import Delivery, Event, IdempotencyKey, Ticket, Token
 from tests.support import tasks
-from tests.support.client import ok, refusal
+from tests.support.client import NEW_DETAILS, ok, refusal, shown
 from tests.support.work import deliver_webhooks, later, run_due_work
 
 ID, NAME, BORN = "zelda-77", "Zelda Quux", "1971-07-17"
@@ -37,7 +37,7 @@ def test_erasure_leaves_no_trace_and_opponents_keep_their_games(backend, ada, ze
     assert (
         view["seats"][0]["player"]
         == ada.read(running, version=3)["seats"][0]["player"]
-        == {"id": None, "name": None}
+        == shown(None, None)
     )
     assert ada.read(invitation)["seats"][1]["status"] == "open"
     assert [entry["player"]["id"] for entry in ada.read("/leaderboard")["results"]] == ["ada"]
@@ -82,6 +82,7 @@ def test_only_the_app_exports_or_erases(backend, stranger, ada, zelda):
         "birth_date": BORN,
         "guest": False,
         "banned": False,
+        **NEW_DETAILS,
     }
     assert [(f"/games/{seat['game']}", seat["seat"]) for seat in export["seats"]] == [(game, 1)]
     assert ([d["type"] for d in export["deliveries"]], len(export["tokens"])) == (

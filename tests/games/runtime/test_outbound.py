@@ -82,7 +82,7 @@ def test_the_judged_address_is_connected_to_under_the_hosts_own_name(tls_receive
     host = f"hooks.test:{tls_receiver.server_port}"
 
     with mock.patch("games.runtime.addresses.is_public", return_value=True) as judge:
-        assert post(f"https://{host}") == (204, "", None)
+        assert post(f"https://{host}") == (204, "", None, b"")
         resolver.assert_called_once_with("hooks.test")
         judge.assert_called_once_with(ip_address("127.0.0.1"))
         assert "CERTIFICATE_VERIFY_FAILED" in post(f"https://other.{host}").error
@@ -106,12 +106,12 @@ class TestWithPrivateTargetsAllowed:
         receiver.status = 200
         receiver.may_finish.clear()
 
-        assert post(receiver.url) == (200, "", None)
+        assert post(receiver.url) == (200, "", None, b"")
 
     def test_a_silent_receiver_times_out(self, receiver):
         receiver.may_answer.clear()
 
-        assert post(receiver.url) == (None, "No answer within 1 seconds.", None)
+        assert post(receiver.url) == (None, "No answer within 1 seconds.", None, b"")
 
     def test_an_unknown_name_is_an_outcome_and_not_a_crash(self, resolver):
         resolver.side_effect = OSError("no such name")

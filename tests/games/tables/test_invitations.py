@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.client import get_id, ok, refusal
+from tests.support.client import get_id, ok, refusal, shown
 from tests.support.work import later
 
 
@@ -53,7 +53,7 @@ def test_a_game_shows_its_creator_even_after_they_left(ada, bob, game):
 
     creators = {f"/games/{found['id']}": found["creator"] for found in bob.read_all("/games")}
 
-    assert creators == {game: None, table: {"id": "ada", "name": "Ada"}}
+    assert creators == {game: None, table: shown("ada", "Ada")}
     assert bob.read(table)["creator"] == creators[table]
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from engine.names import GOAL_CARDS
-from tests.support.client import get_id, ok, refusal
+from tests.support.client import get_id, ok, refusal, shown
 from tests.support.work import run_due_work
 
 
@@ -35,7 +35,7 @@ def test_a_declined_seat_opens_for_someone_else(backend, ada, bob, cy):
 
     assert refusal(bob.post(f"{game}/join")) == (409, "game_full")
     assert refusal(cy.post(f"{game}/leave")) == (409, "game_not_active")
-    assert cy.read(game, version=1)["seats"][1]["player"] == {"id": None, "name": None}
+    assert cy.read(game, version=1)["seats"][1]["player"] == shown(None, None)
 
 
 def test_a_table_closes_when_its_creator_leaves(ada):
