@@ -80,7 +80,10 @@ class NewsFeed(Feed[News]):
         self._unsent = list(self._opened_at)
 
     def read(self, shared: SharedRead) -> Sequence[News]:
-        app = self.caller.app
+        app, known = self.caller.app, shared.fingerprints.get(self.topics[0])
+        # The poll wakes a stream for an event that an announcement has usually brought already.
+        if known and (known[1] or 0) <= self._position and not self._unsent:
+            return ()
         head = shared.once((app.pk, "head"), lambda: read_head(app)).position
         if head > self._position:
             self._unsent += self._read_events(head)

@@ -34,6 +34,8 @@ class SharedRead:
 
     def __init__(self) -> None:
         self._known: dict[Hashable, Any] = {}
+        # Of the feeds' topics, if there are so many feeds that it pays to read them first.
+        self.fingerprints: dict[Topic, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._known:
@@ -118,10 +120,12 @@ def read_together(feeds: Sequence[Feed[Any]]) -> list[Sequence[Any] | Exception]
     """Each feed's new items, or why it has none. Every credential is checked again first."""
     shared, outcomes = SharedRead(), list[Sequence[Any] | Exception]()
     credentials = {topic for feed in feeds for topic in feed.credentials}
-    valid = read_fingerprints(credentials) if len(credentials) > _FEW_CALLERS else {}
+    if len(credentials) > _FEW_CALLERS:
+        news = {feed.topics[0] for feed in feeds if feed.topics[0].kind == "news"}
+        shared.fingerprints = read_fingerprints(credentials | news)
     for feed in feeds:
         try:
-            if not all(topic in valid for topic in feed.credentials):
+            if not all(topic in shared.fingerprints for topic in feed.credentials):
                 shared.once(feed.credentials, lambda: confirm(feed.caller))  # noqa: B023
             outcomes.append(feed.read(shared))
         except (OperationalError, InterfaceError) as error:
