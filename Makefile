@@ -57,7 +57,7 @@ chaos: .venv/dev.stamp
 
 lock:
 	$(COMPILE) --output-file requirements.txt
-	$(COMPILE) --group dev --constraint requirements.txt --output-file requirements-dev.txt
+	$(COMPILE) --group dev --all-extras --constraint requirements.txt --output-file requirements-dev.txt
 
 # `uv run` makes this environment without pip, so look for pip and not for the folder.
 $(BIN)/pip:

@@ -3,11 +3,15 @@
 import sys
 from functools import partial
 
+import django
 from django.core.wsgi import get_wsgi_application
 
+from config import telemetry
 from config.loading import freeze_loaded_objects
 
 with freeze_loaded_objects():
+    django.setup()
+    telemetry.start()
     django_app = get_wsgi_application()
 
     # These need Django to be set up. It would load the URLs itself, but during the first request.

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError
 
-from config import supervision
+from config import supervision, telemetry
 from config.celery import app
 from config.postgresql.base import DatabaseWrapper
 from config.scheduler import Scheduler
@@ -78,6 +78,7 @@ def prepare_process() -> None:
         "idle_in_transaction_session_timeout": seconds,
     }
     raise_open_file_limit()
+    telemetry.start()
     atexit.register(_store_last_counts)
 
 

@@ -139,10 +139,13 @@ INSTALLED_APPS = [
     "games",
     "axes",
     "corsheaders",
-    "django.contrib.admin",
+    "games.operators.apps.AdminConfig",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "drf_spectacular",
     "drf_spectacular_sidecar",
 ]
@@ -156,6 +159,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_otp.middleware.OTPMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -188,6 +192,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
+OTP_TOTP_ISSUER = "Kingdom"
 
 # TLS ends at a proxy. uvicorn believes its X-Forwarded-Proto if it is a trusted one.
 _HTTPS = read("KINGDOM_HTTPS", PRODUCTION)
@@ -203,6 +208,12 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 KINGDOM_METRICS_TOKEN = read("KINGDOM_METRICS_TOKEN", "")
+SENTRY_DSN = read("SENTRY_DSN", "")
+KINGDOM_TRACING = bool(
+    read("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "") or read("OTEL_EXPORTER_OTLP_ENDPOINT", "")
+)
+if KINGDOM_TRACING:
+    MIDDLEWARE.insert(0, "config.telemetry.tracing.trace_request")
 _IS_EMBEDDED = not read("DATABASE_URL", "")
 _LOG_FORMAT = read("KINGDOM_LOG_FORMAT", "text" if _IS_EMBEDDED else "json", one_of("text", "json"))
 LOGGING = {
@@ -260,7 +271,11 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "SWAGGER_UI_SETTINGS": {
+        "deepLinking": True,
+        "persistAuthorization": True,
+        "validatorUrl": None,
+    },
     "PREPROCESSING_HOOKS": ["api.rest.openapi.drop_optional_slashes"],
     "POSTPROCESSING_HOOKS": ["api.rest.openapi.describe_events", "api.rest.examples.add_examples"],
 }

@@ -9,7 +9,9 @@ COPY api api
 COPY config config
 COPY engine engine
 COPY games games
-RUN /opt/kingdom/bin/pip install --no-cache-dir --no-deps .
+# For example, --build-arg EXTRAS=sentry,opentelemetry
+ARG EXTRAS
+RUN /opt/kingdom/bin/pip install --no-cache-dir --constraint requirements.txt ".${EXTRAS:+[$EXTRAS]}"
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home kingdom

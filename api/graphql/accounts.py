@@ -9,7 +9,13 @@ from api.graphql.core.arguments import PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import LOAD_COST, costs
-from api.graphql.core.permissions import IsAppKey, IsPlayer
+from api.graphql.core.permissions import (
+    IsPlayer,
+    ManagesApp,
+    ManagesPlayers,
+    ReadsApp,
+    ReadsPlayers,
+)
 from api.graphql.core.shapes import expose, extend
 from api.graphql.play import GamesOrder, Statuses, UpdatedAfter, connect_games
 from api.http.permissions import OwnsAccount
@@ -79,7 +85,7 @@ class Query:
     @strawberry.field(
         description="For an app key alone: its players, newest first.",
         metadata=costs(per_item=1),
-        permission_classes=[IsAppKey],
+        permission_classes=[ReadsPlayers],
     )
     def players(
         self,
@@ -92,22 +98,22 @@ class Query:
         return Connection.page(listed, first, after, PlayersQuery, banned=banned)
 
     @strawberry.field(
-        description="For an app key alone: its settings.", permission_classes=[IsAppKey]
+        description="For an app key alone: its settings.", permission_classes=[ReadsApp]
     )
     def app(self, info: Info) -> AppSettings:
-        return get_settings(info.context.caller)
+        return get_settings(info.context.caller.app)
 
 
 @strawberry.type
 class Mutation:
     @strawberry.mutation(
-        description="For an app key alone: change its settings.", permission_classes=[IsAppKey]
+        description="For an app key alone: change its settings.", permission_classes=[ManagesApp]
     )
     def change_app(
         self, info: Info, input: Annotated[AppSettingsInput, about("The changes.")]
     ) -> AppSettings:
-        change_settings(info.context.caller, input)
-        return get_settings(info.context.caller)
+        change_settings(info.context.caller.app, input)
+        return get_settings(info.context.caller.app)
 
     @strawberry.mutation(
         description="Change your profile. A backend's player gets a new name only from it.",
@@ -120,7 +126,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: change a player, or make a guest a full player.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesPlayers],
     )
     def change_player(
         self, info: Info, id: PlayerId, input: Annotated[PlayerChanges, about("The changes.")]
@@ -129,7 +135,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: create or replace a player.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesPlayers],
     )
     def put_player(
         self,
@@ -141,7 +147,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: issue a token for a player.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesPlayers],
     )
     def issue_token(
         self,
@@ -153,7 +159,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: revoke a player's tokens. Always true.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesPlayers],
     )
     def revoke_tokens(self, info: Info, player_id: PlayerId) -> bool:
         revoke_tokens(info.context.caller, player_id)

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import strawberry
 
-from api.graphql.core.arguments import FriendsOnly, IdempotencyKey, about
+from api.graphql.core.arguments import FriendsOnly, IdempotencyKey, PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey, IsPlayer
+from api.graphql.core.permissions import IsPlayer, ManagesApp, Moderates
 from api.graphql.core.shapes import expose, extend
-from games.challenges import attempts, creating, leaderboard, reading
+from games.challenges import attempts, creating, leaderboard, reading, repairs
 from games.challenges.shapes import (
     AttemptsQuery,
     Challenge,
@@ -68,7 +68,7 @@ class Query:
 class Mutation:
     @strawberry.mutation(
         description="For an app key alone: set one deal for all players.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesApp],
     )
     def create_challenge(
         self,
@@ -84,3 +84,19 @@ class Mutation:
     )
     def attempt_challenge(self, info: Info, id: ChallengeId) -> Game:
         return attempts.attempt(info.context.caller, id)[0]
+
+    @strawberry.mutation(
+        description="For an app key alone: cancel it, and abort its games.",
+        permission_classes=[ManagesApp],
+    )
+    def cancel_challenge(self, info: Info, id: ChallengeId) -> Challenge:
+        return repairs.cancel_challenge(info.context.caller, id)
+
+    @strawberry.mutation(
+        description="For an app key alone: take a player off its leaderboard.",
+        permission_classes=[Moderates],
+    )
+    def disqualify_from_challenge(
+        self, info: Info, id: ChallengeId, player_id: PlayerId
+    ) -> Challenge:
+        return repairs.disqualify_player(info.context.caller, id, player_id)

@@ -9,7 +9,7 @@ from api.graphql.core.arguments import PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey, IsPlayer
+from api.graphql.core.permissions import IsPlayer, ManagesPlayers
 from api.graphql.core.shapes import expose
 from games.accounts.players import replace_friend_code
 from games.accounts.shapes import Me
@@ -52,7 +52,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: make two players friends. Always true.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesPlayers],
     )
     def set_friendship(self, info: Info, id: PlayerId, friend_id: PlayerId) -> bool:
         friendships.set_friendship(info.context.caller, id, friend_id)
@@ -60,7 +60,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: end two players' friendship. Always true.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesPlayers],
     )
     def remove_friendship(self, info: Info, id: PlayerId, friend_id: PlayerId) -> bool:
         friendships.remove_friendship(info.context.caller, id, friend_id)

@@ -1,4 +1,4 @@
-"""Blocks and reports."""
+"""Blocks, reports and sanctions."""
 
 from functools import partial
 from typing import Annotated
@@ -9,13 +9,23 @@ from api.graphql.core.arguments import IdempotencyKey, PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey, IsPlayer
+from api.graphql.core.permissions import IsPlayer, Moderates, ReadsReports
 from api.graphql.core.shapes import expose
+from games.accounts.callers import find_player
+from games.common.enums import Actor, ReportStatus
 from games.common.paging import DEFAULT_PAGE_SIZE
-from games.moderation import blocking, reports
-from games.moderation.shapes import BlockedPlayer, Report, ReportInput
+from games.moderation import bans, blocking, reports, sanctions, voiding
+from games.moderation.shapes import (
+    BlockedPlayer,
+    Report,
+    ReportInput,
+    ReportsQuery,
+    SanctionInput,
+    Verdict,
+)
 
-expose(BlockedPlayer, Report, ReportInput)
+expose(BlockedPlayer, Report, ReportInput, SanctionInput, Verdict)
+Terms = Annotated[SanctionInput | None, about("Until when, and why.")]
 
 
 @strawberry.type
@@ -31,12 +41,17 @@ class Query:
     @strawberry.field(
         description="For an app key alone: reports, newest first.",
         metadata=costs(per_item=1),
-        permission_classes=[IsAppKey],
+        permission_classes=[ReadsReports],
     )
     def reports(
-        self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+        self,
+        info: Info,
+        first: First = DEFAULT_PAGE_SIZE,
+        after: After = None,
+        status: Annotated[ReportStatus | None, about("Only those with this status.")] = None,
     ) -> Connection[Report]:
-        return Connection.page(partial(reports.list_reports, info.context.caller), first, after)
+        listed = partial(reports.list_reports, info.context.caller)
+        return Connection.page(listed, first, after, ReportsQuery, status=status)
 
 
 @strawberry.type
@@ -63,3 +78,54 @@ class Mutation:
         idempotency_key: IdempotencyKey = None,
     ) -> Report:
         return reports.create_report(info.context.with_key(idempotency_key), input)
+
+    @strawberry.mutation(
+        description="For an app key alone: dismiss a report, or act on it.",
+        permission_classes=[Moderates],
+    )
+    def change_report(
+        self,
+        info: Info,
+        id: Annotated[strawberry.ID, about("The report's id.")],
+        input: Annotated[Verdict, about("What to do.")],
+    ) -> Report:
+        return sanctions.change_report(info.context.caller, id, input)
+
+    @strawberry.mutation(
+        description="For an app key alone: mute a player. Always true.",
+        permission_classes=[Moderates],
+    )
+    def mute_player(self, info: Info, id: PlayerId, input: Terms = None) -> bool:
+        sanctions.mute(find_player(info.context.caller.app, id), input or SanctionInput())
+        return True
+
+    @strawberry.mutation(
+        description="For an app key alone: lift a mute. Always true.",
+        permission_classes=[Moderates],
+    )
+    def unmute_player(self, info: Info, id: PlayerId) -> bool:
+        sanctions.unmute(find_player(info.context.caller.app, id))
+        return True
+
+    @strawberry.mutation(
+        description="For an app key alone: ban a player. Always true.",
+        permission_classes=[Moderates],
+    )
+    def ban_player(self, info: Info, id: PlayerId, input: Terms = None) -> bool:
+        bans.ban(find_player(info.context.caller.app, id), input or SanctionInput(), Actor.APP)
+        return True
+
+    @strawberry.mutation(
+        description="For an app key alone: lift a ban. Always true.", permission_classes=[Moderates]
+    )
+    def unban_player(self, info: Info, id: PlayerId) -> bool:
+        bans.unban(find_player(info.context.caller.app, id))
+        return True
+
+    @strawberry.mutation(
+        description="For an app key alone: void a cheat's rated games. Always true.",
+        permission_classes=[Moderates],
+    )
+    def void_games(self, info: Info, player_id: PlayerId) -> bool:
+        voiding.void_games(find_player(info.context.caller.app, player_id))
+        return True

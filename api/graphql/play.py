@@ -110,6 +110,7 @@ class Query:
             strawberry.ID | None, about("Only where this player is invited.")
         ] = None,
         open: Annotated[bool | None, about("The lobby: public games with an open seat.")] = False,  # noqa: A002
+        live: Annotated[bool | None, about("The public games that are being played.")] = False,
         order: GamesOrder = None,
         updated_after: UpdatedAfter = None,
         metadata: Annotated[str | None, about("For an app key alone: `key:value`.")] = None,
@@ -124,6 +125,7 @@ class Query:
             awaiting=awaiting,
             invited=invited,
             open=open,
+            live=live,
             order=order,
             updated_after=updated_after,
             metadata=metadata,

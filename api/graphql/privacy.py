@@ -1,4 +1,4 @@
-"""Exporting, erasing and banning a player."""
+"""Exporting and erasing a player."""
 
 import json
 from collections.abc import Iterator
@@ -8,10 +8,9 @@ import strawberry
 from api.graphql.core.arguments import PlayerId
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey, MayErase, MayExport
+from api.graphql.core.permissions import ManagesPlayers, MayErase, MayExport, ReadsPlayers
 from games.common.errors import Code, Problem
 from games.common.fields import Json
-from games.moderation import bans
 from games.privacy import erasure, export
 
 _WHOLE_HISTORY = costs(loads=300)
@@ -41,7 +40,7 @@ class Query:
     @strawberry.field(
         description="For an app key alone: all that is held on a player, as JSON.",
         metadata=_WHOLE_HISTORY,
-        permission_classes=[IsAppKey],
+        permission_classes=[ReadsPlayers],
     )
     def player_export(self, info: Info, id: PlayerId) -> Json:
         return _gather(export.export_player(info.context.caller, id))
@@ -51,7 +50,7 @@ class Query:
 class Mutation:
     @strawberry.mutation(
         description="For an app key alone: erase a player. Always true.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesPlayers],
     )
     def erase_player(self, info: Info, id: PlayerId) -> bool:
         erasure.erase_player(info.context.caller, id)
@@ -63,19 +62,4 @@ class Mutation:
     )
     def erase_me(self, info: Info) -> bool:
         erasure.erase_me(info.context.caller_even_if_banned)
-        return True
-
-    @strawberry.mutation(
-        description="For an app key alone: ban a player. Always true.",
-        permission_classes=[IsAppKey],
-    )
-    def ban_player(self, info: Info, id: PlayerId) -> bool:
-        bans.ban_player(info.context.caller, id)
-        return True
-
-    @strawberry.mutation(
-        description="For an app key alone: lift a ban. Always true.", permission_classes=[IsAppKey]
-    )
-    def unban_player(self, info: Info, id: PlayerId) -> bool:
-        bans.unban_player(info.context.caller, id)
         return True

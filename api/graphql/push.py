@@ -9,7 +9,7 @@ from api.graphql.core.arguments import about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey, IsPlayer
+from api.graphql.core.permissions import IsPlayer, ManagesApp, ReadsApp
 from api.graphql.core.shapes import expose
 from games.accounts.access import require_player
 from games.common.paging import DEFAULT_PAGE_SIZE
@@ -41,7 +41,7 @@ class Query:
         return devices.get_choice(require_player(info.context.caller))
 
     @strawberry.field(
-        description="For an app key alone: its service account.", permission_classes=[IsAppKey]
+        description="For an app key alone: its service account.", permission_classes=[ReadsApp]
     )
     def firebase(self, info: Info) -> Firebase | None:
         return firebase.get_account(info.context.caller.app)
@@ -73,7 +73,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: set its Firebase service account.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesApp],
     )
     def put_firebase(
         self, info: Info, input: Annotated[FirebaseInput, about("The key file's fields.")]
@@ -82,7 +82,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: remove its service account. Always true.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesApp],
     )
     def delete_firebase(self, info: Info) -> bool:
         firebase.delete_account(info.context.caller.app)

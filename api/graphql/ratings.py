@@ -51,6 +51,8 @@ class Query:
         players: Annotated[list[strawberry.ID] | None, about("Only these players.")] = None,
         min_games: Annotated[int | None, about("Only with this many rated games.")] = None,
         friends: FriendsOnly = False,
+        ladder: Annotated[strawberry.ID | None, about("This ladder's ratings.")] = None,
+        season: Annotated[int | None, about("Its season. The default is the newest.")] = None,
     ) -> Connection[shapes.LeaderboardEntry]:
         listed = partial(list_leaders, info.context.caller)
         query = shapes.LeaderboardQuery
@@ -63,6 +65,8 @@ class Query:
             players=players,
             min_games=min_games,
             friends=friends,
+            ladder=ladder,
+            season=season,
         )
 
     @strawberry.field(description="A player's games, wins, gold and rating.")

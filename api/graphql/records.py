@@ -7,7 +7,7 @@ import strawberry
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey, IsPlayer
+from api.graphql.core.permissions import IsPlayer, ManagesPlayers
 from games.common.fields import Json
 from games.offline.uploads import UploadInput, upload_game
 from games.play.shapes.games import Game
@@ -31,7 +31,7 @@ class Mutation:
     @strawberry.mutation(
         description="For an app key alone: replay a record and store it.",
         metadata=costs(loads=50),
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesPlayers],
     )
     def import_record(
         self,

@@ -9,7 +9,7 @@ from api.graphql.core.arguments import IdempotencyKey, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey, IsPlayer
+from api.graphql.core.permissions import IsPlayer, ManagesApp
 from api.graphql.core.shapes import expose
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.play.shapes.games import Game
@@ -51,7 +51,7 @@ class Mutation:
     @strawberry.mutation(
         description="For an app key alone: create or replace a scenario.",
         metadata=costs(loads=300),
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesApp],
     )
     def put_scenario(
         self, info: Info, slug: Slug, input: Annotated[ScenarioInput, about("The scenario.")]
@@ -61,7 +61,7 @@ class Mutation:
 
     @strawberry.mutation(
         description="For an app key alone: delete a scenario. Always true.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesApp],
     )
     def delete_scenario(self, info: Info, slug: Slug) -> bool:
         keeping.delete_scenario(info.context.caller, slug)

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 import strawberry
 
-from api.graphql.core.arguments import IdempotencyKey, about
+from api.graphql.core.arguments import IdempotencyKey, PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsAppKey, IsPlayer
+from api.graphql.core.permissions import IsPlayer, ManagesApp, Moderates
 from api.graphql.core.shapes import expose, extend
 from games.accounts.callers import Caller
 from games.common.enums import TournamentStatus
@@ -70,7 +70,7 @@ class Query:
 class Mutation:
     @strawberry.mutation(
         description="For an app key alone: create a Swiss tournament.",
-        permission_classes=[IsAppKey],
+        permission_classes=[ManagesApp],
     )
     def create_tournament(
         self,
@@ -85,10 +85,19 @@ class Mutation:
         entering.leave, IsPlayer, "Withdraw, and resign any running game of it."
     )
     start_tournament = offer(
-        organising.start_tournament, IsAppKey, "For an app key alone: start it now."
+        organising.start_tournament, ManagesApp, "For an app key alone: start it now."
     )
     cancel_tournament = offer(
         organising.cancel_tournament,
-        IsAppKey,
+        ManagesApp,
         "For an app key alone: cancel it, and abort its games.",
     )
+
+    @strawberry.mutation(
+        description="For an app key alone: take a player out of it and its standings.",
+        permission_classes=[Moderates],
+    )
+    def disqualify_from_tournament(
+        self, info: Info, id: TournamentId, player_id: PlayerId
+    ) -> Tournament:
+        return organising.disqualify_player(info.context.caller, id, player_id)

@@ -42,8 +42,7 @@ def admit(sender: RequestInfo, find_move: Callable[[], str | None] = lambda: Non
         limits.charge_anonymous(sender.address)
         raise
     usage.count(caller.app.pk, "requests")
-    if caller.player:
-        sightings.note(caller.player)
+    sightings.note(caller)
     if caller.is_banned:
         # A banned player must not use up the budget that the app's other players share.
         limits.charge_anonymous(sender.address)

@@ -31,8 +31,7 @@ def observe_request(get_response: Handler) -> Handler:
         response = get_response(request)
         response["X-Request-Id"] = request_id
         seconds, status = time.perf_counter() - began, response.status_code
-        method = request.method if request.method in _METHODS else "OTHER"
-        route = _name_route(request.resolver_match.route) if request.resolver_match else "other"
+        method, route = name_request(request)
         counters.count("requests", method, route, status)
         counters.count("durations", BUCKETS[bisect_left(BUCKETS, seconds)])
         counters.count("durations", "microseconds", amount=round(seconds * 1e6))
@@ -41,6 +40,12 @@ def observe_request(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def name_request(request: HttpRequest) -> tuple[str, str]:
+    """Its method and its route's pattern. Neither holds any text of the caller's."""
+    method = request.method if request.method in _METHODS else "OTHER"
+    return method, _name_route(request.resolver_match.route) if request.resolver_match else "other"
 
 
 @lru_cache(maxsize=512)

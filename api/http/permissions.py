@@ -8,7 +8,7 @@ from rest_framework.permissions import BasePermission
 
 from games.accounts.access import require_app, require_player
 from games.accounts.callers import Caller, require_unbanned
-from games.common.enums import Scope
+from games.common.enums import KeyScope, Scope
 from games.common.errors import Code, Problem
 from games.models import Token
 
@@ -33,16 +33,47 @@ class IsNotBanned(AnyCaller):
 
 
 class IsAppKey(AnyCaller):
-    about = "For an app key alone."
+    # The key needs one of these.
+    scopes: ClassVar[tuple[KeyScope, ...]]
+
+    def __init_subclass__(cls, *, scopes: tuple[KeyScope, ...]) -> None:
+        names = " or ".join(f"`{scope}`" for scope in scopes)
+        cls.scopes, cls.about = scopes, f"It needs an app key with the scope {names}."
 
     def check(self, caller: Caller) -> None:
         require_app(caller, "do this")
+        if not any(scope in caller.key_scopes for scope in self.scopes):
+            raise Problem(Code.FORBIDDEN, f"This key may not do this. {self.about}")
+
+
+class ManagesPlayers(IsAppKey, scopes=(KeyScope.PLAY,)):
+    """Players, their tokens and their games."""
+
+
+class ReadsPlayers(IsAppKey, scopes=(KeyScope.READ, KeyScope.PLAY, KeyScope.MODERATE)):
+    pass
+
+
+class Moderates(IsAppKey, scopes=(KeyScope.MODERATE,)):
+    """Reports, sanctions and disqualifications."""
+
+
+class ReadsReports(IsAppKey, scopes=(KeyScope.READ, KeyScope.MODERATE)):
+    pass
+
+
+class ManagesApp(IsAppKey, scopes=(KeyScope.MANAGE,)):
+    """Settings, keys, webhooks, contests and scenarios."""
+
+
+class ReadsApp(IsAppKey, scopes=(KeyScope.READ, KeyScope.MANAGE)):
+    pass
 
 
 class MayWrite(AnyCaller):
     def check(self, caller: Caller) -> None:
         if caller.scope is not Scope.PLAY:
-            detail = "This token may only read; use one with the scope `play`."
+            detail = "This needs a key or a token with the scope `play`."
             raise Problem(Code.FORBIDDEN, detail)
 
 

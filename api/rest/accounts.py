@@ -1,7 +1,15 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsAppKey, IsPlayer, OwnsAccount, SignedInRecently
+from api.http.permissions import (
+    IsPlayer,
+    ManagesApp,
+    ManagesPlayers,
+    OwnsAccount,
+    ReadsApp,
+    ReadsPlayers,
+    SignedInRecently,
+)
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts import keys, players, usage
@@ -24,33 +32,32 @@ from games.privacy.erasure import erase_me, erase_player
 
 
 class AppView(ApiView):
-    @operation("get_app", {200: AppSettings}, permission=IsAppKey)
+    @operation("get_app", {200: AppSettings}, permission=ReadsApp)
     def get(self, request: Request) -> Response:
         """Read the app's settings."""
-        return Response(get_settings(self.caller))
+        return Response(get_settings(self.caller.app))
 
-    @operation("change_app", {200: AppSettings}, body=AppSettingsInput, permission=IsAppKey)
+    @operation("change_app", {200: AppSettings}, body=AppSettingsInput, permission=ManagesApp)
     def patch(self, request: Request) -> Response:
         """Change the app's settings, such as guests, sign-in, chat, web sites and clocks."""
-        change_settings(self.caller, self.read_body(AppSettingsInput))
-        return Response(get_settings(self.caller))
+        change_settings(self.caller.app, self.read_body(AppSettingsInput))
+        return Response(get_settings(self.caller.app))
 
 
 class KeysView(ApiView):
-    @operation("list_keys", {200: Page[keys.Key]}, query=PageQuery, permission=IsAppKey)
+    @operation("list_keys", {200: Page[keys.Key]}, query=PageQuery, permission=ReadsApp)
     def get(self, request: Request) -> Response:
         """List the app's keys, newest first."""
         return Response(keys.list_keys(self.caller, self.read_query(PageQuery)).to_page())
 
-    @operation("create_key", {201: keys.KeyWithSecret}, permission=IsAppKey)
+    @operation("create_key", {201: keys.KeyWithSecret}, body=keys.KeyInput, permission=ManagesApp)
     def post(self, request: Request) -> Response:
         """Make another key. Its secret is shown only this once."""
-        self.read_nothing()
-        return Response(keys.create_key(self.caller), 201)
+        return Response(keys.create_key(self.caller, self.read_body(keys.KeyInput)), 201)
 
 
 class KeyView(ApiView):
-    @operation("revoke_key", {204: None}, permission=IsAppKey)
+    @operation("revoke_key", {204: None}, permission=ManagesApp)
     def delete(self, request: Request, key_id: str) -> Response:
         """Revoke a key at once, unless it is the last that works."""
         keys.revoke_own_key(self.caller, key_id)
@@ -58,14 +65,16 @@ class KeyView(ApiView):
 
 
 class UsageView(ApiView):
-    @operation("get_usage", {200: usage.Usage}, query=usage.UsageQuery, permission=IsAppKey, cost=5)
+    @operation("get_usage", {200: usage.Usage}, query=usage.UsageQuery, permission=ReadsApp, cost=5)
     def get(self, request: Request) -> Response:
         """Read the app's requests and games by day."""
         return Response(usage.read_usage(self.caller, self.read_query(usage.UsageQuery)))
 
 
 class PlayersView(ApiView):
-    @operation("list_players", {200: Page[PlayerDetails]}, query=PlayersQuery, permission=IsAppKey)
+    @operation(
+        "list_players", {200: Page[PlayerDetails]}, query=PlayersQuery, permission=ReadsPlayers
+    )
     def get(self, request: Request) -> Response:
         """List the app's players, newest first."""
         return Response(players.list_players(self.caller, self.read_query(PlayersQuery)).to_page())
@@ -81,21 +90,21 @@ class PlayerView(ApiView):
         "put_player",
         {200: PlayerDetails, 201: PlayerDetails},
         body=PlayerInput,
-        permission=IsAppKey,
+        permission=ManagesPlayers,
     )
     def put(self, request: Request, player_id: str) -> Response:
         """Create or replace a player, under the id that the app already has for that user."""
         player, created = players.put_player(self.caller, player_id, self.read_body(PlayerInput))
         return Response(player, 201 if created else 200)
 
-    @operation("change_player", {200: PlayerDetails}, body=PlayerChanges, permission=IsAppKey)
+    @operation("change_player", {200: PlayerDetails}, body=PlayerChanges, permission=ManagesPlayers)
     def patch(self, request: Request, player_id: str) -> Response:
         """Change a player's profile, expansions or restriction, or make a guest a full player."""
         return Response(
             players.change_player(self.caller, player_id, self.read_body(PlayerChanges))
         )
 
-    @operation("erase_player", {204: None}, permission=IsAppKey)
+    @operation("erase_player", {204: None}, permission=ManagesPlayers)
     def delete(self, request: Request, player_id: str) -> Response:
         """Forfeit the player's running games, and erase their id, name and birth date for good."""
         erase_player(self.caller, player_id)
@@ -103,12 +112,12 @@ class PlayerView(ApiView):
 
 
 class TokensView(ApiView):
-    @operation("issue_token", {201: Token}, body=TokenInput, permission=IsAppKey)
+    @operation("issue_token", {201: Token}, body=TokenInput, permission=ManagesPlayers)
     def post(self, request: Request, player_id: str) -> Response:
         """Issue a token that acts as this player and nothing more."""
         return Response(issue_token(self.caller, player_id, self.read_body(TokenInput)), 201)
 
-    @operation("revoke_tokens", {204: None}, permission=IsAppKey)
+    @operation("revoke_tokens", {204: None}, permission=ManagesPlayers)
     def delete(self, request: Request, player_id: str) -> Response:
         """Revoke all of this player's tokens and refresh tokens."""
         revoke_tokens(self.caller, player_id)

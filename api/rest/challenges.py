@@ -1,10 +1,11 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsAppKey, IsPlayer
+from api.http.permissions import IsPlayer, ManagesApp, Moderates
 from api.http.views import ApiView
 from api.rest.openapi import operation
-from games.challenges import attempts, creating, leaderboard, reading
+from games.accounts.shapes import Disqualification
+from games.challenges import attempts, creating, leaderboard, reading, repairs
 from games.challenges.shapes import (
     AttemptsQuery,
     Challenge,
@@ -28,7 +29,7 @@ class ChallengesView(ApiView):
         {201: Challenge},
         body=ChallengeInput,
         idempotent=True,
-        permission=IsAppKey,
+        permission=ManagesApp,
     )
     def post(self, request: Request) -> Response:
         """Set one deal for all players."""
@@ -57,3 +58,21 @@ class LeaderboardView(ApiView):
         """List finished attempts by their lead over the best bot, and then by gold."""
         query = self.read_query(AttemptsQuery)
         return Response(leaderboard.get_leaderboard(self.caller, challenge_id, query))
+
+
+class CancelView(ApiView):
+    @operation("cancel_challenge", {200: Challenge}, permission=ManagesApp)
+    def post(self, request: Request, challenge_id: str) -> Response:
+        """Cancel a challenge, and abort its running games."""
+        self.read_nothing()
+        return Response(repairs.cancel_challenge(self.caller, challenge_id))
+
+
+class DisqualifyView(ApiView):
+    @operation(
+        "disqualify_from_challenge", {200: Challenge}, body=Disqualification, permission=Moderates
+    )
+    def post(self, request: Request, challenge_id: str) -> Response:
+        """Take a player off a challenge's leaderboard, also after it has closed."""
+        player_id = self.read_body(Disqualification).player
+        return Response(repairs.disqualify_player(self.caller, challenge_id, player_id))

@@ -3,7 +3,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsAppKey
+from api.http.permissions import ManagesApp, ReadsApp
 from api.http.views import ApiView, LinkableView
 from api.live.sse import MEDIA_TYPE, StreamResponse
 from api.rest.openapi import operation
@@ -43,7 +43,7 @@ class EventStreamView(LinkableView):
 
 
 class WebhooksView(ApiView):
-    @operation("list_webhooks", {200: Page[shapes.Webhook]}, query=PageQuery, permission=IsAppKey)
+    @operation("list_webhooks", {200: Page[shapes.Webhook]}, query=PageQuery, permission=ReadsApp)
     def get(self, request: Request) -> Response:
         """List the app's endpoints, newest first."""
         return Response(list_webhooks(self.caller, self.read_query(PageQuery)).to_page())
@@ -52,7 +52,7 @@ class WebhooksView(ApiView):
         "create_webhook",
         {201: shapes.WebhookWithSecret},
         body=shapes.WebhookInput,
-        permission=IsAppKey,
+        permission=ManagesApp,
     )
     def post(self, request: Request) -> Response:
         """Add an endpoint. Its secret is shown only this once."""
@@ -62,20 +62,20 @@ class WebhooksView(ApiView):
 
 
 class WebhookView(ApiView):
-    @operation("get_webhook", {200: shapes.Webhook}, permission=IsAppKey)
+    @operation("get_webhook", {200: shapes.Webhook}, permission=ReadsApp)
     def get(self, request: Request, webhook_id: str) -> Response:
         """Read an endpoint."""
         return Response(get_webhook(self.caller, webhook_id))
 
     @operation(
-        "change_webhook", {200: shapes.Webhook}, body=shapes.WebhookChanges, permission=IsAppKey
+        "change_webhook", {200: shapes.Webhook}, body=shapes.WebhookChanges, permission=ManagesApp
     )
     def patch(self, request: Request, webhook_id: str) -> Response:
         """Change, disable or enable an endpoint."""
         changes = self.read_body(shapes.WebhookChanges)
         return Response(webhooks.change_webhook(self.caller, webhook_id, changes))
 
-    @operation("delete_webhook", {204: None}, permission=IsAppKey)
+    @operation("delete_webhook", {204: None}, permission=ManagesApp)
     def delete(self, request: Request, webhook_id: str) -> Response:
         """Delete an endpoint and its deliveries."""
         webhooks.delete_webhook(self.caller, webhook_id)
@@ -87,7 +87,7 @@ class RotateView(ApiView):
         "rotate_webhook_secret",
         {200: shapes.WebhookWithSecret},
         body=shapes.RotationInput,
-        permission=IsAppKey,
+        permission=ManagesApp,
     )
     def post(self, request: Request, webhook_id: str) -> Response:
         """Make a new secret. For a while, deliveries are signed with the old one too."""
@@ -96,7 +96,7 @@ class RotateView(ApiView):
 
 
 class TestView(ApiView):
-    @operation("test_webhook", {202: shapes.Delivery}, permission=IsAppKey)
+    @operation("test_webhook", {202: shapes.Delivery}, permission=ManagesApp)
     def post(self, request: Request, webhook_id: str) -> Response:
         """Send an event of the type `webhook.test`."""
         self.read_nothing()
@@ -108,7 +108,7 @@ class DeliveriesView(ApiView):
         "list_deliveries",
         {200: Page[shapes.Delivery]},
         query=shapes.DeliveriesQuery,
-        permission=IsAppKey,
+        permission=ReadsApp,
     )
     def get(self, request: Request, webhook_id: str) -> Response:
         """List an endpoint's deliveries, newest first."""
@@ -117,7 +117,7 @@ class DeliveriesView(ApiView):
 
 
 class RedeliverOneView(ApiView):
-    @operation("redeliver", {202: shapes.Delivery}, permission=IsAppKey)
+    @operation("redeliver", {202: shapes.Delivery}, permission=ManagesApp)
     def post(self, request: Request, webhook_id: str, delivery_id: str) -> Response:
         """Send one delivery again, under the same id."""
         self.read_nothing()
@@ -129,7 +129,7 @@ class RedeliverSinceView(ApiView):
         "redeliver_since",
         {202: shapes.Redelivery},
         body=shapes.RedeliveryInput,
-        permission=IsAppKey,
+        permission=ManagesApp,
     )
     def post(self, request: Request, webhook_id: str) -> Response:
         """Send every delivery since a time again, under the same ids."""

@@ -46,7 +46,15 @@ _RECORD = {
 # By operation. Tokens, keys and a time that is near are the reader's to fill in.
 BODIES: dict[str, Any] = {
     "change_app": {"allow_guests": True, "chat": "phrases"},
+    "create_key": {"name": "Dashboard", "scopes": ["read"]},
     "put_player": {"name": "Ada"},
+    "ban_player": {"reason": "Cheating"},
+    "mute_player": {"reason": "Insults"},
+    "change_report": {"status": "dismissed"},
+    "put_ladder": {"name": "Blitz", "seats": 2, "turn_seconds": 60},
+    "disqualify_from_challenge": {"player": "ada"},
+    "disqualify_from_ladder": {"player": "ada"},
+    "disqualify_from_tournament": {"player": "ada"},
     "change_player": {"name": "Ada Lovelace"},
     "issue_token": {"ttl_seconds": 3600},
     "sign_up": {"app": "demo", "name": "Gus"},

@@ -1,7 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsAppKey, IsPlayer
+from api.http.permissions import IsPlayer, ManagesPlayers
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.players import replace_friend_code
@@ -41,14 +41,14 @@ class FriendCodeView(ApiView):
 
 
 class FriendshipView(ApiView):
-    @operation("set_friendship", {204: None}, permission=IsAppKey)
+    @operation("set_friendship", {204: None}, permission=ManagesPlayers)
     def put(self, request: Request, player_id: str, friend_id: str) -> Response:
         """Make two players friends, without asking or telling them."""
         self.read_nothing()
         friendships.set_friendship(self.caller, player_id, friend_id)
         return Response(status=204)
 
-    @operation("remove_friendship", {204: None}, permission=IsAppKey)
+    @operation("remove_friendship", {204: None}, permission=ManagesPlayers)
     def delete(self, request: Request, player_id: str, friend_id: str) -> Response:
         """End two players' friendship."""
         friendships.remove_friendship(self.caller, player_id, friend_id)

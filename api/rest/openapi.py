@@ -67,7 +67,7 @@ def operation(
             parameters=[
                 *(_list_parameters(query) if query else ()),
                 *((IDEMPOTENCY_HEADER,) if idempotent else ()),
-                *((PLAYER_HEADER,) if permission not in (None, IsAppKey) else ()),
+                *((PLAYER_HEADER,) if permission and not issubclass(permission, IsAppKey) else ()),
                 *parameters,
             ],
         )(method)

@@ -3,7 +3,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsAppKey, MayWrite
+from api.http.permissions import ManagesPlayers, MayWrite
 from api.http.views import ApiView, LinkableView
 from api.live.sse import MEDIA_TYPE, StreamResponse
 from api.rest.openapi import operation
@@ -55,12 +55,12 @@ class GameView(ApiView):
         # With this, Django's middleware gives the answer an ETag.
         return Response(game, headers={"Cache-Control": "private, no-cache"})
 
-    @operation("change_game", {200: Game}, body=GameChanges, permission=IsAppKey)
+    @operation("change_game", {200: Game}, body=GameChanges, permission=ManagesPlayers)
     def patch(self, request: Request, game_id: str) -> Response:
         """Replace a game's metadata."""
         return Response(edit_game(self.caller, game_id, self.read_body(GameChanges)))
 
-    @operation("delete_game", {204: None}, permission=IsAppKey)
+    @operation("delete_game", {204: None}, permission=ManagesPlayers)
     def delete(self, request: Request, game_id: str) -> Response:
         """Delete an ended game for good, with its log and events. Ratings stay."""
         delete_game(self.caller, game_id)

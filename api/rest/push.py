@@ -1,7 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsAppKey, IsPlayer
+from api.http.permissions import IsPlayer, ManagesApp, ReadsApp
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.access import require_player
@@ -53,17 +53,17 @@ class NotificationsView(ApiView):
 
 
 class FirebaseView(ApiView):
-    @operation("get_firebase", {200: Firebase}, permission=IsAppKey)
+    @operation("get_firebase", {200: Firebase}, permission=ReadsApp)
     def get(self, request: Request) -> Response:
         """Read which Firebase service account the app has."""
         return Response(firebase.get_account(self.caller.app))
 
-    @operation("put_firebase", {200: Firebase}, body=FirebaseInput, permission=IsAppKey)
+    @operation("put_firebase", {200: Firebase}, body=FirebaseInput, permission=ManagesApp)
     def put(self, request: Request) -> Response:
         """Set the service account with which notifications reach Android and iOS."""
         return Response(firebase.put_account(self.caller.app, self.read_body(FirebaseInput)))
 
-    @operation("delete_firebase", {204: None}, permission=IsAppKey)
+    @operation("delete_firebase", {204: None}, permission=ManagesApp)
     def delete(self, request: Request) -> Response:
         """Remove the service account. Nothing is sent through FCM until there is another."""
         firebase.delete_account(self.caller.app)

@@ -2,7 +2,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http.parsing import read_json
-from api.http.permissions import IsAppKey, IsPlayer
+from api.http.permissions import IsPlayer, ManagesPlayers
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.offline.uploads import UploadInput, upload_game
@@ -25,7 +25,12 @@ class RecordView(ApiView):
 
 class RecordsView(ApiView):
     @operation(
-        "import_record", {201: Game}, body=Record, idempotent=True, permission=IsAppKey, cost=5
+        "import_record",
+        {201: Game},
+        body=Record,
+        idempotent=True,
+        permission=ManagesPlayers,
+        cost=5,
     )
     def post(self, request: Request) -> Response:
         """Replay a record and store it, with nobody in its seats."""

@@ -2,7 +2,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http.languages import list_languages
-from api.http.permissions import IsAppKey, IsPlayer
+from api.http.permissions import IsPlayer, ManagesApp
 from api.http.views import ApiView
 from api.rest.openapi import ACCEPT_LANGUAGE, operation
 from games.common.paging import Page, PageQuery
@@ -32,7 +32,7 @@ class ScenarioView(ApiView):
         "put_scenario",
         {200: Scenario, 201: Scenario},
         body=ScenarioInput,
-        permission=IsAppKey,
+        permission=ManagesApp,
         cost=50,
     )
     def put(self, request: Request, slug: str) -> Response:
@@ -40,7 +40,7 @@ class ScenarioView(ApiView):
         _, is_new = keeping.put_scenario(self.caller.app, slug, self.read_body(ScenarioInput))
         return Response(keeping.get_scenario(self.caller, slug, []), 201 if is_new else 200)
 
-    @operation("delete_scenario", {204: None}, permission=IsAppKey)
+    @operation("delete_scenario", {204: None}, permission=ManagesApp)
     def delete(self, request: Request, slug: str) -> Response:
         """Delete a scenario. Its games stay."""
         keeping.delete_scenario(self.caller, slug)

@@ -1,9 +1,10 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsAppKey, IsPlayer
+from api.http.permissions import IsPlayer, ManagesApp, Moderates
 from api.http.views import ApiView
 from api.rest.openapi import operation
+from games.accounts.shapes import Disqualification
 from games.common.paging import Page, PageQuery
 from games.tournaments import entering, organising, reading, standings
 from games.tournaments.shapes import (
@@ -26,7 +27,7 @@ class TournamentsView(ApiView):
         {201: Tournament},
         body=TournamentInput,
         idempotent=True,
-        permission=IsAppKey,
+        permission=ManagesApp,
     )
     def post(self, request: Request) -> Response:
         """Create a Swiss tournament for players to join."""
@@ -66,7 +67,7 @@ class LeaveView(ApiView):
 
 
 class StartView(ApiView):
-    @operation("start_tournament", {200: Tournament}, permission=IsAppKey)
+    @operation("start_tournament", {200: Tournament}, permission=ManagesApp)
     def post(self, request: Request, tournament_id: str) -> Response:
         """Start a tournament now."""
         self.read_nothing()
@@ -74,8 +75,18 @@ class StartView(ApiView):
 
 
 class CancelView(ApiView):
-    @operation("cancel_tournament", {200: Tournament}, permission=IsAppKey)
+    @operation("cancel_tournament", {200: Tournament}, permission=ManagesApp)
     def post(self, request: Request, tournament_id: str) -> Response:
         """Cancel a tournament, and abort its running games."""
         self.read_nothing()
         return Response(organising.cancel_tournament(self.caller, tournament_id))
+
+
+class DisqualifyView(ApiView):
+    @operation(
+        "disqualify_from_tournament", {200: Tournament}, body=Disqualification, permission=Moderates
+    )
+    def post(self, request: Request, tournament_id: str) -> Response:
+        """Take a player out of a tournament and its standings, also after its end."""
+        player_id = self.read_body(Disqualification).player
+        return Response(organising.disqualify_player(self.caller, tournament_id, player_id))

@@ -2,6 +2,7 @@
 
 import itertools
 import secrets
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -12,9 +13,9 @@ from django.utils.text import slugify
 from engine.names import Expansion
 from games.accounts import shapes
 from games.accounts.blocked_words import replace_words
-from games.accounts.callers import Caller, lock_app
+from games.accounts.callers import lock_app
 from games.accounts.shapes import AppSettings, AppSettingsInput, PlayerInput
-from games.common.enums import Chat, ExpansionAccess
+from games.common.enums import Chat, ExpansionAccess, KeyScope
 from games.common.errors import Code, Problem
 from games.common.shapes import Id
 from games.models import ApiKey, App, DailyChallenge, Origin
@@ -53,8 +54,8 @@ def create_app(name: str) -> tuple[App, str]:
 
 
 @transaction.atomic
-def change_settings(caller: Caller, changes: AppSettingsInput) -> None:
-    app = lock_app(caller.app)
+def change_settings(app: App, changes: AppSettingsInput) -> None:
+    app = lock_app(app)
     if plain := changes.model_dump(include=_PLAIN_SETTINGS, exclude_none=True):
         App.objects.filter(pk=app.pk).update(**plain)
     if changes.keep_games_days is not None:
@@ -93,9 +94,13 @@ def _order_daily_challenge(app: App, order: shapes.DailyChallengeInput) -> None:
         )
 
 
-def issue_key(app: App) -> tuple[ApiKey, str]:
-    secret = ApiKey.make_secret()
-    return ApiKey.objects.create(app=app, digest=ApiKey.hash(secret), last_four=secret[-4:]), secret
+def issue_key(
+    app: App, name: str = "", scopes: Sequence[KeyScope] | None = None, secret: str = ""
+) -> tuple[ApiKey, str]:
+    """With no `scopes`, it has all of them. Issuing a `secret` again gives the same key."""
+    secret = secret or ApiKey.make_secret()
+    facts = {"name": name, "limited_to": scopes, "last_four": secret[-4:]}
+    return app.keys.get_or_create(digest=ApiKey.hash(secret), defaults=facts)[0], secret
 
 
 def revoke_key(key: ApiKey) -> None:
@@ -122,8 +127,8 @@ def prepare_first_start() -> FirstStart | None:
     return FirstStart(issue_key(demo)[1], password)
 
 
-def get_settings(caller: Caller) -> AppSettings:
-    app = App.objects.get(pk=caller.app.pk)
+def get_settings(app: App) -> AppSettings:
+    app = App.objects.get(pk=app.pk)
     origins = sorted(app.origins.values_list("origin", flat=True))
     daily = DailyChallenge.objects.filter(app=app).first()
     return AppSettings(

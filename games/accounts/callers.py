@@ -1,11 +1,12 @@
 """Who is calling."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.utils import timezone
 
 from games.accounts.shapes import PlayerPath
-from games.common.enums import Actor, Scope
+from games.common.enums import Actor, KeyScope, Scope
 from games.common.errors import Code, Problem
 from games.models import ApiKey, App, Player, Token
 
@@ -38,7 +39,13 @@ class Caller:
 
     @property
     def scope(self) -> Scope:
-        return Scope(self.credential.scope) if isinstance(self.credential, Token) else Scope.PLAY
+        if isinstance(self.credential, Token):
+            return Scope(self.credential.scope)
+        return Scope.PLAY if KeyScope.PLAY in self.credential.scopes else Scope.READ
+
+    @property
+    def key_scopes(self) -> list[KeyScope]:
+        return self.credential.scopes if isinstance(self.credential, ApiKey) else []
 
     @property
     def refresh_token_pk(self) -> int | None:
@@ -74,9 +81,22 @@ def confirm(caller: Caller) -> Caller:
 
 
 def require_unbanned(caller: Caller) -> Caller:
-    if caller.player:
-        require_active(caller.player)
+    """Only the banned player is told why, and for how long."""
+    if player := caller.player:
+        if player.banned_at and player.external_id:
+            refusal = explain_sanction(
+                Code.BANNED, f"{player} is banned", player.banned_until, player.ban_reason
+            )
+            refusal.params["player"] = player.external_id
+            raise refusal
+        require_active(player)
     return caller
+
+
+def explain_sanction(code: Code, what: str, until: datetime | None, reason: str) -> Problem:
+    end = until and until.isoformat().replace("+00:00", "Z")
+    detail = f"{what} until {end}." if end else f"{what}."
+    return Problem(code, detail, until=end, reason=reason or None)
 
 
 def find_player(
@@ -129,6 +149,8 @@ def _identify_key(digest: str, player_id: str | None) -> Caller:
         key = _WORKING_KEYS.get(digest=digest)
     except ApiKey.DoesNotExist:
         raise _refuse_credential() from None
+    if player_id is not None and KeyScope.PLAY not in key.scopes:
+        raise Problem(Code.FORBIDDEN, "Only a key with the scope `play` may send X-Player.")
     return Caller(key.app, key, None if player_id is None else find_player(key.app, player_id))
 
 

@@ -13,9 +13,9 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games.accounts.id_tokens import Subject
-from games.common.enums import ChallengeStatus, ReportStatus
+from games.common.enums import ReportStatus
 from games.common.errors import Code, Problem
-from games.models import Attempt, Block, FormerIdentity, Identity, Player, Standing
+from games.models import Attempt, Block, Challenge, FormerIdentity, Identity, Player, Standing
 
 KEPT = timedelta(days=365)
 # In each run of the pruning task.
@@ -74,8 +74,9 @@ def _has_sanctions(player: Player) -> bool:
 
 
 def _copy_sanctions(old: Player, new: Player) -> None:
-    new.muted_at = new.muted_at or old.muted_at
-    new.save(update_fields=["muted_at"])
+    if old.muted_at and not new.muted_at:
+        new.muted_at, new.muted_until = old.muted_at, old.muted_until
+        new.save(update_fields=["muted_at", "muted_until"])
     for block in Block.objects.filter(blocked=old).exclude(blocker=new):
         Block.objects.get_or_create(blocker_id=block.blocker_id, blocked=new)
     if old.external_id is None:
@@ -96,7 +97,7 @@ def _copy_sanctions(old: Player, new: Player) -> None:
 
 
 def _select_unclosed_attempts(player: Player) -> QuerySet[Attempt]:
-    return player.attempts.exclude(challenge__status=ChallengeStatus.CLOSED)
+    return player.attempts.exclude(challenge__status__in=Challenge.OVER)
 
 
 def _select_walkouts(player: Player) -> QuerySet[Standing]:

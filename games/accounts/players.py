@@ -1,16 +1,23 @@
 """An app's players."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from django.db import transaction
 
 from games.accounts import shapes, sightings
 from games.accounts.apps import present_app
 from games.accounts.blocked_words import refuse_blocked_words
-from games.accounts.callers import Caller, find_player, lock_player, require_active
+from games.accounts.callers import (
+    Caller,
+    explain_sanction,
+    find_player,
+    lock_player,
+    require_active,
+)
 from games.accounts.vapid import write_public_key
 from games.common.codes import make_code
-from games.common.errors import Code, Problem
+from games.common.errors import Code
 from games.common.paging import Slice, slice_by_pk
 from games.common.shapes import Id
 from games.models import App, Player
@@ -72,7 +79,8 @@ def _change(app: App, player: Player, changes: shapes.ProfileChanges) -> None:
 
 def require_voice(player: Player) -> None:
     if player.muted_at:
-        raise Problem(Code.MUTED, "An operator has muted you, so you can't write for others.")
+        what = "You are muted, so you can't write for others"
+        raise explain_sanction(Code.MUTED, what, player.muted_until, player.mute_reason)
 
 
 def get_me(caller: Caller) -> shapes.Me:
@@ -91,6 +99,7 @@ def get_me(caller: Caller) -> shapes.Me:
         friends_only=row.friends_only or row.is_restricted,
         restricted=row.is_restricted,
         expansions=row.expansions or [],
+        mute=_present_sanction(row.muted_at, row.muted_until, row.mute_reason),
         web_push_key=write_public_key(caller.app.vapid_key),
     )
 
@@ -123,6 +132,8 @@ def present_player_details(row: Player, *, in_full: bool) -> shapes.PlayerDetail
         "birth_date": row.birth_date,
         "guest": row.is_guest,
         "banned": bool(row.banned_at),
+        "ban": _present_sanction(row.banned_at, row.banned_until, row.ban_reason),
+        "mute": _present_sanction(row.muted_at, row.muted_until, row.mute_reason),
         "restricted": row.is_restricted,
         "expansions": row.expansions or [],
         "created_at": row.created_at,
@@ -130,3 +141,9 @@ def present_player_details(row: Player, *, in_full: bool) -> shapes.PlayerDetail
     }
     shown = facts if in_full else dict.fromkeys(facts)
     return shapes.PlayerDetails.model_validate(dict(present_player(row)) | shown)
+
+
+def _present_sanction(
+    since: datetime | None, until: datetime | None, reason: str
+) -> shapes.Sanction | None:
+    return shapes.Sanction(since=since, until=until, reason=reason or None) if since else None

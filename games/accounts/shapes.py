@@ -356,6 +356,17 @@ class Player(Output):
     """An ISO 3166 code of two letters."""
 
 
+class Sanction(Output):
+    """A mute or a ban."""
+
+    since: datetime
+    """When it began."""
+    until: datetime | None
+    """When it ends by itself, or null if it does not."""
+    reason: str | None
+    """What the player is told."""
+
+
 class PlayerDetails(Player):
     """A player, with what only the app key may read."""
 
@@ -365,6 +376,10 @@ class PlayerDetails(Player):
     """Whether they are a guest; always null for other callers."""
     banned: bool | None
     """Whether they are banned; always null for other callers."""
+    ban: Sanction | None
+    """Their ban; always null for other callers."""
+    mute: Sanction | None
+    """Their mute; always null for other callers."""
     restricted: bool | None
     """Whether they are protected as a child; always null for other callers."""
     expansions: list[Expansion] | None
@@ -480,5 +495,14 @@ class Me(Output):
     """Whether they are protected as a child. Others can't tell."""
     expansions: list[Expansion]
     """The expansions that they own."""
+    mute: Sanction | None
+    """Null unless they are muted."""
     web_push_key: str
     """The app's public VAPID key, which is a browser's `applicationServerKey`."""
+
+
+class Disqualification(Input):
+    """Whom to take out of a ranking."""
+
+    player: PlayerId
+    """The player's id."""

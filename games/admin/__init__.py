@@ -1,16 +1,19 @@
 """The operator's admin. Importing a module registers its models."""
 
-from django.contrib import admin
+from importlib import import_module
 
-from games.admin import apps, contests, games, moderation, players, webhooks
+from django.contrib import admin
+from django_otp.plugins.otp_static.models import StaticDevice
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from games.admin import apps, contests, games, ladders, moderation, players, scenarios, webhooks
 from games.admin.lists import restrict_library_lists
 
-__all__ = ["apps", "contests", "games", "moderation", "players", "webhooks"]
+__all__ = ["apps", "contests", "games", "ladders", "moderation", "players", "scenarios", "webhooks"]
 
-admin.site.site_header = admin.site.site_title = "Kingdom"
-admin.site.index_title = "Operations"
-admin.site.index_template = "admin/overview.html"
-# Lists and the replay need the width.
-admin.site.enable_nav_sidebar = False
 admin.site.disable_action("delete_selected")
+# django-otp's own pages would show one operator's secrets to another.
+for device in (StaticDevice, TOTPDevice):
+    import_module(f"{device._meta.app_config.name}.admin")
+    admin.site.unregister(device)
 restrict_library_lists()

@@ -1,52 +1,36 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.db import models
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.forms import TextInput
 from django.http import HttpRequest
 
-from engine.names import Expansion
 from games.accounts import apps
+from games.accounts.callers import lock_app
+from games.accounts.keys import KeyInput
+from games.accounts.shapes import AppSettingsInput, DailyChallengeInput, IdentityProviderInput
+from games.admin.app_forms import (
+    AppForm,
+    DailyChallengeForm,
+    FirebaseForm,
+    KeyForm,
+    ProviderChoiceForm,
+    ProviderForm,
+)
 from games.admin.base import (
     OperatorAdmin,
     ReadOnly,
     TabularInline,
 )
 from games.admin.operations import operation, skip_if
-from games.models import ApiKey, App, DailyChallenge, IdentityProvider, Origin
-from games.models.choices import list_choices
+from games.models import ApiKey, App, DailyChallenge, FirebaseAccount, IdentityProvider
 from games.operations.search import match_key
+from games.push import firebase
+from games.push.shapes import FirebaseInput
 from games.runtime.outages import select_pauses
 
-
-class AppForm(forms.ModelForm):  # type: ignore[type-arg]
-    expansions = forms.MultipleChoiceField(
-        choices=list_choices(Expansion), required=False, widget=forms.CheckboxSelectMultiple
-    )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for name in self.fields.keys() & {
-            "requests_per_minute",
-            "games_per_player",
-            "keep_games_days",
-        }:
-            field = self.fields[name]
-            self.fields[name] = forms.IntegerField(
-                min_value=1, max_value=2**31 - 1, required=False, help_text=field.help_text
-            )
-            # A stored 0 means the same as none.
-            self.initial[name] = self.initial.get(name) or None
-
-    def clean_slug(self) -> str:
-        return str(self.cleaned_data["slug"]).lower()
-
-
-class OriginInline(TabularInline):
-    model = Origin
-    extra = 1
+_PROVIDER = ("issuer", "audience", "jwks_uri")
 
 
 class IdentityProviderInline(ReadOnly, TabularInline):
@@ -55,7 +39,7 @@ class IdentityProviderInline(ReadOnly, TabularInline):
 
 class KeyInline(ReadOnly, TabularInline):
     model = ApiKey
-    fields = readonly_fields = ("created_at", "revoked_at")
+    fields = readonly_fields = ("name", "created_at", "last_used_at", "revoked_at")
     show_change_link = True
 
 
@@ -74,20 +58,52 @@ class AppAdmin(OperatorAdmin):
         "prune_guests",
         "guests_in_rated_games",
         "expansions",
+        "expansion_access",
+        "exclude_goals",
+        "vacation_days",
+        "origins",
+        "blocked_words",
         "daily_challenge",
+        "push",
         "clocks",
     )
     formfield_overrides = {models.TextField: {"widget": TextInput(attrs={"class": "vTextField"})}}
     search_fields = ("slug", "name")
-    inlines = (OriginInline, IdentityProviderInline, KeyInline)
-    actions = ("issue_key",)
+    inlines = (IdentityProviderInline, KeyInline)
+    actions = (
+        *("issue_key", "add_provider", "remove_provider", "set_daily_challenge"),
+        *("set_up_firebase", "remove_firebase"),
+    )
 
     def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return False
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
         # Clients have the public id built in, so it must not change.
-        return ("daily_challenge", "clocks", "slug") if obj else ("daily_challenge", "clocks")
+        return ("daily_challenge", "push", "clocks", *(["slug"] if obj else []))
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        # These two are no columns, and only a form can show them under these names.
+        may_edit = not obj or self.has_change_permission(request, obj)
+        names = {} if may_edit else {"origins": "sites", "blocked_words": "words"}
+        return [names.get(name, name) for name in self.fields]
+
+    def save_model(self, request: HttpRequest, app: App, form: Any, change: bool) -> None:
+        own = {"name", "requests_per_minute", "games_per_player"}
+        app.save(update_fields=own & {*form.changed_data} if change else None)
+        apps.change_settings(app, form.changes)
+
+    @admin.display(description="origins")
+    def sites(self, app: App) -> str:
+        return ", ".join(apps.get_settings(app).origins)
+
+    @admin.display(description="blocked words")
+    def words(self, app: App) -> str:
+        return ", ".join(apps.get_settings(app).blocked_words)
+
+    def push(self, app: App) -> str:
+        account = _find_firebase(app)
+        return f"Web Push, and Firebase's project {account}" if account else "Web Push only"
 
     def daily_challenge(self, app: App) -> str:
         order = DailyChallenge.objects.filter(app=app.pk).first()
@@ -102,14 +118,79 @@ class AppAdmin(OperatorAdmin):
     def clocks(self, app: Any) -> str:
         return "Paused by the app" if getattr(app, "is_paused", False) else "Running"
 
-    @operation("Issue a key", "The key is shown once, on the next page.", reports=True)
-    def issue_key(self, app: App) -> str:
-        return apps.issue_key(app)[1]
+    @operation(
+        "Issue a key",
+        "The key is shown once, on the next page.",
+        form=KeyForm,
+        reports=True,
+        most=1,
+    )
+    def issue_key(self, app: App, request: KeyInput, secret: str) -> str:
+        return apps.issue_key(app, request.name or "", request.scopes, secret)[1]
+
+    @operation(
+        "Add a sign-in provider",
+        "Anyone with an account there can then sign in as a player.",
+        form=ProviderForm,
+        most=1,
+    )
+    def add_provider(self, app: App, request: IdentityProviderInput) -> None:
+        stored = lock_app(app).identity_providers.values(*_PROVIDER)
+        _set_providers(app, [*stored, request.model_dump()])
+
+    @operation(
+        "Remove a sign-in provider",
+        "Its players can't sign in again, though their sessions go on.",
+        form=ProviderChoiceForm,
+        most=1,
+        suits=lambda app: app.identity_providers.exists(),
+    )
+    def remove_provider(self, app: App, provider: IdentityProvider) -> None:
+        others = lock_app(app).identity_providers.exclude(pk=provider.pk)
+        _set_providers(app, list(others.values(*_PROVIDER)))
+
+    @operation(
+        "Set up the daily challenge",
+        "A challenge that is open stays as it is.",
+        form=DailyChallengeForm,
+        most=1,
+    )
+    def set_daily_challenge(self, app: App, request: DailyChallengeInput) -> None:
+        apps.change_settings(app, AppSettingsInput(daily_challenge=request))
+
+    @operation(
+        "Set up push for phones",
+        "The key is stored encrypted, and is never shown again.",
+        form=FirebaseForm,
+        most=1,
+    )
+    def set_up_firebase(self, app: App, request: FirebaseInput) -> None:
+        firebase.put_account(app, request)
+
+    @operation("Stop push for phones", "Web Push goes on.", suits=lambda app: _find_firebase(app))
+    def remove_firebase(self, app: App) -> None:
+        firebase.delete_account(app)
+
+
+def _find_firebase(app: App) -> FirebaseAccount | None:
+    return FirebaseAccount.objects.filter(app=app.pk).first()
+
+
+def _set_providers(app: App, providers: list[Any]) -> None:
+    apps.change_settings(app, AppSettingsInput.read({"identity_providers": providers}))
 
 
 @admin.register(ApiKey)
 class ApiKeyAdmin(ReadOnly, OperatorAdmin):
-    list_display = fields = ("__str__", "app", "created_at", "revoked_at")
+    list_display = fields = (
+        "__str__",
+        "name",
+        "app",
+        "may",
+        "created_at",
+        "last_used_at",
+        "revoked_at",
+    )
     list_select_related = ("app",)
     search_fields = ("app__slug",)
     search_help_text = "A key's name as it is shown, its last four characters, or an app's id."
@@ -120,6 +201,10 @@ class ApiKeyAdmin(ReadOnly, OperatorAdmin):
     ) -> tuple[Any, bool]:
         wanted = match_key(search_term) | Q(app__slug__icontains=search_term.strip())
         return queryset.filter(wanted), False
+
+    @admin.display(description="scopes")
+    def may(self, key: ApiKey) -> str:
+        return ", ".join(key.scopes)
 
     def describe(self, key: ApiKey) -> str:
         return f"The key {key} of the app {key.app}"

@@ -8,13 +8,15 @@ from uuid import UUID
 
 from django.contrib import admin
 from django.core.paginator import Paginator
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from games.admin.lists import DeclaredListAdmin
+from games.admin.seats import name_player
+from games.models import Player
 from games.operations.search import SHORT_ID
 
 # Django's classes are generic only to the type checker.
@@ -61,6 +63,10 @@ class OperatorAdmin(DeclaredListAdmin):
         """What a confirmation calls the row, so that nobody takes it for another."""
         return f"{self.opts.verbose_name} {row}".capitalize()
 
+    def reload(self, request: HttpRequest, row: Any) -> Any:
+        """The row as it is now, for an operation whose transaction has just begun."""
+        return self.get_queryset(request).get(pk=row.pk)
+
     def has_operate_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(f"games.change_{self.opts.model_name}")
 
@@ -73,6 +79,26 @@ class OperatorAdmin(DeclaredListAdmin):
             if context["original"] and vars(action)["suits"](context["original"])
         ]
         return super().render_change_form(request, context, *args, **kwargs)
+
+
+class PlayerFilter(admin.SimpleListFilter):
+    """By the player's key, since another app may have a player with the same id."""
+
+    title = "player"
+    parameter_name = "player"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        if (key := self.value()) is None:
+            return []
+        player = Player.objects.filter(pk=self.read_key()).first()
+        return [(key, f"{name_player(player)} in {player.app}" if player else "nobody")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(player=self.read_key())
+
+    def read_key(self) -> int:
+        key = self.value() or ""
+        return int(key[:18]) if key.isascii() and key.isdigit() else 0
 
 
 def tabulate(heads: Iterable[str], rows: Iterable[Iterable[object]]) -> SafeString:

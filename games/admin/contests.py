@@ -1,23 +1,71 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
 from django.contrib import admin
 from django.utils.safestring import SafeString
 
+from engine.names import Expansion
+from games.accounts.callers import find_player
 from games.admin.base import (
-    OperatorAdmin,
-    ReadOnly,
     link_to_list,
     tabulate,
 )
-from games.admin.operations import operation, skip_if
-from games.challenges.reading import select_ranked
-from games.common.enums import TournamentStatus
-from games.models import Challenge, Game, RatingChange, Tournament
-from games.tournaments import status
+from games.admin.forms import Confirmation, InApp, RequestForm, ask_bots, ask_several, ask_time
+from games.admin.operations import CreatingAdmin, operation, skip_if
+from games.challenges import repairs
+from games.challenges.creating import add_challenge
+from games.challenges.reading import get_status, select_ranked
+from games.challenges.shapes import ChallengeInput
+from games.common.enums import Actor, ChallengeStatus, TournamentStatus
+from games.common.fields import ALL_GOAL_CARDS
+from games.models import Challenge, Game, Tournament
+from games.tournaments import organising, status
+from games.tournaments.shapes import TournamentInput
 from games.tournaments.standings import present_places, read_places
 
 LEADERS_SHOWN = 50
 
 
-class ContestAdmin(ReadOnly, OperatorAdmin):
+DISQUALIFYING = "The player is taken out of the ranking. There is no way back."
+
+
+class PlayerForm(Confirmation):
+    player = forms.CharField(label="The player's id")
+
+
+class ContestForm(InApp, RequestForm):
+    def __init__(self, rows: Mapping[Any, str], data: Any) -> None:
+        super().__init__(rows, data)
+        self.fields["expansions"] = ask_several(Expansion)
+        self.fields["goals"] = ask_several(ALL_GOAL_CARDS, "Choose three, or none to draw them.")
+
+    def get_body(self) -> dict[str, Any]:
+        setup = {name: self.cleaned_data[name] or None for name in ("expansions", "goals")}
+        return super().get_body() | {"setup": setup if any(setup.values()) else None}
+
+
+class ChallengeForm(ContestForm):
+    shape = ChallengeInput
+    name = forms.CharField(required=False)
+    bots = ask_bots()
+    opens_at = ask_time("Opens at", "If this is empty, it opens at once.")
+    closes_at = ask_time("Closes at", required=True)
+
+
+class TournamentForm(ContestForm):
+    shape = TournamentInput
+    name = forms.CharField()
+    seats = forms.IntegerField(label="Seats at a table", initial=2)
+    rounds = forms.IntegerField(initial=3)
+    turn_seconds = forms.IntegerField(label="Seconds for a turn", initial=120)
+    bank_seconds = forms.IntegerField(label="Seconds in reserve", required=False)
+    starts_at = ask_time("Starts at", "If this is empty, you start it yourself.")
+    max_players = forms.IntegerField(required=False)
+    rated = forms.BooleanField(required=False)
+
+
+class ContestAdmin(CreatingAdmin):
     list_filter = ("status",)
     list_select_related = ("app",)
     search_fields = ("name", "app__slug__exact")
@@ -39,6 +87,29 @@ class ChallengeAdmin(ContestAdmin):
         "public_id", "name", *list_display[1:], "day", "bots", "par_lead", "par_gold", "games",
         "leaders",
     )  # fmt: skip
+    add_form, create = ChallengeForm, staticmethod(add_challenge)
+    actions = ("start", "cancel", "disqualify")
+
+    @operation(
+        "Start",
+        "Players can begin their attempts from now on.",
+        suits=lambda row: get_status(row) is ChallengeStatus.SCHEDULED,
+    )
+    def start(self, row: Challenge) -> None:
+        repairs.start(row)
+
+    @operation(
+        "Cancel",
+        "Its running games are aborted. There is no way back.",
+        suits=lambda row: row.status not in Challenge.OVER,
+    )
+    def cancel(self, row: Challenge) -> None:
+        skip_if(row.status == ChallengeStatus.CANCELLED, "It is cancelled already.")
+        repairs.cancel(row)
+
+    @operation("Disqualify a player", DISQUALIFYING, form=PlayerForm, most=1)
+    def disqualify(self, row: Challenge, player: str) -> None:
+        repairs.disqualify(row, find_player(row.app, player, pointer="/player"))
 
     def leaders(self, row: Challenge) -> SafeString:
         best = select_ranked().filter(challenge=row).order_by("-lead", "-gold", "pk")
@@ -53,7 +124,8 @@ class TournamentAdmin(ContestAdmin):
         "public_id", *list_display, "seats", "turn_seconds", "max_players", "rated", "games",
         "standings",
     )  # fmt: skip
-    actions = ("start", "cancel")
+    add_form, create = TournamentForm, staticmethod(organising.add_tournament)
+    actions = ("start", "cancel", "disqualify")
 
     def standings(self, row: Tournament) -> SafeString:
         return tabulate(
@@ -93,18 +165,6 @@ class TournamentAdmin(ContestAdmin):
         skip_if(row.status == TournamentStatus.CANCELLED, "It is cancelled already.")
         status.cancel(row.pk)
 
-
-@admin.register(RatingChange)
-class RatingChangeAdmin(ReadOnly, OperatorAdmin):
-    list_display = fields = (
-        "created_at",
-        "player",
-        "rating",
-        "change",
-        "self_entered",
-        "game_uuid",
-    )
-    list_select_related = ("player",)
-    search_fields = ("player__external_id__exact",)
-    search_help_text = "The id of the player, in full."
-    sortable_by = ()
+    @operation("Disqualify a player", DISQUALIFYING, form=PlayerForm, most=1)
+    def disqualify(self, row: Tournament, player: str) -> None:
+        organising.disqualify(row, find_player(row.app, player, pointer="/player"), Actor.OPERATOR)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -9,27 +9,28 @@ from django.utils.html import format_html_join
 
 from engine.bots import BotLevel
 from engine.deck import get_card
-from engine.names import ENDED, Status
+from engine.names import ENDED, EntryType, Status
 from games.admin import replay_page
 from games.admin.base import (
     OperatorAdmin,
+    PlayerFilter,
     ReadOnly,
     link_to,
     shorten_id,
     tabulate,
 )
-from games.admin.operations import Confirmation, operation, skip_if
+from games.admin.forms import Confirmation
+from games.admin.operations import operation, skip_if
 from games.admin.seats import (
     describe_game,
     find_bots,
     name_mover,
-    name_player,
     name_seats,
     with_seats,
 )
 from games.common.enums import Visibility
 from games.common.fields import DAY
-from games.models import App, Game, LogEntry, Player, Seat
+from games.models import App, Game, LogEntry, Seat
 from games.models.choices import list_choices
 from games.operations import interventions
 from games.operations.audits import find_differences
@@ -41,17 +42,25 @@ _IDS = ("public_id", "challenge__public_id", "tournament__public_id")
 
 
 class BotForm(Confirmation):
+    audited = ("seat", "bot")
     seat = forms.TypedChoiceField(coerce=int)
     bot = forms.ChoiceField(choices=list_choices(BotLevel), initial=BotLevel.EASY.value)
 
-    def __init__(self, rows: Sequence[Game], data: Any) -> None:
+    def __init__(self, rows: Mapping[Game, str], data: Any) -> None:
         super().__init__(rows, data)
         field: Any = self.fields["seat"]
-        field.choices = [(n, f"Seat {n}: {name}") for n, name in enumerate(name_seats(rows[0]))]
+        names = name_seats(self.rows[0])
+        field.choices = [(number, f"Seat {number}: {name}") for number, name in enumerate(names)]
 
 
 class ExtensionForm(Confirmation):
     seconds = forms.IntegerField(min_value=1, max_value=14 * DAY, initial=3600)
+    audited = ("seconds",)
+
+    @staticmethod
+    def describe(row: Game, name: str) -> str:
+        turn = row.log.filter(type=EntryType.END_TURN).count() + 1
+        return f"{name}, in turn {turn}, with {name_mover(row) or 'nobody'} to move"
 
 
 class StuckFilter(admin.SimpleListFilter):
@@ -76,22 +85,9 @@ class DamageFilter(admin.SimpleListFilter):
         return select_damaged(queryset) if self.value() else queryset
 
 
-class PlayerFilter(admin.SimpleListFilter):
-    """By the player's key, since another app may have a player with the same id."""
-
-    title = "player"
-    parameter_name = "player"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        if (key := self.value()) is None:
-            return []
-        player = key.isascii() and key.isdigit() and Player.objects.filter(pk=key[:18]).first()
-        return [(key, f"{name_player(player)} in {player.app}" if player else "nobody")]
-
+class SeatedFilter(PlayerFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
-        key = self.value() or ""
-        seats = Seat.objects.filter(player=int(key[:18]) if key.isascii() and key.isdigit() else 0)
-        return queryset.filter(pk__in=seats.values("game"))
+        return queryset.filter(pk__in=Seat.objects.filter(player=self.read_key()).values("game"))
 
 
 def _has_not_ended(game: Game) -> bool:
@@ -102,14 +98,14 @@ def _has_not_ended(game: Game) -> bool:
 class GameAdmin(ReadOnly, OperatorAdmin):
     change_form_template = "admin/games/game/replay.html"
     list_display = ("game", "app", "players", "status", "to_move", "clock", "updated_at")
-    list_filter = (PlayerFilter, "status", StuckFilter, DamageFilter)
+    list_filter = (SeatedFilter, "status", StuckFilter, DamageFilter)
     sortable_by = ()
     search_fields = ("public_id",)
     search_help_text = "The id of a game, challenge or tournament; or a player's or app's in full."
     # The seed and the set-up, which holds any scripted cards, would give the deal away.
     fields = (
         "public_id", "app", "sitters", "status", "to_move", "clock", "turn_seconds", "on_timeout",
-        "updated_at", "visibility", "rated", "not_counted", "matched", "hints",
+        "updated_at", "visibility", "rated", "not_counted", "matched", "ladder", "season", "hints",
         "imported", "rules_version", "metadata", "work", "due_at", "failures",
     )  # fmt: skip
     actions = ("abort", "hand_to_bot", "extend_deadline", "retry", "compare", "reveal")
@@ -125,6 +121,11 @@ class GameAdmin(ReadOnly, OperatorAdmin):
 
     def describe(self, game: Game) -> str:
         return describe_game(game)
+
+    def reload(self, request: HttpRequest, game: Game) -> Any:
+        """With its lock, so that no move comes between the check and the operation."""
+        Game.objects.select_for_update(no_key=True).get(pk=game.pk)
+        return super().reload(request, game)
 
     def game(self, game: Game) -> str:
         return shorten_id(game.public_id)

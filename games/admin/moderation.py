@@ -1,17 +1,20 @@
 from django.contrib import admin
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 
+from engine.names import EntryType
 from games.admin.base import (
     OperatorAdmin,
     ReadOnly,
     link_to,
+    tabulate,
 )
-from games.admin.operations import operation
-from games.admin.players import BANNING, MUTING, RENAMING, NameForm
-from games.admin.seats import name_player
-from games.common.enums import ReportStatus
+from games.admin.operations import operation, skip_if
+from games.admin.players import BANNING, MUTING, RENAMING, NameForm, SanctionForm, tabulate_reports
+from games.admin.seats import name_player, name_seats, with_seats
+from games.common.enums import Actor, ReportStatus
 from games.models import Block, Game, Message, Report
-from games.moderation import bans, reports, sanctions
+from games.moderation import sanctions
+from games.moderation.shapes import SanctionInput, Verdict
 
 MESSAGES_SHOWN = 30
 
@@ -30,7 +33,8 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
     sortable_by = ()
     fields = (
         "status", "app", "player", "player_name", "reason", "quote", "comment", "reporter", "game",
-        "their_messages", "conversation", "other_reports", "created_at", "closed_at",
+        "time_outs", "their_messages", "conversation", "other_reports", "reporters_reports",
+        "created_at", "closed_at",
     )  # fmt: skip
     actions = ("dismiss", "rename", "mute", "ban")
 
@@ -39,10 +43,28 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
         return f"The report of {player} for {report.reason}, in the app {report.app}"
 
     def game(self, report: Report) -> str:
-        game = report.game_uuid and Game.objects.filter(public_id=report.game_uuid).first()
+        """In enough detail for a moderator, who can't open the game's own page."""
+        game = _find_game(report)
         if not game:
             return "deleted" if report.game_uuid else "-"
-        return link_to(game)
+        scores = game.result["seats"] if game.result else [{}] * len(game.seats.all())
+        rows = (
+            (seat.number, name, score.get("rank"), score.get("gold"), seat.rating_change)
+            for seat, name, score in zip(game.seats.all(), name_seats(game), scores, strict=True)
+        )
+        clock = f"{game.turn_seconds} seconds a turn" if game.turn_seconds else "no clock"
+        kind = "rated" if game.rated else "unrated"
+        table = tabulate(("Seat", "Who", "Rank", "Gold", "Rating change"), rows)
+        return format_html("{}: {}, {}, {}{}", link_to(game), game.status, kind, clock, table)
+
+    @admin.display(description="time-outs")
+    def time_outs(self, report: Report) -> str:
+        game = _find_game(report)
+        if not game:
+            return "-"
+        names, late = name_seats(game), game.log.filter(type=EntryType.TIMED_OUT)
+        rows = ((entry.at, names[entry.seat or 0]) for entry in late.order_by("version"))
+        return tabulate(("When", "Who"), rows)
 
     def their_messages(self, report: Report) -> str:
         lines = ((text,) for text in report.earlier_messages)
@@ -59,37 +81,49 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
         lines = ((row.author, row.text or f"({row.phrase})") for row in reversed(newest))
         return format_html_join("", "<b>{}</b>: <bdi>{}</bdi><br>", lines) or "-"
 
+    @admin.display(description="other reports of and by the player")
     def other_reports(self, report: Report) -> str:
-        others = report.player.reports.exclude(pk=report.pk).count()
-        return link_to(report.player, f"{others} of this player")
+        return tabulate_reports(report.player, Report.objects.exclude(pk=report.pk))
+
+    @admin.display(description="other reports of and by the reporter")
+    def reporters_reports(self, report: Report) -> str:
+        return tabulate_reports(report.reporter, Report.objects.exclude(pk=report.pk))
 
     @operation(
         "Dismiss", "The report is closed, and nothing happens to the player.", suits=_is_open
     )
     def dismiss(self, report: Report) -> None:
-        with reports.settle(report, ReportStatus.DISMISSED):
-            pass
+        _decide(report, ReportStatus.DISMISSED)
 
     @operation("Rename the player", RENAMING, form=NameForm, suits=_is_open)
     def rename(self, report: Report, name: str) -> None:
-        with reports.settle(report, ReportStatus.RENAMED):
-            sanctions.rename(report.player, name)
+        _decide(report, ReportStatus.RENAMED, name=name)
 
-    @operation("Mute the player", MUTING, suits=_is_open)
-    def mute(self, report: Report) -> None:
-        with reports.settle(report, ReportStatus.MUTED):
-            sanctions.set_muted(report.player, muted=True)
+    @operation("Mute the player", MUTING, form=SanctionForm, suits=_is_open)
+    def mute(self, report: Report, request: SanctionInput) -> None:
+        _decide(report, ReportStatus.MUTED, **dict(request))
 
-    @operation("Ban the player", BANNING, suits=_is_open)
-    def ban(self, report: Report) -> None:
-        with reports.settle(report, ReportStatus.BANNED):
-            bans.ban(report.player)
+    @operation("Ban the player", BANNING, form=SanctionForm, suits=_is_open)
+    def ban(self, report: Report, request: SanctionInput) -> None:
+        _decide(report, ReportStatus.BANNED, **dict(request))
+
+
+def _find_game(report: Report) -> Game | None:
+    if report.game_uuid is None:
+        return None
+    return with_seats(Game.objects.filter(public_id=report.game_uuid)).first()
+
+
+def _decide(report: Report, status: ReportStatus, **terms: object) -> None:
+    skip_if(not _is_open(report), "This report is closed already.")
+    sanctions.decide(report, Verdict.read({"status": status, **terms}), Actor.OPERATOR)
 
 
 @admin.register(Message)
 class MessageAdmin(ReadOnly, OperatorAdmin):
-    list_display = fields = ("created_at", "author", "phrase", "text", "game")
-    list_select_related = ("author", "game")
+    fields = ("created_at", "author", "phrase", "text", "game")
+    list_display = (*fields, "author__app")
+    list_select_related = ("author__app", "game")
     search_fields = ("author__external_id__exact",)
     search_help_text = "The id of the author, in full."
     sortable_by = ()
@@ -97,8 +131,9 @@ class MessageAdmin(ReadOnly, OperatorAdmin):
 
 @admin.register(Block)
 class BlockAdmin(ReadOnly, OperatorAdmin):
-    list_display = fields = ("created_at", "blocker", "blocked")
-    list_select_related = ("blocker", "blocked")
+    fields = ("created_at", "blocker", "blocked")
+    list_display = (*fields, "blocker__app")
+    list_select_related = ("blocker__app", "blocked")
     search_fields = ("blocker__external_id__exact", "blocked__external_id__exact")
     search_help_text = "The id of either player, in full."
     sortable_by = ()

@@ -1,58 +1,39 @@
 """Operations, which stand in for forms: each asks first, acts once, and leaves an audit entry."""
 
-import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import timedelta
-from functools import partial, wraps
-from typing import Any
+from functools import wraps
+from typing import Any, ClassVar
 
-from django import forms
 from django.contrib import admin, messages
-from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.core import signing
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils import timezone
 
 from engine.errors import Refusal
-from games.admin.base import OperatorAdmin
+from games.admin.base import OperatorAdmin, ReadOnly
+from games.admin.forms import Confirmation, show_problem
 from games.common.errors import Problem
 from games.models import IdempotencyKey
 
 MAX_SELECTED = 100
-# Well within the time for which its use is remembered.
-CONFIRMATION_LASTS = timedelta(hours=12)
-
-_SIGNER = signing.TimestampSigner(salt="confirmation")
+# After a double click, the browser shows only the answer to the second click.
+REPORT_REPEATS_FOR = timedelta(seconds=30)
 
 
 class NothingToDo(Exception):
-    """The row is already as the operation would leave it."""
+    """The row is already as the operation would leave it, or is not as the operator saw it."""
 
 
 def skip_if(condition: object, reason: str) -> None:
     if condition:
         raise NothingToDo(reason)
-
-
-class Confirmation(forms.Form):
-    """Subclasses add the operation's own questions."""
-
-    ticket = forms.CharField(
-        widget=forms.HiddenInput, initial=lambda: _SIGNER.sign(secrets.token_hex(16))
-    )
-
-    def __init__(self, rows: Sequence[Any], data: Any) -> None:
-        super().__init__(data)
-
-    def clean_ticket(self) -> str:
-        try:
-            return _SIGNER.unsign(self.cleaned_data["ticket"], max_age=CONFIRMATION_LASTS)
-        except signing.BadSignature:
-            raise forms.ValidationError("This page is too old. Cancel, and begin again.") from None
 
 
 def operation(
@@ -67,47 +48,63 @@ def operation(
 ) -> Callable[[Callable[..., str | None]], Any]:
     """Make an admin action of a method that takes one row and the form's answers.
 
-    With `reports`, what it returns is shown on a page of its own and is stored nowhere, not even
-    in the cookie that carries messages. A row's page has its button only if it `suits` the row; a
-    list or an old page can still send any row.
+    The text that the method returns is shown as a message. With `reports`, it gets a page of its
+    own and is stored nowhere, and the method must be safe to run twice. A row's page has the
+    button only if the operation `suits` the row, but a list or an old page can send any row.
     """
 
     def decorate(run: Callable[..., str | None]) -> Any:
+        @transaction.atomic
+        def run_once(
+            self: OperatorAdmin, request: HttpRequest, row: Model, answers: Confirmation
+        ) -> str | None:
+            """A second click or a reload finds the ticket used. One that failed leaves it free."""
+            ticket = answers.cleaned_data["ticket"]
+            use, is_first = _use_ticket(f"{ticket['id']}:{row.pk}")
+            if reports and not is_first and timezone.now() < use.created_at + REPORT_REPEATS_FOR:
+                return run(self, row, **answers.get_arguments())
+            skip_if(not is_first, "This confirmation has been carried out already.")
+            row, shown = self.reload(request, row), ticket["shown"].get(str(row.pk))
+            has_changed = form.describe(row, self.describe(row)) != shown
+            skip_if(has_changed, f"It has changed since you were asked. Then it was: {shown}.")
+            outcome = run(self, row, **answers.get_arguments())
+            _audit(request, row, CHANGE, title, answers)
+            return outcome
+
         @admin.action(description=title, permissions=[permission])
         @wraps(run)
         def action(
             self: OperatorAdmin, request: HttpRequest, selected: QuerySet[Any]
         ) -> HttpResponse | None:
-            rows = {row: self.describe(row) for row in selected[: most + 1]}
+            rows = {row: form.describe(row, self.describe(row)) for row in selected[: most + 1]}
             if not 0 < len(rows) <= most:
                 self.message_user(request, f"{title}: select {most} at most.", messages.ERROR)
                 return None
-            page = self.admin_site.each_context(request) | {"title": title, "opts": self.opts}
-            answers = form(list(rows), request.POST if "confirmed" in request.POST else None)
-            if not answers.is_valid():
-                page |= {"warning": warning, "form": answers, "action": run.__name__, "rows": rows}
-                return TemplateResponse(request, "admin/confirm_operation.html", page)
+            answers = form(rows, request.POST if "confirmed" in request.POST else None)
             outcomes = []
-            for row, name in rows.items():
+            for row, name in rows.items() if answers.is_valid() else ():
                 try:
-                    outcome = _run_once(request, title, row, partial(run, self), answers)
-                    outcomes.append((row, name, outcome))
+                    outcomes.append((row, name, run_once(self, request, row, answers)))
                 except NothingToDo as reason:
-                    self.message_user(
-                        request, f"{name}: nothing changed. {reason}", messages.WARNING
-                    )
+                    text = f"{name}: nothing changed. {reason}"
+                    self.message_user(request, text, messages.WARNING)
                 except (Problem, Refusal) as error:
+                    if isinstance(error, Problem) and error.faults and not outcomes:
+                        show_problem(answers, error)
+                        break
                     self.message_user(request, f"{name}: {error}", messages.ERROR)
+            if not answers.is_valid():
+                page = {"warning": warning, "form": answers, "action": run.__name__, "rows": rows}
+                return _show(self, request, "confirm_operation", title, **page)
             if reports and outcomes:
-                page["outcomes"] = outcomes
-                return TemplateResponse(request, "admin/operation_report.html", page)
+                return _show(self, request, "operation_report", title, outcomes=outcomes)
             if outcomes:
                 count = f" for {len(outcomes)} of {len(rows)}" if len(rows) > 1 else ""
-                self.message_user(request, f"{title}: done{count}.", messages.SUCCESS)
+                notes = dict.fromkeys(note for _, _, note in outcomes if note)
+                text = " ".join([f"{title}: done{count}.", *notes])
+                self.message_user(request, text, messages.SUCCESS)
             [first, *others] = rows
-            return (
-                None if others else redirect(f"admin:games_{self.opts.model_name}_change", first.pk)
-            )
+            return None if others else _go_to(self, first.pk)
 
         vars(action)["suits"] = suits
         return action
@@ -115,25 +112,61 @@ def operation(
     return decorate
 
 
-@transaction.atomic
-def _run_once(
-    request: HttpRequest, title: str, row: Model, run: Callable[..., str | None], form: Confirmation
-) -> str | None:
-    """A second click or a reload finds the ticket used. One that failed leaves it free."""
-    answers = dict(form.cleaned_data)
-    digest = IdempotencyKey.hash(f"{answers.pop('ticket')}:{row.pk}")
-    _, is_first = IdempotencyKey.objects.get_or_create(digest=digest)
-    skip_if(not is_first, "This confirmation has been carried out already.")
-    outcome = run(row, **answers)
-    # The row is named by its key, since a player's id or name must not outlive their erasure.
+class CreatingAdmin(ReadOnly, OperatorAdmin):
+    """Its rows are added by the function that the API calls too, and never saved from a form."""
+
+    add_form: ClassVar[type[Confirmation]]
+    create: Callable[..., Model]
+
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return request.user.has_perm(f"games.add_{self.opts.model_name}")
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        answers, title = self.add_form({}, request.POST or None), f"Add a {self.opts.verbose_name}"
+        if answers.is_valid():
+            try:
+                return _go_to(self, self._create_once(request, answers))
+            except Problem as problem:
+                show_problem(answers, problem)
+        return _show(self, request, "confirm_operation", title, form=answers)
+
+    @transaction.atomic
+    def _create_once(self, request: HttpRequest, answers: Confirmation) -> object:
+        use, is_first = _use_ticket(answers.cleaned_data["ticket"]["id"])
+        if is_first:
+            row = self.create(**answers.get_arguments())
+            use.created_pk = row.pk
+            use.save()
+            _audit(request, row, ADDITION, "Add", answers)
+        return use.created_pk
+
+
+def _use_ticket(name: str) -> tuple[IdempotencyKey, bool]:
+    return IdempotencyKey.objects.get_or_create(digest=IdempotencyKey.hash(name))
+
+
+def _audit(request: HttpRequest, row: Model, flag: int, title: str, form: Confirmation) -> None:
+    """The row is named by its key, since a player's id or name must not outlive their erasure."""
+    answers = {name: form.cleaned_data[name] for name in form.audited}
+    facts = [f"{name}: {value}" for name, value in answers.items() if value is not None]
     LogEntry.objects.create(
         user_id=request.user.pk or 0,
         content_type=ContentType.objects.get_for_model(row),
         object_id=str(row.pk),
         object_repr=f"{row._meta.verbose_name} {getattr(row, 'public_id', row.pk)}",
-        action_flag=CHANGE,
-        change_message=", ".join(
-            [title, *(f"{k}: {v}" for k, v in answers.items() if k != "name")]
-        ),
+        action_flag=flag,
+        change_message=", ".join([title, *facts]),
     )
-    return outcome
+
+
+def _show(
+    site: OperatorAdmin, request: HttpRequest, template: str, title: str, **page: object
+) -> HttpResponse:
+    context = site.admin_site.each_context(request) | {"title": title, "opts": site.opts}
+    return TemplateResponse(request, f"admin/{template}.html", context | page)
+
+
+def _go_to(site: OperatorAdmin, pk: object) -> HttpResponse:
+    return redirect(f"admin:games_{site.opts.model_name}_change", pk)

@@ -1,12 +1,13 @@
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.html import format_html
 
 from games.accounts.identities import DEFAULT_NAME
 from games.admin.base import (
     OperatorAdmin,
+    PlayerFilter,
     ReadOnly,
     TabularInline,
     link_to,
@@ -14,11 +15,13 @@ from games.admin.base import (
     shorten_id,
     tabulate,
 )
-from games.admin.operations import Confirmation, operation, skip_if
+from games.admin.forms import Confirmation, RequestForm, ask_time
+from games.admin.operations import operation, skip_if
 from games.admin.seats import name_player, name_seats, with_seats
 from games.common.enums import Actor
 from games.models import Game, Identity, Player, RatingChange, RefreshToken, Report, Token
-from games.moderation import bans, sanctions
+from games.moderation import bans, sanctions, voiding
+from games.moderation.shapes import SanctionInput
 from games.privacy import erasure
 from games.ratings.standings import sum_up
 
@@ -33,6 +36,12 @@ BANNING = (
 
 class NameForm(Confirmation):
     name = forms.CharField(label="New name", initial=DEFAULT_NAME)
+
+
+class SanctionForm(RequestForm):
+    shape, audited = SanctionInput, ("until",)
+    until = ask_time("Until", "If this is empty, it lasts until it is lifted.")
+    reason = forms.CharField(required=False, help_text="The player can read this.")
 
 
 class IdentityInline(ReadOnly, TabularInline):
@@ -52,13 +61,16 @@ def _is_not_erased(player: Player) -> bool:
 @admin.register(Player)
 class PlayerAdmin(ReadOnly, OperatorAdmin):
     list_display = ("__str__", "name", "app", "is_guest", "banned_at", "created_at")
-    fields = ("external_id", *list_display[1:], "muted_at", "rating", "games", "reports", "history")
+    fields = (
+        "external_id", *list_display[1:], "banned_until", "ban_reason", "muted_at", "muted_until",
+        "mute_reason", "rating", "games", "reports", "history",
+    )  # fmt: skip
     list_filter = ("is_guest", ("banned_at", admin.EmptyFieldListFilter))
     list_select_related = ("app",)
     search_fields = ("external_id", "name")
     search_help_text = "Part of an id or a name."
     inlines = (IdentityInline, RefreshTokenInline)
-    actions = ("rename", "mute", "unmute", "ban", "unban", "erase")
+    actions = ("rename", "mute", "unmute", "ban", "unban", "void_games", "erase")
 
     def describe(self, player: Player) -> str:
         return f"The player {name_player(player)} of the app {player.app}"
@@ -68,7 +80,7 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
         played = f"Games finished: {stats.games}, won: {stats.wins}."
         if stats.rating is None:
             return f"Unrated. {played}"
-        history = link_to_list(RatingChange, "Its history", q=player.external_id or "")
+        history = link_to_list(RatingChange, "Its history", player=player.pk)
         rank = f"rank {stats.rating.rank}" if stats.rating.rank else "unranked"
         return format_html("{}, {}. {} {}", stats.rating.rating, rank, played, history)
 
@@ -89,12 +101,7 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
         )
 
     def reports(self, player: Player) -> str:
-        newest = Report.objects.filter(Q(player=player) | Q(reporter=player)).order_by("-pk")
-        rows = (
-            (link_to(r, r.reason), r.created_at, r.player, r.reporter, r.quote, r.status)
-            for r in newest.select_related("player", "reporter")[:ROWS_SHOWN]
-        )
-        return tabulate(("Reason", "When", "Of", "By", "Quote", "Status"), rows)
+        return tabulate_reports(player, Report.objects.all())
 
     @admin.display(description="what operators did")
     def history(self, player: Player) -> str:
@@ -112,10 +119,15 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
         skip_if(name == player.name, "That is their name already.")
         sanctions.rename(player, name)
 
-    @operation("Mute", MUTING, suits=lambda player: player.is_active and not player.muted_at)
-    def mute(self, player: Player) -> None:
+    @operation(
+        "Mute",
+        MUTING,
+        form=SanctionForm,
+        suits=lambda player: player.is_active and not player.muted_at,
+    )
+    def mute(self, player: Player, request: SanctionInput) -> None:
         skip_if(player.muted_at, "They are muted already.")
-        sanctions.set_muted(player, muted=True)
+        sanctions.mute(player, request)
 
     @operation(
         "Unmute",
@@ -124,12 +136,19 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
     )
     def unmute(self, player: Player) -> None:
         skip_if(not player.muted_at, "They are not muted.")
-        sanctions.set_muted(player, muted=False)
+        sanctions.unmute(player)
 
-    @operation("Ban", BANNING, suits=lambda player: player.is_active)
-    def ban(self, player: Player) -> None:
+    @operation("Ban", BANNING, form=SanctionForm, suits=lambda player: player.is_active)
+    def ban(self, player: Player, request: SanctionInput) -> None:
         skip_if(not player.is_active, "They are banned or erased already.")
-        bans.ban(player)
+        bans.ban(player, request, Actor.OPERATOR)
+
+    @operation(
+        "Void their rated games",
+        "Their opponents get back what they lost, and their own gains go. There is no way back.",
+    )
+    def void_games(self, player: Player) -> None:
+        voiding.void_games(player)
 
     @operation(
         "Lift the ban",
@@ -154,6 +173,30 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
 class TokenAdmin(ReadOnly, OperatorAdmin):
     list_display = fields = ("player", "scope", "created_at", "expires_at")
     list_select_related = ("player",)
+
+
+@admin.register(RatingChange)
+class RatingChangeAdmin(ReadOnly, OperatorAdmin):
+    list_display = (
+        "created_at", "player", "player__app", "rating", "change", "self_entered", "voided",
+        "game_uuid",
+    )  # fmt: skip
+    fields = tuple(name for name in list_display if "__" not in name)
+    list_select_related = ("player__app",)
+    search_fields = ("player__external_id__exact",)
+    search_help_text = "The id of the player, in full."
+    list_filter = (PlayerFilter,)
+    sortable_by = ()
+
+
+def tabulate_reports(player: Player, reports: QuerySet[Report]) -> str:
+    """The newest of these reports that are of the player or by them."""
+    newest = reports.filter(Q(player=player) | Q(reporter=player)).order_by("-pk")
+    rows = (
+        (link_to(r, r.reason), r.created_at, r.player, r.reporter, r.quote, r.status)
+        for r in newest.select_related("player", "reporter")[:ROWS_SHOWN]
+    )
+    return tabulate(("Reason", "When", "Of", "By", "Quote", "Status"), rows)
 
 
 def _tell(game: Game, player: Player) -> str:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django.db.models import Max
 from django.utils.safestring import mark_safe
 
+from engine.names import EntryType
 from engine.scoring import score_game
 from games.accounts.callers import Caller
 from games.models import ApiKey, Game
@@ -42,9 +44,18 @@ def describe(game: Game, wanted: str) -> dict[str, Any]:
         (seat.player and (seat.player.name or "(erased)")) or (seat.bot and f"{seat.bot} bot")
         for seat in present_game(replays.load(game, version=last), spectator).seats
     ]
+    left = game.log.filter(type=EntryType.LEFT).values_list("seat").annotate(Max("version"))
+    left_at = dict(left)
+
+    def name(entry: Any) -> str | None:
+        if entry.seat is None:
+            return None
+        has_left = entry.version <= left_at.get(entry.seat, 0)
+        return "a player who has left" if has_left else names[entry.seat]
+
     return page | {
         "game": view,
-        "entries": [(e, None if e.seat is None else names[e.seat]) for e in entries],
+        "entries": [(entry, name(entry)) for entry in entries],
         # The picture escapes its own text.
         "board": mark_safe(draw_replayed(replayed, spectator)),
         "scores": list(zip(view.seats, scores, strict=True)),

@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
 from django.db.models.functions import Concat, Left, StrIndex
 from django.http import HttpRequest
+from django.utils import timezone
 
 from games.admin.base import (
     OperatorAdmin,
@@ -70,19 +71,20 @@ class WebhookAdmin(ReadOnly, OperatorAdmin):
         return link_to_list(Delivery, "List them", q=webhook.public_id)
 
     @operation("Enable and redeliver", "Every delivery that has not arrived is sent again now.")
-    def enable_and_redeliver(self, webhook: Webhook) -> None:
+    def enable_and_redeliver(self, webhook: Webhook) -> str | None:
         missed = webhook.deliveries.exclude(status=DeliveryStatus.DELIVERED)
         skip_if(
             not (webhook.disabled_reason or missed.exists()), "It is enabled, and all has arrived."
         )
         webhooks.enable(webhook)
         webhooks.redeliver_many(webhook, None, failed_only=True)
+        return _tell_of_pause(webhook)
 
 
 @admin.register(Delivery)
 class DeliveryAdmin(ReadOnly, OperatorAdmin):
     list_display = ("type", "status", "error", "attempts", "endpoint", "created_at")
-    fields = ("public_id", *list_display, "last_status", "due_at", "game", "version")
+    fields = ("public_id", *list_display, "last_status", "next_attempt_at", "game", "version")
     list_filter = ("status",)
     list_select_related = ("webhook__app",)
     search_fields = ("public_id",)
@@ -119,8 +121,15 @@ class DeliveryAdmin(ReadOnly, OperatorAdmin):
         return link_to(delivery.webhook, f"{delivery.webhook.app}: {_name_host(delivery.webhook)}")
 
     @operation("Redeliver", "It is sent again now, under the same id.")
-    def redeliver(self, delivery: Delivery) -> None:
+    def redeliver(self, delivery: Delivery) -> str | None:
         webhooks.redeliver(delivery.webhook, Delivery.objects.filter(pk=delivery.pk))
+        return _tell_of_pause(delivery.webhook)
+
+
+def _tell_of_pause(webhook: Webhook) -> str | None:
+    if webhook.due_at is None or webhook.due_at <= timezone.now():
+        return None
+    return f"The endpoint is busy, so this will be sent at {webhook.due_at:%H:%M:%S} UTC."
 
 
 def _select_error(request: HttpRequest) -> Any:

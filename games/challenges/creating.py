@@ -1,6 +1,7 @@
 """Setting a challenge: one that an app asks for, or the day's."""
 
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from celery import shared_task
@@ -28,27 +29,29 @@ LONGEST = timedelta(days=366)
 
 
 def create_challenge(caller: Caller, request: shapes.ChallengeInput) -> shapes.Challenge:
-    check_setup(caller.app, request.setup)
-
-    def create() -> Challenge:
-        now = timezone.now()
-        opens_at = max(request.opens_at or now, now)
-        if not opens_at < request.closes_at or request.closes_at - opens_at > LONGEST:
-            detail = "A challenge closes in the future, and within a year after it opens."
-            raise Problem(Code.INVALID_REQUEST, detail, pointer="/closes_at")
-        pending = lock_app(caller.app).challenges.exclude(status=ChallengeStatus.CLOSED)
-        check_quota(pending, "challenges that have not closed", settings.KINGDOM_MAX_CONTESTS)
-        row = Challenge(
-            app=caller.app,
-            name=request.name or "",
-            bots=request.bots,
-            opens_at=opens_at,
-            closes_at=request.closes_at,
-        )
-        return _deal(row, request.setup or SetupInput())
-
+    create = partial(add_challenge, caller.app, request)
     row = idempotency.run_once(caller, Challenge, create, "create_challenge", request)
     return present_challenges(caller, [row])[0]
+
+
+@transaction.atomic
+def add_challenge(app: App, request: shapes.ChallengeInput) -> Challenge:
+    check_setup(app, request.setup)
+    now = timezone.now()
+    opens_at = max(request.opens_at or now, now)
+    if not opens_at < request.closes_at or request.closes_at - opens_at > LONGEST:
+        detail = "A challenge closes in the future, and within a year after it opens."
+        raise Problem(Code.INVALID_REQUEST, detail, pointer="/closes_at")
+    pending = lock_app(app).challenges.exclude(status__in=Challenge.OVER)
+    check_quota(pending, "challenges that have not closed", settings.KINGDOM_MAX_CONTESTS)
+    row = Challenge(
+        app=app,
+        name=request.name or "",
+        bots=request.bots,
+        opens_at=opens_at,
+        closes_at=request.closes_at,
+    )
+    return _deal(row, request.setup or SetupInput())
 
 
 @shared_task(base=Task)

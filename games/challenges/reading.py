@@ -49,15 +49,17 @@ def present_attempts(attempts: QuerySet[Attempt]) -> list[shapes.Attempt]:
         "lead",
         "gold",
         "game",
+        "disqualified",
         of=F("challenge__public_id"),
         status=F("game__status"),
         practice=F("is_practice"),
-        rank=Case(When(lead__isnull=False, then=count + 1)),
+        rank=Case(When(lead__isnull=False, disqualified=False, then=count + 1)),
     )
     return [
         shapes.Attempt(
             challenge=Id(str(row["of"])),
             game=Id(str(row["game"])),
+            disqualified=row["disqualified"],
             **{name: row[name] for name in ("status", "practice", "rank", "lead", "gold")},
         )
         for row in rows
@@ -71,7 +73,7 @@ def present_par(row: Challenge) -> shapes.Par | None:
 
 
 def select_ranked() -> QuerySet[Attempt]:
-    return Attempt.objects.filter(lead__isnull=False, player__banned_at=None)
+    return Attempt.objects.filter(lead__isnull=False, disqualified=False, player__banned_at=None)
 
 
 def is_better(lead: Any, gold: Any) -> Q:
@@ -81,7 +83,7 @@ def is_better(lead: Any, gold: Any) -> Q:
 def get_status(row: Challenge) -> ChallengeStatus:
     """By the clock, so that a challenge opens and stops on time whatever the workers do."""
     now, stored = timezone.now(), ChallengeStatus(row.status)
-    if stored in (ChallengeStatus.CLOSING, ChallengeStatus.CLOSED):
+    if stored in (ChallengeStatus.CLOSING, *Challenge.OVER):
         return stored
     if now >= row.closes_at:
         return ChallengeStatus.CLOSING
@@ -90,13 +92,17 @@ def get_status(row: Challenge) -> ChallengeStatus:
 
 def _match_status(status: ChallengeStatus) -> Q:
     """`get_status` as a condition."""
-    now, is_closed = timezone.now(), Q(status=ChallengeStatus.CLOSED)
-    return {
-        ChallengeStatus.SCHEDULED: Q(opens_at__gt=now),
-        ChallengeStatus.OPEN: Q(opens_at__lte=now, closes_at__gt=now),
-        ChallengeStatus.CLOSING: Q(closes_at__lte=now) & ~is_closed,
-        ChallengeStatus.CLOSED: is_closed,
-    }[status]
+    if status in Challenge.OVER:
+        return Q(status=status)
+    now = timezone.now()
+    return (
+        ~Q(status__in=Challenge.OVER)
+        & {
+            ChallengeStatus.SCHEDULED: Q(opens_at__gt=now),
+            ChallengeStatus.OPEN: Q(opens_at__lte=now, closes_at__gt=now),
+            ChallengeStatus.CLOSING: Q(closes_at__lte=now),
+        }[status]
+    )
 
 
 def _present(caller: Caller, row: Challenge, attempt: shapes.Attempt | None) -> shapes.Challenge:

@@ -32,13 +32,16 @@ def run_challenge(challenge_pk: int) -> None:
 
 
 def _take_step(challenge: Challenge) -> None:
-    is_over = challenge.status == ChallengeStatus.CLOSING and _wind_up(challenge)
+    is_ending = challenge.status in (ChallengeStatus.CLOSING, ChallengeStatus.CANCELLED)
+    is_over = is_ending and _wind_up(challenge)
     with transaction.atomic():
         row = Challenge.objects.select_for_update(no_key=True).get(pk=challenge.pk)
-        status = ChallengeStatus.CLOSED if is_over else get_status(row)
+        status = get_status(row)
+        if is_over and status is ChallengeStatus.CLOSING:
+            status = ChallengeStatus.CLOSED
         if status != row.status:
             _enter(row, status)
-        row.due_at, row.failures = _find_next_step(row), 0
+        row.due_at, row.failures = None if is_over else _find_next_step(row), 0
         row.save()
 
 
@@ -72,6 +75,7 @@ def _find_next_step(row: Challenge) -> datetime | None:
         ChallengeStatus.SCHEDULED: row.opens_at,
         ChallengeStatus.OPEN: row.closes_at,
         ChallengeStatus.CLOSING: timezone.now(),
+        ChallengeStatus.CANCELLED: timezone.now(),
     }.get(ChallengeStatus(row.status))
 
 

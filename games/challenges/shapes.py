@@ -50,6 +50,8 @@ class Attempt(Output):
     """The game's status; null if the app has deleted it."""
     practice: bool
     """Whether it can't be ranked. A guest's is so where guests are not rated."""
+    disqualified: bool
+    """Whether the app has taken it off the leaderboard."""
     rank: int | None
     """Its place on the leaderboard. Only a game that was played to its end has one."""
     lead: int | None

@@ -24,6 +24,15 @@ class Scope(StrEnum):
     READ = "read"
 
 
+class KeyScope(StrEnum):
+    """What an app key may do."""
+
+    READ = "read"
+    PLAY = "play"
+    MODERATE = "moderate"
+    MANAGE = "manage"
+
+
 class Starter(StrEnum):
     """Who has the first turn."""
 
@@ -77,8 +86,12 @@ class EventType(StrEnum):
     PLAYER_BANNED = "player.banned"
     PLAYER_UNBANNED = "player.unbanned"
     PLAYER_ERASED = "player.erased"
+    PLAYER_DISQUALIFIED = "player.disqualified"
     CHALLENGE_OPENED = "challenge.opened"
     CHALLENGE_CLOSED = "challenge.closed"
+    CHALLENGE_CANCELLED = "challenge.cancelled"
+    LADDER_FINISHED = "ladder.finished"
+    LADDER_CANCELLED = "ladder.cancelled"
     ROUND_STARTED = "tournament.round_started"
     TOURNAMENT_FINISHED = "tournament.finished"
     TOURNAMENT_CANCELLED = "tournament.cancelled"
@@ -145,6 +158,7 @@ class NotCounted(StrEnum):
     TOO_FEW_TURNS = "too_few_turns"
     PAIR_LIMIT = "pair_limit"
     HANDED_TO_BOT = "handed_to_bot"
+    VOIDED = "voided"
 
 
 class ChallengeStatus(StrEnum):
@@ -154,6 +168,17 @@ class ChallengeStatus(StrEnum):
     OPEN = "open"
     CLOSING = "closing"
     CLOSED = "closed"
+    CANCELLED = "cancelled"
+
+
+class LadderStatus(StrEnum):
+    """Where a ladder's season is in its life. While `closing`, its last games are played out."""
+
+    SCHEDULED = "scheduled"
+    OPEN = "open"
+    CLOSING = "closing"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
 
 
 class TournamentStatus(StrEnum):

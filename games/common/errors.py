@@ -29,6 +29,8 @@ class Code(StrEnum):
     IDENTITY_TAKEN = "identity_taken"
     CHALLENGE_NOT_OPEN = "challenge_not_open"
     TOURNAMENT_NOT_OPEN = "tournament_not_open"
+    LADDER_NOT_OPEN = "ladder_not_open"
+    REPORT_CLOSED = "report_closed"
     TOURNAMENT_FULL = "tournament_full"
     TOO_FEW_PLAYERS = "too_few_players"
     QUOTA_REACHED = "quota_reached"

@@ -33,6 +33,8 @@ class Details(TypedDict, total=False):
     challenge: str
     tournament: str
     round: int
+    ladder: str
+    season: int
 
 
 class NewEvent(NamedTuple):
@@ -78,6 +80,12 @@ def publish_about_player(kind: EventType, player: Player) -> None:
     """Tell the app alone. Of a player who was already erased there is nothing to tell."""
     if player.external_id:
         publish(player.app_id, kind, [], Details(player_id=player.external_id))
+
+
+def publish_disqualification(player: Player, contest: Details) -> None:
+    """The app may have rewards to take back."""
+    details: Details = {**contest, "player": player.pk}
+    publish(player.app_id, EventType.PLAYER_DISQUALIFIED, [player.pk], details)
 
 
 def list_topics(events: Sequence[Event | NewEvent], app_pk: int) -> set[Topic]:

@@ -21,7 +21,7 @@ from games.events.shapes import (
 SHOWN_FIELDS = (
     "public_id", "type", "created_at", "version", "player_pks", "deadline", "details",
     "game__public_id", "game__metadata", "game__result", "game__rematch_of",
-    "game__challenge", "game__tournament", "game__round",
+    "game__challenge", "game__tournament", "game__round", "game__ladder", "game__season",
 )  # fmt: skip
 
 
@@ -46,7 +46,7 @@ def present_delivery(row: models.Delivery) -> Delivery:
         created_at=row.created_at,
         status=DeliveryStatus(row.status),
         attempts=row.attempts,
-        next_attempt_at=row.due_at,
+        next_attempt_at=row.next_attempt_at,
         last_status=row.last_status,
         last_error=row.last_error or None,
     )
@@ -105,6 +105,8 @@ def present_event(
         challenge=Id(str(challenge)) if challenge else None,
         tournament=Id(str(tournament)) if tournament else None,
         round=game.round if game else details.get("round"),
+        ladder=game.ladder if game else details.get("ladder"),
+        season=game.season if game else details.get("season"),
         message=present_words(message) if message else None,
         report=_present_report(report) if report else None,
         game=Id(str(game.public_id)) if game else None,

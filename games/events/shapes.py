@@ -186,6 +186,10 @@ class EventData(Output):
     """The tournament that the event or its game is of."""
     round: Annotated[int | None, Field(exclude_if=is_none)] = None
     """That tournament's round."""
+    ladder: Annotated[str | None, Field(exclude_if=is_none)] = None
+    """The slug of the ladder that the event or its game belongs to."""
+    season: Annotated[int | None, Field(exclude_if=is_none)] = None
+    """That ladder's season."""
 
 
 class Event(Output):

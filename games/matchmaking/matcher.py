@@ -12,7 +12,8 @@ from django.db.models.functions import Random, RowNumber
 from django.utils import timezone
 
 from games.accounts.callers import lock_players
-from games.common.enums import Actor, Starter, TicketStatus
+from games.common.enums import Actor, LadderStatus, Starter, TicketStatus
+from games.ladders.running import lock_ladder
 from games.matchmaking.grouping import form_groups
 from games.matchmaking.obstacles import Obstacles
 from games.models import App, Game, Ticket, TicketQueue
@@ -59,7 +60,7 @@ def _match(app: App) -> bool:
     pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)
     for ticket in filter(obstacles.may_play, tickets):
         clock = ticket.turn_seconds, ticket.bank_seconds or None
-        kind = ticket.seats, clock, ticket.pool, _is_rated(app, ticket)
+        kind = ticket.seats, clock, ticket.pool, ticket.ladder_id, _is_rated(app, ticket)
         pools[kind, frozenset(ticket.expansions or ())].setdefault(ticket.player_id, ticket)
     by_size = sorted(pools.values(), key=len)
     turns = deque(form_groups(list(p.values()), now, obstacles.may_meet) for p in by_size)
@@ -74,13 +75,16 @@ def _match(app: App) -> bool:
 
 def _sample(tickets: QuerySet[Ticket]) -> list[Ticket]:
     """Oldest first. If the oldest were taken, some that can't be matched would block their pool."""
-    place = Window(RowNumber(), ["seats", "turn_seconds", "pool"], Random().asc())
+    place = Window(RowNumber(), ["seats", "turn_seconds", "pool", "ladder"], Random().asc())
     chosen = tickets.annotate(place=place).filter(place__lte=MAX_FROM_A_POOL).order_by("place")
-    return sorted(chosen.select_related("player")[:MAX_IN_A_PASS], key=lambda ticket: ticket.pk)
+    return sorted(
+        chosen.select_related("player", "ladder")[:MAX_IN_A_PASS], key=lambda ticket: ticket.pk
+    )
 
 
 def _is_rated(app: App, ticket: Ticket) -> bool:
-    return ticket.turn_seconds is not None and may_be_rated(app, ticket.player)
+    is_serious = ticket.ladder.rated if ticket.ladder else ticket.turn_seconds is not None
+    return is_serious and may_be_rated(app, ticket.player)
 
 
 @transaction.atomic
@@ -89,6 +93,11 @@ def _seat(app: App, groups: Sequence[Group]) -> int:
     waiting = Ticket.objects.filter(
         pk__in=[ticket.pk for group in groups for ticket in group], status=TicketStatus.WAITING
     )
+    if ladder_pk := groups[0][0].ladder_id:
+        # The lock keeps a game from starting after its season has been found to have none left.
+        with lock_ladder(ladder_pk) as ladder:
+            if ladder.status_now is not LadderStatus.OPEN:
+                waiting.update(status=TicketStatus.CANCELLED)
     locked = waiting.select_for_update(no_key=True).order_by("pk")
     ready = set(locked.values_list("player", flat=True))
     players = lock_players(*(ticket.player for group in groups for ticket in group))
@@ -116,8 +125,11 @@ def _plan_table(app: App, group: Group) -> NewTable:
         turn_seconds=first.turn_seconds,
         rated=_is_rated(app, first) and not bots and not is_arranged,
     )
+    game = Game(app=app, matched=True, bank_seconds=first.bank_seconds, **dict(options))
+    if first.ladder:
+        game.ladder, game.season = first.ladder.slug, first.ladder.season
     return NewTable(
-        Game(app=app, matched=True, bank_seconds=first.bank_seconds, **dict(options)),
+        game,
         [*(Sitter(ticket.player) for ticket in group), *bots],
         SetupInput(expansions=first.expansions),
     )

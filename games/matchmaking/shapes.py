@@ -9,7 +9,7 @@ from engine.bots import BotLevel
 from engine.names import Expansion
 from engine.setup import MAX_SEATS, MIN_SEATS
 from games.common.enums import TicketStatus
-from games.common.fields import DAY, BankSeconds, BotName, Expansions, TurnSeconds
+from games.common.fields import DAY, BankSeconds, BotName, Expansions, Slug, TurnSeconds
 from games.common.shapes import Id, Input, Output, is_none
 from games.tables.shapes import check_bank
 
@@ -35,6 +35,16 @@ class TicketInput(Input):
     """Any name, to be matched only with tickets that give the same. With a token, it is unrated."""
     expansions: Expansions | None = None
     """Expansions to play with, of those that the app has opted in to."""
+    ladder: Slug | None = None
+    """A ladder to enter. The ladder then decides the seats, the clock and the expansions."""
+
+    @model_validator(mode="after")
+    def _check_ladder(self) -> Self:
+        # GraphQL fills in the default number of seats, so that can't count as given.
+        terms = self.turn_seconds, self.bank_seconds, self.pool, self.expansions
+        if self.ladder and (any(terms) or self.seats != MIN_SEATS):
+            raise ValueError("A ladder decides the seats, the clock, the pool and the expansions.")
+        return self
 
     @model_validator(mode="after")
     def _check_bank(self) -> Self:
@@ -67,6 +77,8 @@ class Ticket(Output):
     """The pool that it is matched in."""
     expansions: Annotated[list[Expansion] | None, Field(exclude_if=is_none)] = None
     """The game's expansions, if it has any."""
+    ladder: str | None
+    """The slug of the ladder that it is matched in."""
     held_until: datetime | None
     """It is not matched before this, since its player walked out of a matched game."""
     game: Id | None

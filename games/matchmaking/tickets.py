@@ -10,15 +10,19 @@ from engine.bots import BotLevel
 from games.accounts import access
 from games.accounts.callers import Caller
 from games.accounts.ownership import require_owned
-from games.common.enums import TicketStatus
+from games.common.enums import LadderStatus, TicketStatus
+from games.common.errors import Code, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
+from games.ladders.organising import TERMS
+from games.ladders.running import refuse_status
 from games.matchmaking import shapes
 from games.matchmaking.matcher import match_tickets
 from games.matchmaking.obstacles import is_fast
-from games.models import Standing, Ticket, Token
-from games.models.standings import FIRST_MU
+from games.models import Ladder, Standing, Ticket, Token
 from games.play import idempotency
+from games.ratings import seasons
+from games.ratings.earning import require_ratable
 from games.rulebook.checks import require_opt_in
 from games.tables import quotas
 
@@ -31,24 +35,36 @@ BOTS_GRACE_SECONDS = 10
 def create_ticket(caller: Caller, request: shapes.TicketInput) -> shapes.Ticket:
     player = caller.me
 
-    require_opt_in(caller.app, request.expansions, "/expansions")
-
-    require_owned(caller.app, request.expansions, host=player)
-
     def create() -> Ticket:
+        ticket = Ticket(app=caller.app, player=player, **request.model_dump(exclude={"ladder"}))
+        if request.ladder:
+            _enter_ladder(ticket, seasons.find_ladder(caller.app, request.ladder))
+        else:
+            ticket.skill = (Standing.objects.filter(player=player).first() or Standing()).mu
+        require_opt_in(caller.app, ticket.expansions, "/expansions")
+        require_owned(caller.app, ticket.expansions, host=player)
         quotas.check_room(caller.app, [player])
         quotas.count_game(caller)
-        skill = Standing.objects.filter(player=player).values_list("mu", flat=True).first()
+        ticket.expires_at = timezone.now() + _find_lifetime(ticket)
+        ticket.chose_own_pool = bool(request.pool) and isinstance(caller.credential, Token)
+        ticket.save()
         match_tickets.delay_on_commit(caller.app.pk)
-        return player.tickets.create(
-            app=caller.app,
-            skill=FIRST_MU if skill is None else skill,
-            expires_at=timezone.now() + _find_lifetime(request),
-            chose_own_pool=bool(request.pool) and isinstance(caller.credential, Token),
-            **dict(request),
-        )
+        return ticket
 
     return present_ticket(idempotency.run_once(caller, Ticket, create, "create_ticket", request))
+
+
+def _enter_ladder(ticket: Ticket, ladder: Ladder) -> None:
+    if ladder.status_now is not LadderStatus.OPEN:
+        raise refuse_status(ladder, "be entered")
+    if ladder.rated:
+        require_ratable(ticket.app, ticket.player)
+    standing = seasons.find_standing(ladder, ticket.player)
+    if standing.disqualified:
+        raise Problem(Code.FORBIDDEN, "You have been disqualified from this season.")
+    ticket.ladder, ticket.skill = ladder, standing.mu
+    for name in TERMS:
+        setattr(ticket, name, getattr(ladder, name))
 
 
 def cancel_ticket(caller: Caller, ticket_id: str) -> shapes.Ticket:
@@ -67,7 +83,9 @@ def list_tickets(caller: Caller, query: PageQuery) -> Slice[shapes.Ticket]:
 
 
 def _select(caller: Caller) -> QuerySet[Ticket]:
-    tickets = Ticket.objects.filter(app=caller.app).select_related("game", "player__standing")
+    tickets = Ticket.objects.filter(app=caller.app).select_related(
+        "game", "ladder", "player__standing"
+    )
     return tickets if caller.is_app else tickets.filter(player=caller.player)
 
 
@@ -84,15 +102,16 @@ def present_ticket(row: Ticket) -> shapes.Ticket:
         bot=BotLevel(row.bot),
         pool=row.pool,
         expansions=row.expansions or None,
+        ladder=row.ladder.slug if row.ladder else None,
         held_until=row.held_until,
         game=Id(str(row.game.public_id)) if row.game else None,
     )
 
 
-def _find_lifetime(request: shapes.TicketInput) -> timedelta:
+def _find_lifetime(ticket: Ticket) -> timedelta:
     seconds = settings.KINGDOM_TICKET_SECONDS
-    if is_fast(request.turn_seconds):
+    if is_fast(ticket.turn_seconds):
         seconds = min(seconds, FAST_TICKET_SECONDS)
-    if request.bots_after_seconds is not None and request.bots_after_seconds <= seconds:
-        seconds = max(seconds, request.bots_after_seconds + BOTS_GRACE_SECONDS)
+    if ticket.bots_after_seconds is not None and ticket.bots_after_seconds <= seconds:
+        seconds = max(seconds, ticket.bots_after_seconds + BOTS_GRACE_SECONDS)
     return timedelta(seconds=seconds)

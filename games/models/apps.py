@@ -1,9 +1,7 @@
 from cryptography.hazmat.primitives.asymmetric import ec
-from django.core.exceptions import ValidationError
 from django.db import models
 
-from games.common.enums import Chat, ExpansionAccess
-from games.common.origins import read_origin
+from games.common.enums import Chat, ExpansionAccess, KeyScope
 from games.models.choices import list_choices
 from games.models.credentials import Credential
 
@@ -72,12 +70,6 @@ class Origin(models.Model):
     def __str__(self) -> str:
         return self.origin
 
-    def clean(self) -> None:
-        try:
-            self.origin = read_origin(self.origin)
-        except ValueError as error:
-            raise ValidationError({"origin": str(error)}) from None
-
 
 class IdentityProvider(models.Model):
     """An OpenID Connect issuer whose ID tokens, made out to this audience, sign players in."""
@@ -91,7 +83,7 @@ class IdentityProvider(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return self.issuer
+        return f"{self.issuer} for {self.audience}"
 
 
 class Usage(models.Model):
@@ -115,9 +107,16 @@ class ApiKey(Credential):
     app = models.ForeignKey(App, models.CASCADE, related_name="keys")
     last_four = models.CharField(max_length=4, editable=False)
     revoked_at = models.DateTimeField(null=True, blank=True)
+    name = models.TextField(blank=True, default="", db_default="")
+    limited_to = models.JSONField(null=True, help_text="Its scopes, or null for all of them.")
+    last_used_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name = "app key"
 
     def __str__(self) -> str:
         return f"{self.PREFIX}…{self.last_four}"
+
+    @property
+    def scopes(self) -> list[KeyScope]:
+        return [scope for scope in KeyScope if self.limited_to is None or scope in self.limited_to]

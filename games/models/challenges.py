@@ -16,6 +16,8 @@ from games.models.references import by_public_id
 class Challenge(Deal, DueWork):
     """One deal, which each of an app's players may play once against the same bots."""
 
+    OVER = (ChallengeStatus.CLOSED, ChallengeStatus.CANCELLED)
+
     public_id = models.UUIDField("id", default=uuid.uuid4, unique=True, editable=False)
     app = models.ForeignKey(App, models.CASCADE, related_name="challenges")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -52,6 +54,7 @@ class Attempt(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     game = models.ForeignKey(Game, related_name="+", **by_public_id())
     is_practice = models.BooleanField(default=False, help_text="It is never ranked.")
+    disqualified = models.BooleanField(default=False, db_default=False)
     lead = models.IntegerField(null=True, help_text="Gold over the best bot's.")
     gold = models.IntegerField(null=True)
 

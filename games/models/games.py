@@ -53,6 +53,8 @@ class Game(Deal, DueWork):
     challenge = models.ForeignKey("Challenge", related_name="games", **by_public_id())
     tournament = models.ForeignKey("Tournament", related_name="games", **by_public_id())
     round = models.SmallIntegerField(null=True)
+    ladder = models.CharField(max_length=64, null=True)  # noqa: DJ001
+    season = models.PositiveIntegerField(null=True)
     # Its scenario's `slug` and `stars` as they were when it began, and the stars that it `earned`.
     scenario = CompactJSONField(null=True)
     retry_of = models.UUIDField(null=True)
@@ -121,6 +123,11 @@ class Game(Deal, DueWork):
                 fields=["tournament"],
                 condition=Q(tournament__isnull=False),
                 name="games_in_tournaments",
+            ),
+            models.Index(
+                fields=["app", "ladder", "season", "status"],
+                condition=Q(ladder__isnull=False),
+                name="games_in_ladders",
             ),
         ]
 

@@ -6,6 +6,7 @@ from django.db.models import Q
 from games.common.enums import ReportReason, ReportStatus
 from games.models.apps import App
 from games.models.choices import list_choices
+from games.models.due_work import DueWork
 from games.models.players import Player
 
 
@@ -67,3 +68,13 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return str(self.public_id)
+
+
+class Voiding(DueWork):
+    """An order to void the rated games that a player had finished when it was given."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    ordered_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"voiding {self.pk}"

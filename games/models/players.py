@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from games.common.enums import Scope
@@ -20,7 +21,11 @@ class Player(models.Model):
     name = models.TextField()
     birth_date = models.DateField(null=True)
     banned_at = models.DateTimeField(null=True)
+    banned_until = models.DateTimeField(null=True)
+    ban_reason = models.TextField(blank=True, default="", db_default="")
     muted_at = models.DateTimeField(null=True)
+    muted_until = models.DateTimeField(null=True)
+    mute_reason = models.TextField(blank=True, default="", db_default="")
     is_guest = models.BooleanField(default=False)
     avatar = models.CharField(max_length=32, blank=True, default="", db_default="")
     country = models.CharField(max_length=2, blank=True, default="", db_default="")
@@ -32,7 +37,15 @@ class Player(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["external_id"], name="players_by_id")]
+        indexes = [
+            models.Index(fields=["external_id"], name="players_by_id"),
+            models.Index(
+                fields=["banned_until"], condition=Q(banned_until__isnull=False), name="bans_due"
+            ),
+            models.Index(
+                fields=["muted_until"], condition=Q(muted_until__isnull=False), name="mutes_due"
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["app", "external_id"], name="one_player_per_id"),
             models.UniqueConstraint(fields=["app", "friend_code"], name="one_player_per_code"),

@@ -10,6 +10,7 @@ from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.due_work import DueWork
 from games.models.games import Game
+from games.models.ladders import Ladder
 from games.models.players import Player
 
 
@@ -40,6 +41,9 @@ class Ticket(models.Model):
         default=False, help_text="The player's own token named the pool, so the game is not rated."
     )
     expansions = models.JSONField(null=True)
+    ladder = models.ForeignKey(
+        Ladder, models.CASCADE, null=True, related_name="tickets", db_index=False
+    )
     skill = models.FloatField(help_text="The player's mu when the ticket was made.")
     status = models.CharField(
         max_length=10, choices=list_choices(TicketStatus), default=TicketStatus.WAITING.value
@@ -49,6 +53,9 @@ class Ticket(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["app"], condition=Q(status="waiting"), name="tickets_waiting"),
+            models.Index(
+                fields=["ladder"], condition=Q(status="waiting"), name="tickets_in_ladders"
+            ),
             models.Index(fields=["game"], name="tickets_by_game"),
         ]
 

@@ -51,6 +51,7 @@ class Entrant(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="entries", db_index=False)
     created_at = models.DateTimeField(auto_now_add=True)
     withdrawn_at = models.DateTimeField(null=True)
+    disqualified = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player", "tournament"], name="one_entry")]

@@ -74,6 +74,11 @@ class Delivery(models.Model):
     def __str__(self) -> str:
         return f"{self.type} {self.public_id}"
 
+    @property
+    def next_attempt_at(self) -> datetime | None:
+        """Its endpoint may have asked for a pause that ends after this delivery is due."""
+        return self.due_at and max(self.due_at, self.webhook.due_at or self.due_at)
+
     @classmethod
     def prepare(cls, webhook: Webhook, now: datetime, **event: Any) -> Self:
         """A disabled endpoint still gets its rows, so that what it missed can be redelivered."""

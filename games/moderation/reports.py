@@ -1,7 +1,5 @@
 """Reporting a player, and closing the report."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
@@ -15,7 +13,7 @@ from games.chat.messages import select_heard
 from games.common.enums import EventType, ReportReason, ReportStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota, check_rate
-from games.common.paging import PageQuery, Slice, slice_by_pk
+from games.common.paging import Slice, slice_by_pk
 from games.common.shapes import Id
 from games.events import outbox
 from games.models import Game, Message, Player, Report
@@ -61,19 +59,11 @@ def create_report(caller: Caller, request: shapes.ReportInput) -> shapes.Report:
     return present_report(made, with_status=False)
 
 
-def list_reports(caller: Caller, query: PageQuery) -> Slice[shapes.Report]:
+def list_reports(caller: Caller, query: shapes.ReportsQuery) -> Slice[shapes.Report]:
     rows = Report.objects.filter(app=caller.app).select_related("reporter", "player")
+    if query.status:
+        rows = rows.filter(status=query.status)
     return slice_by_pk(rows, query).map(lambda row: present_report(row, with_status=True))
-
-
-@contextmanager
-def settle(report: Report, outcome: ReportStatus) -> Iterator[None]:
-    """Close an open report once the block has dealt with its player, who is locked before it."""
-    row = Report.objects.filter(pk=report.pk)
-    if not row.filter(status=ReportStatus.OPEN).exists():
-        raise Problem(Code.FORBIDDEN, "This report is closed already.")
-    yield
-    close(row, outcome)
 
 
 def close(reports: QuerySet[Report], outcome: ReportStatus) -> None:

@@ -1,14 +1,21 @@
-"""What an operator does to a player, short of a ban."""
+"""Renaming and muting a player, acting on a report, and ending a sanction when its time is up."""
 
+from celery import shared_task
 from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from games.accounts.callers import lock_player
+from games.accounts import access
+from games.accounts.callers import Caller, lock_player
+from games.accounts.identities import DEFAULT_NAME
 from games.accounts.shapes import PlayerInput
-from games.common.enums import ReportReason, ReportStatus
+from games.common.enums import Actor, ReportReason, ReportStatus
 from games.common.errors import Code, Problem
-from games.models import Player
-from games.moderation import reports
+from games.models import Player, Report
+from games.moderation import bans, reports, shapes
+from games.moderation.shapes import SanctionInput, Verdict
+from games.runtime.tasks import Task
 
 
 @transaction.atomic
@@ -23,8 +30,56 @@ def rename(player: Player, name: str) -> None:
 
 
 @transaction.atomic
-def set_muted(player: Player, *, muted: bool) -> None:
+def mute(player: Player, terms: SanctionInput) -> None:
     """An erased player can be muted too, which takes effect if they come back."""
-    player = lock_player(player)
-    player.muted_at = (player.muted_at or timezone.now()) if muted else None
-    player.save(update_fields=["muted_at"])
+    Player.objects.filter(pk=player.pk).update(
+        muted_at=Coalesce("muted_at", timezone.now()),
+        muted_until=terms.until,
+        mute_reason=terms.reason or "",
+    )
+
+
+def unmute(player: Player) -> None:
+    Player.objects.filter(pk=player.pk).update(muted_at=None, muted_until=None, mute_reason="")
+
+
+def change_report(caller: Caller, report_id: str, verdict: Verdict) -> shapes.Report:
+    report = access.find_own(caller, Report.objects.all(), report_id)
+    decide(report, verdict, Actor.APP)
+    return reports.present_report(Report.objects.get(pk=report.pk), with_status=True)
+
+
+@transaction.atomic
+def decide(report: Report, verdict: Verdict, by: Actor) -> None:
+    """Do what the report's new status says. Giving it the status that it has changes nothing."""
+    row = Report.objects.filter(pk=report.pk)
+    if (status := row.get().status) == verdict.status:
+        return
+    if verdict.status is ReportStatus.OPEN:
+        row.update(status=ReportStatus.OPEN, closed_at=None)
+        return
+    if status != ReportStatus.OPEN:
+        detail = f"This report is closed already, as {status}."
+        raise Problem(Code.REPORT_CLOSED, detail)
+    if verdict.status is ReportStatus.RENAMED:
+        rename(report.player, verdict.name or DEFAULT_NAME)
+    elif verdict.status is ReportStatus.MUTED:
+        mute(report.player, verdict)
+    elif verdict.status is ReportStatus.BANNED:
+        bans.ban(report.player, verdict, by)
+    reports.close(row, verdict.status)
+
+
+def select_expired() -> QuerySet[Player]:
+    now = timezone.now()
+    return Player.objects.filter(Q(banned_until__lte=now) | Q(muted_until__lte=now))
+
+
+@shared_task(base=Task)
+@transaction.atomic
+def lift_expired(player_pk: int) -> None:
+    player, now = lock_player(Player(pk=player_pk)), timezone.now()
+    if player.muted_until and player.muted_until <= now:
+        unmute(player)
+    if player.banned_until and player.banned_until <= now:
+        bans.unban(player)

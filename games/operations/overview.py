@@ -13,6 +13,7 @@ from games.models import (
     DailyChallenge,
     Delivery,
     Game,
+    Ladder,
     LogEntry,
     Outage,
     Report,
@@ -54,7 +55,7 @@ def take_overview() -> Overview:
         stuck_games=select_stuck(Game.objects.all()).count(),
         stuck_contests=sum(
             kind.objects.filter(due_at__isnull=False, failures__gte=FAILURES_UNTIL_STUCK).count()
-            for kind in (Challenge, DailyChallenge, Tournament)
+            for kind in (Challenge, DailyChallenge, Ladder, Tournament)
         ),
         damaged_games=select_damaged(Game.objects.all()).count(),
         overdue_deliveries=overdue[:_MOST_DELIVERIES].count(),

@@ -1,4 +1,4 @@
-"""Finding what a support ticket quotes: a player, a game, an app, a key or an invite code."""
+"""Finding whatever a support ticket quotes: a name, an id, a key or an invite code."""
 
 import re
 from typing import Any
@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from games.common.codes import tidy_code
-from games.models import ApiKey, App, Game, Player
+from games.models import ApiKey, App, Challenge, Delivery, Game, Ladder, Player, Report, Tournament
 
 SHORT_ID = 8
 MAX_FOUND = 20
@@ -24,6 +24,13 @@ def search(term: str) -> list[QuerySet[Any]]:
     found: list[QuerySet[Any]] = [
         players.select_related("app"),
         Game.objects.filter(games).select_related("app"),
+        *(
+            kind.objects.filter(match_id("public_id", term) | Q(name__icontains=term))
+            for kind in (Challenge, Tournament)
+        ),
+        Ladder.objects.filter(Q(slug=term.lower()) | Q(name__icontains=term)),
+        Report.objects.filter(match_id("public_id", term)),
+        Delivery.objects.filter(match_id("public_id", term)),
         App.objects.filter(Q(slug=term.lower()) | Q(name__icontains=term)),
         ApiKey.objects.filter(match_key(term)).select_related("app"),
     ]

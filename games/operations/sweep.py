@@ -14,6 +14,7 @@ from games.common.enums import TicketStatus
 from games.events.bulk_changes import continue_bulk_change
 from games.events.deliveries import deliver
 from games.events.sequencing import sequence_all
+from games.ladders.running import run_ladder
 from games.matchmaking.matcher import match_tickets
 from games.models import (
     Advice,
@@ -22,11 +23,15 @@ from games.models import (
     DailyChallenge,
     Delivery,
     Game,
+    Ladder,
     Ticket,
+    Voiding,
     Webhook,
     Work,
 )
 from games.models.tournaments import Ranking
+from games.moderation.sanctions import lift_expired, select_expired
+from games.moderation.voiding import continue_voiding
 from games.play.bots import play_bot_turn, run_searches
 from games.push.queueing import queue_notifications, select_behind
 from games.push.sending import select_waiting, send_notifications
@@ -63,6 +68,9 @@ def sweep() -> None:
     _send(run_challenge, select_due(Challenge.objects.all()).values_list("pk"))
     _send(rounds.run_tournament, select_due(rounds.select_with_work()).values_list("pk"))
     _send(update_ranking, select_due(Ranking.objects.all()).values_list("pk"))
+    _send(run_ladder, select_due(Ladder.objects.all()).values_list("pk"))
+    _send(lift_expired, select_expired().values_list("pk"))
+    _send(continue_voiding, select_due(Voiding.objects.all()).values_list("pk"))
     sequence_all()
     _send(queue_notifications, select_due(select_behind()).values_list("pk"))
     _send(send_notifications, [() for _ in select_due(select_waiting())[:1]])

@@ -87,6 +87,8 @@ def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any
         "challenge": row.challenge_id and str(row.challenge_id),
         "tournament": row.tournament_id and str(row.tournament_id),
         "round": row.round,
+        "ladder": row.ladder,
+        "season": row.season,
         "scenario": row.scenario and row.scenario["slug"],
         "stars": row.scenario and row.scenario.get("earned") if status is Status.FINISHED else None,
         "retry_of": row.retry_of and str(row.retry_of),

@@ -97,6 +97,8 @@ def _filter(caller: Caller, query: shapes.GamesQuery) -> QuerySet[Game]:
         if caller.player and (avoided := Block.list_avoided(caller.player)):
             theirs = Seat.objects.filter(player__in=avoided, status=SeatStatus.SEATED)
             games = games.exclude(Exists(theirs.filter(game=OuterRef("pk"))))
+    if query.live:
+        games = games.filter(status=Status.ACTIVE, visibility=Visibility.PUBLIC)
     if query.player:
         games = games.filter(pk__in=select_seats(query.player).values("game"))
     if query.awaiting:
@@ -108,6 +110,6 @@ def _filter(caller: Caller, query: shapes.GamesQuery) -> QuerySet[Game]:
     if query.tournament:
         games = games.filter(tournament__public_id=read_id(query.tournament, "tournament"))
     scopes = (query.open, query.player, query.awaiting, query.invited, query.tournament)
-    if caller.player and not any(scopes):
+    if caller.player and not (query.live or any(scopes)):
         games = games.filter(seats__player=caller.player)
     return games

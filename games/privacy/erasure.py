@@ -8,9 +8,10 @@ from games.accounts.callers import Caller
 from games.accounts.shapes import PlayerPath
 from games.accounts.tokens import revoke_all
 from games.common.batches import BATCH
-from games.common.enums import Actor, ChallengeStatus, EventType
+from games.common.enums import Actor, EventType
 from games.events import outbox
 from games.models import (
+    Challenge,
     Delivery,
     Friendship,
     InvitationNote,
@@ -28,6 +29,7 @@ from games.tables.retention import delete_games
 _PERSONAL = (
     *("external_id", "name", "birth_date", "avatar", "country", "expansions"),
     *("restricted_by_app", "friends_only", "friend_code", "vacation_until"),
+    *("ban_reason", "mute_reason"),
 )
 
 
@@ -55,7 +57,7 @@ def erase(player: Player, by: Actor) -> None:
         player.identities.all(),
         player.messages.all(),
         player.rating_changes.all(),
-        player.attempts.filter(challenge__status=ChallengeStatus.CLOSED),
+        player.attempts.filter(challenge__status__in=Challenge.OVER),
         player.blocks.all(),
         player.bests.all(),
         player.data.all(),

@@ -19,7 +19,17 @@ from games.events.presenting import SHOWN_FIELDS, find_named, present_delivery, 
 from games.events.sequencing import sequence
 from games.friends.friendships import present_friend, select_shown
 from games.matchmaking.tickets import present_ticket
-from games.models import Delivery, Entrant, Event, InvitationNote, Player, Recipient, Seat, Standing
+from games.models import (
+    Delivery,
+    Entrant,
+    Event,
+    InvitationNote,
+    LadderStanding,
+    Player,
+    Recipient,
+    Seat,
+    Standing,
+)
 from games.moderation.blocking import present_block, select_blocks
 from games.moderation.reports import present_report
 from games.privacy import shapes
@@ -83,11 +93,12 @@ def _list_all(player: Player, *, for_app: bool) -> dict[str, Batches]:
         ),
         "scenarios": _show(player.bests.all(), _copy_to(shapes.HeldBest)),
         "tournaments": _show(player.entries.select_related("tournament"), _present_entry),
+        "ladders": _show(player.ladder_standings.select_related("ladder"), _present_season),
         "tokens": _show(player.tokens.all(), _copy_to(shapes.HeldToken)),
         "refresh_tokens": _show(player.refresh_tokens.all(), _copy_to(shapes.HeldRefreshToken)),
         "identities": _show(player.identities.all(), present_identity),
         "seats": _show(player.seats.select_related("game"), _present_seat, by="game_id"),
-        "tickets": _show(player.tickets.select_related("game"), present_ticket),
+        "tickets": _show(player.tickets.select_related("game", "ladder"), present_ticket),
         "invitations": _show(notes.select_related("sender", "receiver"), _present_invitation),
         "friends": _show(select_shown(player), partial(present_friend, player)),
         "devices": _show(player.devices.all(), present_device),
@@ -129,6 +140,17 @@ def _present_entry(entry: Entrant) -> shapes.HeldEntry:
         tournament=Id(str(entry.tournament.public_id)),
         created_at=entry.created_at,
         withdrawn_at=entry.withdrawn_at,
+        disqualified=entry.disqualified,
+    )
+
+
+def _present_season(row: LadderStanding) -> shapes.HeldSeason:
+    return shapes.HeldSeason(
+        ladder=row.ladder.slug,
+        season=row.ladder.season,
+        rating=row.rating,
+        games=row.rated_games,
+        disqualified=row.disqualified,
     )
 
 
@@ -144,7 +166,8 @@ def _present_invitation(note: InvitationNote) -> shapes.HeldInvitation:
 def _list_deliveries(player: Player) -> Batches:
     for seats in read_in_batches(player.seats.all(), "game_id", SEATS_AT_ONCE):
         rows = Delivery.objects.filter(game__in=[seat.game_id for seat in seats])
-        rows = rows.select_related("game").defer("game__setup", "game__result").order_by("pk")
+        rows = rows.select_related("game", "webhook").defer("game__setup", "game__result")
+        rows = rows.order_by("pk")
         yield (present_delivery(row) for row in rows if player.pk in row.player_pks)
 
 

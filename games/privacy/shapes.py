@@ -53,6 +53,17 @@ class HeldEntry(Output):
     tournament: Id
     created_at: datetime
     withdrawn_at: datetime | None
+    disqualified: bool
+
+
+class HeldSeason(Output):
+    """The player's rating in one season of a ladder."""
+
+    ladder: str
+    season: int
+    rating: int | None
+    games: int
+    disqualified: bool
 
 
 class HeldBest(Output):
@@ -90,6 +101,7 @@ class PlayerExport(PlayerFacts):
     attempts: list[Attempt]
     scenarios: list[HeldBest]
     tournaments: list[HeldEntry]
+    ladders: list[HeldSeason]
     tokens: list[HeldToken]
     refresh_tokens: list[HeldRefreshToken]
     identities: list[Identity]

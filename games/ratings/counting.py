@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from engine.scoring import Score
 from engine.state import Table
 from games.accounts.callers import lock_players
-from games.models import Game, RatingChange, Seat, Standing
+from games.common.enums import LadderStatus
+from games.models import Game, LadderStanding, Rated, RatingChange, Seat, Standing
 from games.models.standings import ALL_GAMES
-from games.ratings import earning, ranks
+from games.ratings import earning, ranks, seasons
 from games.ratings.skills import Skill, update_skills
 
 
@@ -29,18 +30,42 @@ def count_game(game: Game, seats: Sequence[Seat], table: Table, scores: Sequence
         game.not_counted = earning.find_objection(conduct, players) if game.rated else None
         if game.rated and not game.not_counted:
             gone = {*table.leavers, *conduct.absentees}
+            in_ladder = _find_ladder_standings(game, standings)
+            ladder_changes = _rate(in_ladder, scores, gone) if in_ladder else {}
             for number, change in _rate(standings, scores, gone).items():
                 seats[number].rating_change = change
                 seats[number].save(update_fields=["rating_change"])
-                _note_change(game, standings[number], change, conduct)
-            ranks.relist(list(standings.values()))
+                # An erased player keeps no history, though their last game is scored afterwards.
+                if standings[number].player.external_id is not None:
+                    RatingChange.objects.create(
+                        player=standings[number].player,
+                        game_uuid=game.public_id,
+                        self_entered=conduct.is_self_entered,
+                        rating=standings[number].rating or 0,
+                        change=change,
+                        ladder=in_ladder[number].ladder if in_ladder else None,
+                        ladder_change=ladder_changes.get(number),
+                    )
+            ranks.relist([*standings.values(), *in_ladder.values()])
+            for ladder_standing in in_ladder.values():
+                ladder_standing.save()
     for number, standing in standings.items():
         _add_to_tallies(standing, scores[number])
         standing.save()
 
 
+def _find_ladder_standings(
+    game: Game, standings: Mapping[int, Standing]
+) -> dict[int, LadderStanding]:
+    """By seat. There are none for a game outside a ladder, or in a season that was cancelled."""
+    ladder = seasons.find_ladder(game.app, game.ladder, game.season) if game.ladder else None
+    if ladder is None or ladder.status == LadderStatus.CANCELLED:
+        return {}
+    return {seat: seasons.find_standing(ladder, own.player) for seat, own in standings.items()}
+
+
 def _rate(
-    standings: Mapping[int, Standing], scores: Sequence[Score], gone: Collection[int]
+    standings: Mapping[int, Rated], scores: Sequence[Score], gone: Collection[int]
 ) -> dict[int, int]:
     """Update the standings, which are by seat, and give each seat's change."""
     old = [Skill(standing.mu, standing.sigma) for standing in standings.values()]
@@ -54,18 +79,6 @@ def _rate(
         standing.rated_games += 1
         changes[number] = after.rating - before.rating
     return changes
-
-
-def _note_change(game: Game, standing: Standing, change: int, conduct: earning.Conduct) -> None:
-    # An erased player keeps no history, though their last game is scored after the erasure.
-    if standing.player.external_id is not None:
-        RatingChange.objects.create(
-            player=standing.player,
-            game_uuid=game.public_id,
-            self_entered=conduct.is_self_entered,
-            rating=standing.rating or 0,
-            change=change,
-        )
 
 
 def _add_to_tallies(standing: Standing, score: Score) -> None:

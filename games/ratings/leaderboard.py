@@ -1,5 +1,7 @@
 """The leaderboard."""
 
+from typing import Any
+
 from django.db.models import Q, QuerySet
 
 from games.accounts.access import require_player
@@ -8,13 +10,19 @@ from games.accounts.players import present_player
 from games.common.paging import Slice, read_cursor, write_cursor
 from games.models import Friendship, Standing
 from games.ratings import ranks
+from games.ratings.seasons import find_ladder
 from games.ratings.shapes import LeaderboardEntry, LeaderboardQuery
 from games.ratings.standings import list_rating_facts
 
 
 def list_leaders(caller: Caller, query: LeaderboardQuery) -> Slice[LeaderboardEntry]:
     """A page of the board, best first. A rank is the place among all, whatever the filters."""
-    board = Standing.objects.filter(ranks.IS_ACTIVE, app=caller.app, rating__isnull=False)
+    ladder = find_ladder(caller.app, query.ladder, query.season) if query.ladder else None
+    board: QuerySet[Any] = (
+        ladder.standings.filter(listed_rating__isnull=False)
+        if ladder
+        else Standing.objects.filter(ranks.IS_ACTIVE, app=caller.app, rating__isnull=False)
+    )
     if query.players:
         board = board.filter(player__app=caller.app, player__external_id__in=query.players)
     if query.friends:
@@ -23,7 +31,7 @@ def list_leaders(caller: Caller, query: LeaderboardQuery) -> Slice[LeaderboardEn
         board = board.filter(rated_games__gte=query.min_games)
     found = _read_page(caller, board.select_related("player").order_by("-rating", "pk"), query)
     page = found[: query.limit]
-    rank_of = ranks.find_ranks(caller.app.pk, {row.rating or 0 for row in page})
+    rank_of = ranks.find_ranks(caller.app, ladder, {row.rating or 0 for row in page})
     entries = [
         LeaderboardEntry(
             rank=rank_of[row.rating or 0],
@@ -36,9 +44,7 @@ def list_leaders(caller: Caller, query: LeaderboardQuery) -> Slice[LeaderboardEn
     return Slice(entries, cursors, len(found) > len(page), board.all)
 
 
-def _read_page(
-    caller: Caller, board: QuerySet[Standing], query: LeaderboardQuery
-) -> list[Standing]:
+def _read_page(caller: Caller, board: QuerySet[Any], query: LeaderboardQuery) -> list[ranks.Listed]:
     """With one row more than was asked for, if there is one."""
     if query.cursor is not None:
         rating, pk = read_cursor(query.cursor, "leader", 2**31, 2**63)
@@ -56,6 +62,6 @@ def _read_page(
     return [*reversed(above[:shown_above]), own, *below]
 
 
-def _select_below(board: QuerySet[Standing], rating: int, pk: int) -> QuerySet[Standing]:
+def _select_below(board: QuerySet[Any], rating: int, pk: int) -> QuerySet[Any]:
     # The plain bound is what lets the database start its scan here.
     return board.filter(Q(rating__lt=rating) | Q(pk__gt=pk), rating__lte=rating)

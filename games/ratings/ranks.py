@@ -2,48 +2,60 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, F, Func, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Coalesce
 
 from games.accounts.callers import lock_player
-from games.models import Player, RatingCount, Standing
+from games.common.enums import LadderStatus
+from games.models import App, Ladder, LadderStanding, Player, RatingCount, Standing
 
 IS_ACTIVE = Q(player__external_id__isnull=False, player__banned_at=None)
+Listed = Standing | LadderStanding
 
 
-def relist(standings: Sequence[Standing]) -> None:
+def relist(standings: Sequence[Listed]) -> None:
     """Count these standings of locked players under their ratings. The caller saves them."""
-    changes: Counter[tuple[int, int]] = Counter()
+    changes: Counter[tuple[int, int, int]] = Counter()
     for standing in standings:
-        wanted = standing.rating if standing.player.is_active else None
+        ladder_pk, is_listed = 0, standing.player.is_active
+        if isinstance(standing, LadderStanding):
+            ladder_pk, is_listed = standing.ladder_id, is_listed and not standing.disqualified
+        wanted = standing.rating if is_listed else None
         for rating, step in ((standing.listed_rating, -1), (wanted, 1)):
             if rating is not None:
-                changes[standing.app_id, rating] += step
+                changes[standing.player.app_id, ladder_pk, rating] += step
         standing.listed_rating = wanted
     # In order, since each count stays locked until the commit.
-    for (app_pk, rating), step in sorted(changes.items()):
-        count = RatingCount.objects.filter(app=app_pk, rating=rating)
-        while step and not count.update(players=F("players") + step):
-            RatingCount.objects.get_or_create(app_id=app_pk, rating=rating)
+    for (app_pk, ladder_pk, rating), step in sorted(changes.items()):
+        key: dict[str, Any] = {"app_id": app_pk, "ladder_id": ladder_pk or None, "rating": rating}
+        while step and not RatingCount.objects.filter(**key).update(players=F("players") + step):
+            RatingCount.objects.get_or_create(**key)
 
 
 @transaction.atomic
 def relist_player(player: Player) -> None:
     """After a ban, its lifting or an erasure."""
     locked = lock_player(player)
-    if standing := Standing.objects.filter(player=locked).first():
+    standings: list[Listed] = [*Standing.objects.filter(player=locked), *select_unfrozen(locked)]
+    for standing in standings:
         standing.player = locked
-        relist([standing])
+    relist(standings)
+    for standing in standings:
         standing.save(update_fields=["listed_rating"])
 
 
-def find_ranks(app_pk: int, ratings: Collection[int]) -> dict[int, int]:
-    """The rank of each of these ratings."""
+def select_unfrozen(player: Player) -> QuerySet[LadderStanding]:
+    return player.ladder_standings.exclude(ladder__status=LadderStatus.FINISHED)
+
+
+def find_ranks(app: App, ladder: Ladder | None, ratings: Collection[int]) -> dict[int, int]:
+    """The rank of each of these ratings, in the ladder or else in the whole app."""
     if not ratings:
         return {}
-    counts = RatingCount.objects.filter(app=app_pk)
+    counts = RatingCount.objects.filter(app=app, ladder=ladder)
     above = counts.filter(rating__gt=max(ratings)).aggregate(sum=Sum("players"))["sum"] or 0
     between = counts.filter(rating__range=(min(ratings), max(ratings)))
     players_at, ranks = dict(between.values_list("rating", "players")), {}
@@ -55,6 +67,14 @@ def find_ranks(app_pk: int, ratings: Collection[int]) -> dict[int, int]:
 
 def with_rank(standings: QuerySet[Standing]) -> QuerySet[Standing]:
     """Each with its `rank`, which is None if it is not on the leaderboard."""
-    better = RatingCount.objects.filter(app=OuterRef("app"), rating__gt=OuterRef("rating"))
+    return standings.annotate(rank=_rank(IS_ACTIVE, app=OuterRef("app"), ladder=None))
+
+
+def with_ladder_rank(standings: QuerySet[LadderStanding]) -> QuerySet[LadderStanding]:
+    return standings.annotate(rank=_rank(Q(listed_rating__isnull=False), ladder=OuterRef("ladder")))
+
+
+def _rank(is_listed: Q, **board: object) -> Case:
+    better = RatingCount.objects.filter(rating__gt=OuterRef("rating"), **board)
     above = Subquery(better.values(sum=Func("players", function="SUM")))
-    return standings.annotate(rank=Case(When(IS_ACTIVE, then=Coalesce(above, 0) + 1)))
+    return Case(When(is_listed, then=Coalesce(above, 0) + 1))

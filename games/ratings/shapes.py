@@ -1,13 +1,13 @@
 """Ratings and statistics."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from engine.names import Goal
 from games.accounts.shapes import Player
-from games.common.fields import MAX_VERSION, PlayerId
+from games.common.fields import MAX_VERSION, PlayerId, Slug
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output, is_none
 
@@ -21,6 +21,16 @@ class LeaderboardQuery(PageQuery):
     """Only the caller and their friends."""
     min_games: Annotated[int, Field(ge=0, le=MAX_VERSION)] = 0
     """Only players with at least this many rated games."""
+    ladder: Slug | None = None
+    """The ratings of this ladder, in place of the overall ones."""
+    season: Annotated[int, Field(ge=1, le=MAX_VERSION)] | None = None
+    """That ladder's season. The default is the newest."""
+
+    @model_validator(mode="after")
+    def _check_season(self) -> Self:
+        if self.season and not self.ladder:
+            raise ValueError("A `season` needs a `ladder`.")
+        return self
 
 
 class StatsQuery(Input):
@@ -63,6 +73,8 @@ class RatingChange(Output):
     """The gain or loss. A first game counts from 1000."""
     game: Id | None
     """The game; shown to the player and the app key."""
+    voided: bool
+    """Whether the game was voided. If that changed the rating, a later entry has the change."""
 
 
 class HeadToHead(Output):

@@ -7,6 +7,7 @@ from openskill.models import BradleyTerryFull
 
 # It compares every two players, so that among equals a better place never gains less.
 _MODEL = BradleyTerryFull()
+POINTS_PER_MU = 40
 
 
 class Skill(NamedTuple):
@@ -15,7 +16,7 @@ class Skill(NamedTuple):
 
     @property
     def rating(self) -> int:
-        return max(0, round(1000 + 40 * (self.mu - 3 * self.sigma)))
+        return max(0, round(1000 + POINTS_PER_MU * (self.mu - 3 * self.sigma)))
 
 
 def update_skills(skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:

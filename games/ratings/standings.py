@@ -9,7 +9,7 @@ from games.accounts.players import present_player
 from games.common.errors import Code, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
-from games.models import Player, RatingChange, Seat, Standing
+from games.models import Player, Rated, RatingChange, Seat, Standing
 from games.models.standings import ALL_GAMES
 from games.ratings import ranks, shapes
 
@@ -50,10 +50,12 @@ def list_rating_changes(
 
 def present_rating_change(row: RatingChange, *, with_game: bool) -> shapes.RatingChange:
     game = Id(str(row.game_uuid)) if with_game else None
-    return shapes.RatingChange(at=row.created_at, rating=row.rating, change=row.change, game=game)
+    return shapes.RatingChange(
+        at=row.created_at, rating=row.rating, change=row.change, game=game, voided=row.voided
+    )
 
 
-def list_rating_facts(standing: Standing) -> dict[str, Any]:
+def list_rating_facts(standing: Rated) -> dict[str, Any]:
     return {
         "rating": standing.rating,
         "mu": standing.mu,

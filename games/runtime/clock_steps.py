@@ -5,17 +5,19 @@ from datetime import datetime, timedelta
 from django.db.models import F
 from django.db.models.functions import Least
 
-from games.common.enums import ChallengeStatus, TournamentStatus
+from games.common.enums import ChallengeStatus, LadderStatus, TournamentStatus
 from games.models import (
     Advice,
     Challenge,
     Delivery,
     Device,
     Game,
+    Ladder,
     Outage,
     PushFeed,
     TicketQueue,
     Tournament,
+    Voiding,
     Webhook,
 )
 from games.runtime.outages import recheck
@@ -33,9 +35,10 @@ def recover(before: datetime, now: datetime) -> None:
     for rows in (
         *(
             kind.objects.all()
-            for kind in (Advice, Delivery, Device, PushFeed, TicketQueue, Webhook)
+            for kind in (Advice, Delivery, Device, PushFeed, TicketQueue, Voiding, Webhook)
         ),
-        Challenge.objects.filter(status=ChallengeStatus.CLOSING),
+        Challenge.objects.filter(status__in=[ChallengeStatus.CLOSING, ChallengeStatus.CANCELLED]),
+        Ladder.objects.filter(status=LadderStatus.CLOSING),
         Tournament.objects.exclude(status=TournamentStatus.WAITING),
     ):
         rows.filter(due_at__range=stranded).update(due_at=now)

@@ -1,4 +1,4 @@
-"""Joining a tournament, and leaving it."""
+"""Joining a tournament, and withdrawing from it."""
 
 from contextlib import suppress
 
@@ -10,10 +10,10 @@ from engine.names import Status
 from games.accounts import access
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.ownership import require_owned
-from games.common.enums import TournamentStatus
+from games.common.enums import Actor, TournamentStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
-from games.models import Tournament
+from games.models import Player, Tournament
 from games.models.tournaments import Ranking
 from games.play.journal import lock_game
 from games.ratings.earning import require_ratable
@@ -35,6 +35,8 @@ def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
         if not entered.filter(player=player).exists():
             if row.status != TournamentStatus.WAITING:
                 raise refuse_status(row, "be joined")
+            if row.entrants.filter(player=player, disqualified=True).exists():
+                raise Problem(Code.FORBIDDEN, "You have been disqualified from this tournament.")
             if entered.count() >= row.max_players:
                 detail = f"This tournament has all of its {row.max_players} players."
                 raise Problem(Code.TOURNAMENT_FULL, detail, max_players=row.max_players)
@@ -54,14 +56,17 @@ def leave(caller: Caller, tournament_id: str) -> shapes.Tournament:
     with lock_tournament(
         access.find_own(caller, Tournament.objects.all(), tournament_id).pk
     ) as row:
-        entry = row.entrants.filter(player=player, withdrawn_at=None)
         if row.status == TournamentStatus.WAITING:
-            entry.delete()
+            row.entrants.filter(player=player, withdrawn_at=None).delete()
         elif row.status == TournamentStatus.ACTIVE:
-            running = player.seats.filter(game__tournament=row, game__status=Status.ACTIVE)
-            for seat in running.filter(game__damaged_version=None):
-                with lock_game(seat.game_id) as journal, suppress(Refusal):
-                    resign_seat(journal, seat, caller.actor)
-            entry.update(withdrawn_at=timezone.now())
+            withdraw_entrant(row, player, caller.actor)
         note_change(Ranking.objects.filter(tournament=row))
     return get_tournament(caller, tournament_id)
+
+
+def withdraw_entrant(locked: Tournament, player: Player, by: Actor) -> None:
+    running = player.seats.filter(game__tournament=locked, game__status=Status.ACTIVE)
+    for seat in running.filter(game__damaged_version=None):
+        with lock_game(seat.game_id) as journal, suppress(Refusal):
+            resign_seat(journal, seat, by)
+    locked.entrants.filter(player=player, withdrawn_at=None).update(withdrawn_at=timezone.now())

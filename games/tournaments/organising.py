@@ -1,45 +1,53 @@
 """What an app does with its tournaments."""
 
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 
 from games.accounts import access
-from games.accounts.callers import Caller, lock_app
+from games.accounts.callers import Caller, find_player, lock_app
+from games.common.enums import Actor
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
-from games.models import Tournament
+from games.events import outbox
+from games.models import App, Player, Tournament
 from games.models.tournaments import Ranking
 from games.play import idempotency
 from games.rulebook.checks import check_setup
 from games.tournaments import shapes, status
+from games.tournaments.entering import withdraw_entrant
 from games.tournaments.reading import get_tournament
 from games.tournaments.rounds import run_tournament
+from games.tournaments.standings import note_change, store_ranking
 
 LONGEST_WAIT = timedelta(days=366)
 
 
 def create_tournament(caller: Caller, request: shapes.TournamentInput) -> shapes.Tournament:
-    check_setup(caller.app, request.setup)
-
-    def create() -> Tournament:
-        now = timezone.now()
-        if request.starts_at and not now < request.starts_at <= now + LONGEST_WAIT:
-            detail = "A tournament starts in the future, within a year; or leave this out."
-            raise Problem(Code.INVALID_REQUEST, detail, pointer="/starts_at")
-        unended = lock_app(caller.app).tournaments.filter(status__in=status.UNENDED)
-        check_quota(unended, "tournaments that have not ended", settings.KINGDOM_MAX_CONTESTS)
-        row = caller.app.tournaments.create(
-            **request.model_dump(exclude={"setup"}),
-            setup=request.setup.to_json() if request.setup else None,
-            due_at=request.starts_at,
-        )
-        Ranking.objects.create(tournament=row)
-        return row
-
+    create = partial(add_tournament, caller.app, request)
     row = idempotency.run_once(caller, Tournament, create, "create_tournament", request)
     return get_tournament(caller, str(row.public_id))
+
+
+@transaction.atomic
+def add_tournament(app: App, request: shapes.TournamentInput) -> Tournament:
+    check_setup(app, request.setup)
+    now = timezone.now()
+    if request.starts_at and not now < request.starts_at <= now + LONGEST_WAIT:
+        detail = "A tournament starts in the future, within a year; or leave this out."
+        raise Problem(Code.INVALID_REQUEST, detail, pointer="/starts_at")
+    unended = lock_app(app).tournaments.filter(status__in=status.UNENDED)
+    check_quota(unended, "tournaments that have not ended", settings.KINGDOM_MAX_CONTESTS)
+    row = app.tournaments.create(
+        **request.model_dump(exclude={"setup"}),
+        setup=request.setup.to_json() if request.setup else None,
+        due_at=request.starts_at,
+    )
+    Ranking.objects.create(tournament=row)
+    return row
 
 
 def start_tournament(caller: Caller, tournament_id: str) -> shapes.Tournament:
@@ -54,3 +62,25 @@ def cancel_tournament(caller: Caller, tournament_id: str) -> shapes.Tournament:
     status.cancel(row.pk)
     run_tournament.delay_on_commit(row.pk)
     return get_tournament(caller, tournament_id)
+
+
+def disqualify_player(caller: Caller, tournament_id: str, player_id: str) -> shapes.Tournament:
+    row = access.find_own(caller, Tournament.objects.all(), tournament_id)
+    disqualify(row, find_player(caller.app, player_id, pointer="/player"), Actor.APP)
+    return get_tournament(caller, tournament_id)
+
+
+def disqualify(tournament: Tournament, player: Player, by: Actor) -> None:
+    """They forfeit a running game. Their opponents keep the points that they earned."""
+    with status.lock_tournament(tournament.pk) as row:
+        entry = row.entrants.filter(player=player).first()
+        if entry is None:
+            raise Problem(Code.NOT_FOUND, "This player has not entered.", pointer="/player")
+        if entry.disqualified:
+            return
+        withdraw_entrant(row, player, by)
+        row.entrants.filter(player=player).update(disqualified=True)
+        outbox.publish_disqualification(player, {"tournament": str(row.public_id)})
+        note_change(Ranking.objects.filter(tournament=row))
+    # So that the very next reader sees the new ranks.
+    store_ranking(row)

@@ -130,8 +130,8 @@ def list_standings(
 
 
 def _rank_entrants(tournament: Tournament) -> list[Place]:
-    """Without banned players, whose opponents keep what they earned."""
-    unbanned = tournament.entrants.filter(player__banned_at=None).order_by("pk")
+    """Without banned or disqualified players, whose opponents keep what they earned."""
+    ranked = tournament.entrants.filter(player__banned_at=None, disqualified=False).order_by("pk")
     results = sum_results(tournament)
 
     def measure(pk: int) -> tuple[int, float, int]:
@@ -139,7 +139,7 @@ def _rank_entrants(tournament: Tournament) -> list[Place]:
         return results[pk].points, round(fmean(theirs or [0]), 2), results[pk].tie_break_gold
 
     # Whoever withdrew before playing was never in it.
-    entrants = [e for e in unbanned if e.pk in results or not e.withdrawn_at]
+    entrants = [e for e in ranked if e.pk in results or not e.withdrawn_at]
     merits = {entrant.pk: measure(entrant.pk) for entrant in entrants}
     entrants.sort(key=lambda entrant: merits[entrant.pk], reverse=True)
     rank_of: dict[object, int] = {}

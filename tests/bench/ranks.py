@@ -23,6 +23,13 @@ FILL = f"""
     ) AS rated;
     INSERT INTO games_ratingcount (app_id, rating, players)
     SELECT app_id, rating, count(*) FROM games_standing GROUP BY 1, 2 ORDER BY random();
+    INSERT INTO games_ladderstanding
+        (ladder_id, player_id, mu, sigma, rating, listed_rating, rated_games, disqualified)
+    SELECT games_ladder.id, player_id, mu, sigma, rating, rating, 10, false
+    FROM games_standing, games_ladder;
+    INSERT INTO games_ratingcount (app_id, ladder_id, rating, players)
+    SELECT games_ladder.app_id, games_ladder.id, rating, players
+    FROM games_ratingcount, games_ladder ORDER BY random();
     ANALYZE"""
 NEAR_THE_END = f"""
     SELECT external_id FROM games_standing JOIN games_player ON id = player_id
@@ -32,10 +39,13 @@ NEAR_THE_END = f"""
 def measure():
     """Nothing is vacuumed, as in a table that every finished game writes to."""
     with run_servers() as servers, run_stack(*servers) as stack:
+        client = stack.connect()
+        client.read("PUT", "/ladders/season", {"name": "Season", "seats": 2, "turn_seconds": 60})
         with psycopg.connect(stack.installation.database_url, autocommit=True) as database:
             database.execute(FILL)
             [player] = database.execute(NEAR_THE_END).fetchone()
-        client = stack.connect()
+        client.key = client.read("POST", f"/players/{player}/tokens")["token"]
+        in_season = client.read("GET", f"/leaderboard?ladder=season&around={player}")
         around = json.loads(client.call("GET", f"/leaderboard?around={player}").body)
         assert around["results"][0]["rank"] > 0.98 * PLAYERS
         paths = {
@@ -43,6 +53,10 @@ def measure():
             "A deep page": f"/leaderboard?cursor={around['next']}",
             "The page around a player": f"/leaderboard?around={player}",
             "One's own rank": f"/players/{player}/stats",
+            "A season's first page": "/leaderboard?ladder=season",
+            "A season's deep page": f"/leaderboard?ladder=season&cursor={in_season['next']}",
+            "A season's page around a player": f"/leaderboard?ladder=season&around={player}",
+            "One's own rank in a season": "/ladders/season",
         }
         rounds = [[time_reads(client, path) for path in paths.values()] for _ in range(ROUNDS)]
     first, *others = map(median, zip(*rounds, strict=True))

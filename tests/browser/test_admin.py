@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.play_page import SCRIPT
 from tests.support.client import get_id, ok, wait_for
+from tests.support.work import from_now
 
 
 @pytest.fixture
@@ -88,7 +89,83 @@ def test_a_confirmation_that_is_sent_twice_acts_once(page, demo):
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator(".report")).to_contain_text("kd_app_")
 
+    key = page.locator(".report").inner_text()
     page.reload()
 
-    expect(page.locator(".messagelist")).to_contain_text("carried out already")
+    expect(page.locator(".report")).to_have_text(key)
     assert len(demo.read_all("/app/keys")) == before + 1
+
+
+def operate(page, title, **answers):
+    page.get_by_role("button", name=title, exact=True).click()
+    confirm(page, answers)
+    expect(page.locator(".messagelist")).to_contain_text("done")
+
+
+def confirm(page, answers):
+    for name, value in answers.items():
+        page.locator(f".confirmation [name={name}]").fill(value)
+    page.get_by_role("button", name="Confirm").click()
+
+
+def add(page, kind, **answers):
+    page.locator(f".model-{kind} .addlink").click()
+    page.get_by_label("App").select_option(label="demo")
+    confirm(page, answers)
+    expect(page.locator(".operations")).to_be_visible()
+
+
+def wait_until_shown(page, field, text):
+    def is_shown():
+        page.reload()
+        return text in page.locator(f".field-{field}").inner_text()
+
+    wait_for(is_shown)
+
+
+def beat(winner, loser):
+    """In the game that they are given. Each plays two turns, so that it counts."""
+    [game] = wait_for(lambda: winner.read_all("/games", status="active"))
+    path = f"/games/{game['id']}"
+    for _ in range(4):
+        (winner if winner.read(path)["legal"] else loser).finish_turn(path)
+    ok(loser.post(f"{path}/resign"))
+    wait_for(lambda: winner.read(path)["status"] == "finished")
+
+
+def test_an_operator_runs_a_season_and_removes_a_cheat(page, demo, server):
+    cheat, honest = demo.add_player("cheat"), demo.add_player("honest")
+    add(page, "ladder", slug="spring", name="Spring", starts_at=from_now(days=1)[:16])
+    season = page.url
+    operate(page, "Start")
+    for player in (cheat, honest):
+        ok(player.post("/tickets", json={"ladder": "spring"}), 201)
+    beat(cheat, honest)
+    page.reload()
+    expect(page.locator(".field-table td:nth-child(2)")).to_have_text(["cheat", "honest"])
+
+    page.locator(".field-table").get_by_role("link", name="cheat").click()
+    operate(page, "Void their rated games")
+    operate(page, "Ban", reason="Cheating")
+    wait_for(lambda: honest.read("/ladders/spring")["standing"]["rating"] == 1000)
+    page.goto(season)
+    operate(page, "Disqualify a player", player="cheat")
+    operate(page, "End the season")
+
+    wait_until_shown(page, "state", "finished")
+    expect(page.locator(".field-table td")).to_have_text(["1", "honest", "Honest", "1000", "1"])
+    assert cheat.get("/me").json()["params"]["reason"] == "Cheating"
+
+
+def test_an_operator_runs_a_tournament_to_its_final_table(page, demo):
+    first, second = demo.add_player("first"), demo.add_player("second")
+    add(page, "tournament", name="Autumn Cup", rounds="1")
+    for player in (first, second):
+        ok(player.post(f"/tournaments/{demo.read_all('/tournaments')[0]['id']}/join"))
+    operate(page, "Start")
+    beat(first, second)
+
+    wait_until_shown(page, "status", "finished")
+    expect(page.locator(".field-standings td:nth-child(2)")).to_have_text(["first", "second"])
+    operate(page, "Disqualify a player", player="first")
+    expect(page.locator(".field-standings td:nth-child(2)")).to_have_text(["second"])

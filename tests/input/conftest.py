@@ -12,6 +12,7 @@ from tests.support.work import from_now, run_due_work
 
 ACCOUNT = make_account("https://tokens.invalid/")
 CHALLENGE = {"bots": ["easy"]}
+LADDER = {"name": "One", "seats": 2, "turn_seconds": 60}
 TOURNAMENT = {"name": "Cup", "seats": 2, "rounds": 1, "turn_seconds": 60}
 
 
@@ -54,7 +55,7 @@ def world(backend, ada, bob, cy, game, issuer):
     backend.add_player("dan")
     ok(ada.put("/me/blocks/dan"), 204)
     ok(ada.post(f"{game}/messages", json={"text": "Hi"}), 201)
-    ok(ada.post("/reports", json={"player": "dan", "reason": "name"}), 201)
+    report = ok(ada.post("/reports", json={"player": "dan", "reason": "name"}), 201)["id"]
     webhook = ok(backend.post("/webhooks", json={"url": "https://hooks.invalid/"}), 201)["id"]
     waiting = ok(ada.create_game("ada", None), 201)
     ended = backend.start_game("ada", "bob")
@@ -72,6 +73,8 @@ def world(backend, ada, bob, cy, game, issuer):
     ok(ada.put("/me/devices/phone", json={"fcm_token": "ada"}), 201)
     return SimpleNamespace(
         device="phone",
+        report=report,
+        ladder=ok(backend.put("/ladders/one", json=LADDER), 201)["slug"],
         data=ok(ada.put("/me/data/save", json={"value": "Ada"}), 201)["key"],
         challenge=challenge["id"],
         attempt=ok(ada.post(f"/challenges/{challenge['id']}/attempts"), 201)["id"],
@@ -85,7 +88,7 @@ def world(backend, ada, bob, cy, game, issuer):
         ended=get_id(ended),
         record=backend.read(f"{ended}/record"),
         ticket=ok(ada.post("/tickets"), 201)["id"],
-        key=ok(backend.post("/app/keys"), 201)["id"],
+        key=ok(backend.post("/app/keys", json={"scopes": ["manage"]}), 201)["id"],
         webhook=webhook,
         delivery=ok(backend.post(f"/webhooks/{webhook}/test"), 202)["id"],
     )
@@ -124,6 +127,13 @@ def find_body(world):
         "POST /me/games": {"record": world.record, "seat": 0},
         "POST /games/{}/retry": {"version": 3},
         "PUT /scenarios/{}": {"name": "One"},
+        "POST /app/keys": {"scopes": ["manage"]},
+        "PUT /ladders/{}": LADDER,
+        "PATCH /reports/{}": {"status": "dismissed"},
+        **{
+            f"POST /{kind}/{{}}/disqualify": {"player": "ada"}
+            for kind in ("challenges", "ladders", "tournaments")
+        },
         "PATCH /me": {"avatar": "fox"},
         "POST /me/friends": {"player": "bob"},
         "PUT /me/devices/{}": {"fcm_token": "other"},

@@ -82,6 +82,18 @@ DELETE /me/blocks/{bob}                                ada    401    own  own   
 PATCH /players/{bob}                                   app    401    404  403    403    401
 PUT /players/{bob}/ban                                 app    401    404  403    403    401
 DELETE /players/{bob}/ban                              app    401    404  403    403    401
+PUT /players/{bob}/mute                                app    401    404  403    403    401
+DELETE /players/{bob}/mute                             app    401    404  403    403    401
+POST /players/{bob}/void_games                         app    401    404  403    403    401
+PATCH /reports/{report}                                app    401    404  403    403    401
+GET /ladders                                           ada    401    own  own    ok     401
+GET /ladders/{ladder}                                  ada    401    404  own    ok     401
+PUT /ladders/{ladder}                                  app    401    own  403    403    401
+POST /ladders/{ladder}/cancel                          app    401    404  403    403    401
+POST /ladders/{ladder}/disqualify                      app    401    404  403    403    401
+POST /challenges/{challenge}/cancel                    app    401    404  403    403    401
+POST /challenges/{challenge}/disqualify                app    401    404  403    403    401
+POST /tournaments/{tournament}/disqualify              app    401    404  403    403    401
 GET /reports                                           app    401    own  403    403    401
 POST /reports                                          ada    401    404  404    403    401
 GET /games/{active}/messages                           ada    401    404  404    ok     401
@@ -207,6 +219,18 @@ mutation revokeSessions                                guest  401    403  403   
 mutation eraseMe                                       guest  401    403  403    403    401
 mutation banPlayer(id: $bob)                           app    401    404  403    403    401
 mutation unbanPlayer(id: $bob)                         app    401    404  403    403    401
+mutation mutePlayer(id: $bob)                          app    401    404  403    403    401
+mutation unmutePlayer(id: $bob)                        app    401    404  403    403    401
+mutation voidGames(playerId: $bob)                     app    401    404  403    403    401
+mutation changeReport(id: $reported, input: {status: DISMISSED}) {id} app 401 404 403 403 401
+query ladders {edges {node {standing {rank}}}}         ada    401    own  own    ok     401
+query ladder(slug: $ladder) {standing {rank}}          ada    401    404  own    ok     401
+mutation putLadder(slug: $ladder, input: $queue) {slug} app   401    own  403    403    401
+mutation cancelLadder(slug: $ladder) {slug}            app    401    404  403    403    401
+mutation disqualifyFromLadder(slug: $ladder, input: {player: "ada"}) {slug} app 401 404 403 403 401
+mutation cancelChallenge(id: $challenge) {id}          app    401    404  403    403    401
+mutation disqualifyFromChallenge(id: $challenge, playerId: "ada") {id} app 401 404 403 403 401
+mutation disqualifyFromTournament(id: $tournament, playerId: "ada") {id} app 401 404 403 403 401
 mutation blockPlayer(id: $bob)                         ada    401    404  own    403    401
 mutation unblockPlayer(id: $bob)                       ada    401    own  own    403    401
 mutation createReport(input: $report) {id}             ada    401    404  404    403    401
@@ -270,6 +294,20 @@ PAGES = {
     "/metrics": 401,
     "/readyz": 200,
 }
+# The scopes with which a key alone gets through a request that is the app's. The first pattern
+# that matches the request decides. A player's request needs `play`, as X-Player does.
+SCOPES = {
+    r"^POST /(guests|sessions)|signUp|createSession": "read play moderate manage",
+    r"^GET /players/{bob}(/stats|/ratings)?$|^query (player|stats|ratingChanges)\(": (
+        "read play moderate manage"
+    ),
+    r"^GET /reports|^query reports": "read moderate",
+    r"^GET /players|^query player": "read play moderate",
+    r"^GET |^query ": "read manage",
+    r"(?i)ban|mute|void|report|disqualify": "moderate",
+    r"(?i)player|game|record|token|friendship": "play",
+    r"": "manage",
+}
 OUTSIDERS = ("nobody", "app", "player", "reader", "revoked")
 
 
@@ -287,7 +325,7 @@ def read_rules(table):
 @pytest.fixture
 def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
     """Makes each rule's request as its owner and each outsider, and lists what broke the rule."""
-    monkeypatch.setattr("games.accounts.sightings.note", lambda player: None)
+    monkeypatch.setattr("games.accounts.sightings.note", lambda caller: None)
     key, secret = issue_key(App.objects.get(slug=world.app))
     revoked = nobody.using(secret)
     revoked.read("/me")
@@ -324,6 +362,23 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
             is_own = expected == "own" and not any(fact in text for fact in private)
             return "own" if is_own and look() == before else "ok"
 
+    limited = {
+        scope: nobody.using(issue_key(App.objects.get(slug=world.app), "", [scope])[1])
+        for scope in ("read", "play", "moderate", "manage")
+    }
+
+    def list_scope_trials(request, owner, outcomes):
+        needed = next(SCOPES[pattern] for pattern in SCOPES if re.search(pattern, request)).split()
+        for scope, key in limited.items():
+            if owner == "app":
+                yield scope, key, "ok" if scope in needed else "403"
+            elif scope != "play":
+                yield f"{scope} with X-Player", key.acting_as("ada"), "403"
+                if outcomes["reader"] == "403":
+                    yield scope, key, "403"
+            elif owner == "ada":
+                yield f"{scope} with X-Player", key.acting_as("ada"), "ok"
+
     def run(table, ask):
         broken = []
         for request, owner, outcomes in read_rules(table):
@@ -331,8 +386,9 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
             if owner != "app":
                 keys = {name: client.acting_as("ada") for name, client in keys.items()}
             callers = {"owner": owners[owner], **outsiders, **keys}
-            for name, expected in {"owner": "ok", **outcomes}.items():
-                if (found := try_as(callers[name], ask, request, expected)) != expected:
+            trials = [(name, callers[name], o) for name, o in {"owner": "ok", **outcomes}.items()]
+            for name, caller, expected in [*trials, *list_scope_trials(request, owner, outcomes)]:
+                if (found := try_as(caller, ask, request, expected)) != expected:
                     broken.append(f"{request} as {name}: {found}, not {expected}")
         return broken
 
@@ -405,6 +461,8 @@ def test_every_rest_route_keeps_its_rule(walk, world, find_body):
 def test_every_root_graphql_field_keeps_its_rule(walk, world, find_body):
     variables = vars(world) | {
         "bob": "bob",
+        "reported": world.report,
+        "queue": {"name": "One", "seats": 2, "turnSeconds": 60},
         "build": [{"type": "BUILD", "to": "E4"}],
         "table": find_body("POST /games"),
         "link": find_body("POST /links"),
@@ -423,6 +481,7 @@ def test_every_root_graphql_field_keeps_its_rule(walk, world, find_body):
     types = {
         "build": "[ActionInput!]",
         "code": "String",
+        "queue": "LadderInput",
         "link": "LinkInput",
         "session": "SessionInput",
         "proof": "IdentityInput",

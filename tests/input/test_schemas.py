@@ -77,6 +77,7 @@ def send(world, undone, backend, ada, guest):
         "webhook_id": [world.webhook],
         "delivery_id": [world.delivery],
         "slug": [world.scenario],
+        "report_id": [world.report],
         "friend_id": ["dan"],
         "device_id": [world.device],
         "key": [world.data],

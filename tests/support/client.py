@@ -189,6 +189,8 @@ def shown(player_id, name):
 NEW_DETAILS = {
     "avatar": None,
     "country": None,
+    "ban": None,
+    "mute": None,
     "restricted": False,
     "expansions": [],
     "created_at": mock.ANY,

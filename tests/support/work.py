@@ -6,7 +6,10 @@ import time_machine
 from django.utils import timezone
 
 from games.events.sequencing import sequence_all
-from games.models import App, Challenge, DailyChallenge, Game, Webhook, Work
+from games.ladders.running import run_ladder
+from games.models import App, Challenge, DailyChallenge, Game, Ladder, Voiding, Webhook, Work
+from games.moderation.sanctions import lift_expired, select_expired
+from games.moderation.voiding import continue_voiding
 from games.push.queueing import queue_notifications, select_behind
 from games.push.sending import send_notifications
 from games.runtime.due_work import select_due
@@ -65,6 +68,23 @@ def run_contests():
             tasks.run_challenge(challenge.pk)
         for tournament in select_due(select_with_work()):
             tasks.run_tournament(tournament.pk)
+        for ladder in select_due(Ladder.objects.all()):
+            run_ladder(ladder.pk)
+
+
+def run_moderation():
+    for player in select_expired():
+        lift_expired(player.pk)
+    while order := select_due(Voiding.objects.all()).first():
+        continue_voiding(order.pk)
+
+
+def play_rated(game, winner, loser):
+    """Two turns each, which is enough for any rated game to count. Then the loser resigns."""
+    for _ in range(4):
+        (winner if winner.read(game)["legal"] else loser).finish_turn(game)
+    ok(loser.post(f"{game}/resign"))
+    run_due_work()
 
 
 def from_now(**delay):

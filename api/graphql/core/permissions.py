@@ -18,7 +18,12 @@ def _adapt(rule: type[permissions.AnyCaller], *, even_if_banned: bool = False) -
     return Permission
 
 
-IsAppKey = _adapt(permissions.IsAppKey)
+ManagesPlayers = _adapt(permissions.ManagesPlayers)
+ReadsPlayers = _adapt(permissions.ReadsPlayers)
+Moderates = _adapt(permissions.Moderates)
+ReadsReports = _adapt(permissions.ReadsReports)
+ManagesApp = _adapt(permissions.ManagesApp)
+ReadsApp = _adapt(permissions.ReadsApp)
 MayWrite = _adapt(permissions.MayWrite)
 IsPlayer = _adapt(permissions.IsPlayer)
 OwnsAccount = _adapt(permissions.OwnsAccount)

@@ -1,6 +1,7 @@
 const url = new URL(location.pathname, location.origin).href;
 const root = document.getElementById("explorer");
 const STORED_HEADERS = "kingdom.explorer.headers";
+const STORED_VARIABLES = "kingdom.explorer.variables";
 const PLACEHOLDER = /kd_(app|player)_(\.\.\.|…)/;
 
 const defaultQuery = `# Run this to sign up as a guest.
@@ -11,6 +12,7 @@ const defaultQuery = `# Run this to sign up as a guest.
 mutation SignUp {
   signUp(app: ${JSON.stringify(root.dataset.app)}, name: "Guest") {
     token
+    player { id }
   }
 }
 `;
@@ -21,6 +23,42 @@ const nextQuery = `query Me {
   }
 }
 `;
+const newGameQuery = `# Sign up first. This page remembers
+# your id, and sends it as $me.
+mutation NewGame($me: ID!) {
+  createGame(input: {
+    seats: [{player: $me}, {bot: EASY}]
+  }) {
+    id
+    legal { type to }
+  }
+}
+`;
+const buildQuery = `# Run NewGame first. This page sends
+# that game as $game, and the first hex
+# where you may build as $to. Set them
+# under Variables to choose for yourself.
+mutation Build($game: ID!, $to: Hex!) {
+  play(gameId: $game, actions: [
+    {type: BUILD, to: $to}
+  ]) {
+    id
+    turn { buildsLeft }
+    legal { type to }
+  }
+}
+`;
+
+const readVariables = () => JSON.parse(localStorage.getItem(STORED_VARIABLES) ?? "{}");
+
+/** Keeps what the next example needs from this answer. */
+function rememberVariables({ signUp, createGame, play }) {
+  const variables = readVariables();
+  const game = createGame ?? play;
+  if (signUp) variables.me = signUp.player?.id;
+  if (game) Object.assign(variables, { game: game.id, to: game.legal?.[0]?.to?.[0] });
+  localStorage.setItem(STORED_VARIABLES, JSON.stringify(variables));
+}
 
 let headerEditor = null;
 const readHeaders = () => localStorage.getItem(STORED_HEADERS) ?? "{}";
@@ -66,7 +104,10 @@ async function fetcher(operation, options) {
   // Just after a change of tab, GraphiQL still names the last tab's operation.
   const isNamed = operation.query.split(/\W/).includes(operation.operationName);
   const asked = isNamed ? operation : { ...operation, operationName: undefined };
-  const answer = await send(asked, { ...options, headers });
+  const isExample = /^mutation (NewGame|Build)\b/m.test(operation.query);
+  const variables = { ...(isExample && readVariables()), ...operation.variables };
+  const answer = await send({ ...asked, variables }, { ...options, headers });
+  rememberVariables(answer.data ?? {});
   const token = answer.data?.signUp?.token;
   if (token) {
     storeHeaders(JSON.stringify({ Authorization: `Bearer ${token}` }, null, 2));
@@ -80,7 +121,7 @@ ReactDOM.createRoot(root).render(
     GraphiQL,
     {
       fetcher,
-      defaultTabs: [{ query: defaultQuery }, { query: nextQuery }],
+      defaultTabs: [defaultQuery, nextQuery, newGameQuery, buildQuery].map((query) => ({ query })),
       defaultHeaders: readHeaders(),
       // A change of tab is an edit too, until the shared headers are back.
       onEditHeaders: () => setTimeout(() => storeHeaders(headerEditor.getValue())),

@@ -83,6 +83,8 @@ class GamesQuery(PageQuery):
     """Only the games of this tournament."""
     open: bool = False
     """The lobby: public games that wait with an open seat."""
+    live: bool = False
+    """The public games that are being played."""
 
 
 class Section(Output):
@@ -321,6 +323,10 @@ class GameFacts(Output):
     """The tournament that it is part of."""
     round: int | None
     """Its round in that tournament, from 1."""
+    ladder: str | None
+    """The slug of the ladder in which it was matched."""
+    season: int | None
+    """That ladder's season."""
     scenario: Id | None
     """The slug of the scenario that it is a game of."""
     stars: int | None

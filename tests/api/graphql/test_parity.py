@@ -100,6 +100,18 @@ FIELDS = {
     "join_tournament": "Mutation.joinTournament",
     "leave_tournament": "Mutation.leaveTournament",
     "start_tournament": "Mutation.startTournament",
+    "disqualify_from_tournament": "Mutation.disqualifyFromTournament",
+    "cancel_challenge": "Mutation.cancelChallenge",
+    "disqualify_from_challenge": "Mutation.disqualifyFromChallenge",
+    "list_ladders": "Query.ladders",
+    "get_ladder": "Query.ladder",
+    "put_ladder": "Mutation.putLadder",
+    "cancel_ladder": "Mutation.cancelLadder",
+    "disqualify_from_ladder": "Mutation.disqualifyFromLadder",
+    "change_report": "Mutation.changeReport",
+    "mute_player": "Mutation.mutePlayer",
+    "unmute_player": "Mutation.unmutePlayer",
+    "void_games": "Mutation.voidGames",
     "cancel_tournament": "Mutation.cancelTournament",
 }
 FOR_THE_APP = re.compile(

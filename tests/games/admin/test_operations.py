@@ -118,7 +118,7 @@ def test_the_log_cannot_be_edited_there(admin_client, game):
 
 
 def test_a_key_is_shown_once_and_can_be_revoked(admin_client, backend):
-    response = operate(admin_client, App.objects.get(), "issue_key")
+    response = operate(admin_client, App.objects.get(), "issue_key", scopes="play")
     [secret] = re.findall(r"kd_app_\w{48}", response.text)
     assert backend.using(secret).get("/me").is_success
     assert secret not in str([admin_client.cookies, *AuditEntry.objects.values()])
@@ -126,31 +126,6 @@ def test_a_key_is_shown_once_and_can_be_revoked(admin_client, backend):
     operate(admin_client, ApiKey.objects.latest("pk"), "revoke")
 
     assert refusal(backend.using(secret).get("/me")) == (401, "unauthenticated")
-
-
-def test_an_apps_limits_guests_and_origins_can_be_set(admin_client, backend):
-    form = {
-        "name": "Ours",
-        "allow_guests": "on",
-        "games_per_player": 7,
-        "origins-0-origin": "HTTPS://A.example/",
-        "origins-TOTAL_FORMS": 1,
-        "origins-INITIAL_FORMS": 0,
-        "chat": "off",
-        **{
-            f"{inline}-{count}_FORMS": 0
-            for inline in ("keys", "identity_providers")
-            for count in ("TOTAL", "INITIAL")
-        },
-    }
-
-    admin_client.post(find_url(App, "change", App.objects.get().pk), form)
-
-    assert [backend.read("/app")[name] for name in ("allow_guests", "origins")] == [
-        True,
-        ["https://a.example"],
-    ]
-    assert App.objects.get().games_per_player == 7
 
 
 def test_a_ban_forfeits_and_refuses_and_erasure_leaves_no_id_in_the_audit(

@@ -148,12 +148,12 @@ def test_a_page_offers_only_the_operations_that_suit_its_row(admin_client, backe
     run_due_work()
 
     assert before == [
-        ["rename", "mute", "ban", "erase"],
+        ["rename", "mute", "ban", "void_games", "erase"],
         ["dismiss", "rename", "mute", "ban"],
         ["abort", "hand_to_bot", "retry", "compare", "reveal"],
     ]
     assert [list_buttons(row) for row in rows] == [
-        ["rename", "unban", "erase"],
+        ["rename", "unban", "void_games", "erase"],
         [],
         ["compare", "reveal"],
     ]

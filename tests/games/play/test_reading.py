@@ -244,3 +244,12 @@ class TestListing:
 
         with django_assert_num_queries(4):  # The key, the games, their seats, their logs.
             assert len(backend.read("/games")["results"]) == count
+
+
+def test_live_games_are_the_public_ones_that_are_being_played(backend, cy, game):
+    live = backend.start_game("ada", "bob", visibility="public")
+    backend.start_game("ada", None, visibility="public")
+    ok(backend.post(f"{backend.start_game('ada', 'bob', visibility='public')}/abort"))
+
+    for caller in (cy, backend):
+        assert [f"/games/{g['id']}" for g in caller.read_all("/games", live=True)] == [live]

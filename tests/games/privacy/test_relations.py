@@ -17,6 +17,8 @@ NOT_ERASED = {
     "Game.creator": "Opponents keep their games.",
     "Seat.player": "Opponents keep their games.",
     "Standing.player": "It holds only totals, and is off the leaderboard.",
+    "LadderStanding.player": "It holds only totals, and a finished season's ranks rest on it.",
+    "Voiding.player": "A cheat must not stop it by deleting their account. It goes when done.",
     "Entrant.player": "Other entrants' tie-breaks rest on these points.",
     "Ticket.player": "It is cancelled, and pruned within a week.",
     "Report.reporter": "The report is about someone else. Its comment is erased.",
@@ -30,6 +32,7 @@ NOT_EXPORTED = {
     "Block.blocked": "Who has blocked them is other players' business.",
     "Game.creator": "The export has it with their seat in that game.",
     "Game.awaiting": "It only says whose turn it is in a game whose seat is exported.",
+    "Voiding.player": "It is work that is under way. Its results are in their rating changes.",
     "FormerIdentity.player": "It is a keyed hash, which would tell them nothing.",
 }
 RELATIONS = {
@@ -77,6 +80,9 @@ def eve(nobody, backend, ada, bob, cy, issuer, sign_in, push_service):
     ok(eve.patch("/me/notifications", json={"turn": False}))
     ok(eve.put("/me/vacation", json={"until": from_now(days=1)}))
     ok(eve.put("/me/data/save", json={"value": 1}), 201)
+    ok(backend.put("/ladders/one", json={"name": "One", "seats": 2, "turn_seconds": 60}), 201)
+    ok(backend.post("/ladders/one/disqualify", json={"player": eve.id}))
+    ok(backend.post(f"/players/{eve.id}/void_games"), 202)
     sightings.store()
     row = Player.objects.get(external_id=eve.id)
     FormerIdentity.objects.create(player=row, digest="0", created_at=datetime.now(UTC))

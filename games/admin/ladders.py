@@ -1,0 +1,119 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.utils.safestring import SafeString
+
+from engine.names import Expansion
+from games.accounts.callers import find_player
+from games.admin.base import link_to, tabulate
+from games.admin.contests import DISQUALIFYING, LEADERS_SHOWN, PlayerForm
+from games.admin.forms import EditForm, InApp, RequestForm, ask_several, ask_time
+from games.admin.operations import CreatingAdmin, operation, skip_if
+from games.common.enums import LadderStatus
+from games.common.errors import Code, Problem
+from games.ladders import organising
+from games.ladders.shapes import LadderInput
+from games.models import App, Ladder
+from games.ratings import ranks
+
+
+class LadderForm(RequestForm):
+    shape = LadderInput
+    name = forms.CharField()
+    seats = forms.IntegerField(label="Seats at a table", initial=2)
+    turn_seconds = forms.IntegerField(label="Seconds for a turn", initial=120)
+    bank_seconds = forms.IntegerField(label="Seconds in reserve", required=False)
+    expansions = ask_several(Expansion)
+    rated = forms.BooleanField(required=False, initial=True)
+    starts_at = ask_time("Starts at", "If this is empty, it starts at once.")
+    ends_at = ask_time("Ends at", "A ladder with an end is a season.")
+    repeats_monthly = forms.BooleanField(required=False)
+
+
+class NewLadderForm(LadderForm, InApp):
+    slug = forms.SlugField(help_text="Its id for clients. That of an ended ladder adds a season.")
+    field_order = ("app", "slug")
+
+
+class EditLadderForm(LadderForm, EditForm):
+    def load(self, row: Ladder) -> dict[str, Any]:
+        stored = vars(row) | {"repeats_monthly": bool(row.repeats_from)}
+        return {name: stored[name] for name in LadderInput.model_fields}
+
+
+@admin.register(Ladder)
+class LadderAdmin(CreatingAdmin):
+    list_display = ("name", "season", "app", "state", "starts_at", "ends_at")
+    list_select_related = ("app",)
+    search_fields = ("name", "slug__exact", "app__slug__exact")
+    search_help_text = "Part of a name, or a ladder's or an app's id in full."
+    sortable_by = ()
+    fields = ("slug", *list_display, "repeats_monthly", *organising.TERMS, "rated", "table")
+    add_form = NewLadderForm
+    actions = ("edit", "start", "end", "cancel", "disqualify")
+
+    def describe(self, row: Ladder) -> str:
+        return f"The {row.status_now} ladder {row}, of the app {row.app}"
+
+    @admin.display(description="status")
+    def state(self, row: Ladder) -> str:
+        return row.status_now
+
+    @admin.display(boolean=True)
+    def repeats_monthly(self, row: Ladder) -> bool:
+        return bool(row.repeats_from)
+
+    @admin.display(description="standings")
+    def table(self, row: Ladder) -> SafeString:
+        listed = ranks.with_ladder_rank(row.standings.filter(listed_rating__isnull=False))
+        best: Any = listed.select_related("player").order_by("-rating", "pk")[:LEADERS_SHOWN]
+        rows = ((s.rank, link_to(s.player), s.player.name, s.rating, s.rated_games) for s in best)
+        return tabulate(("Rank", "Player", "Name", "Rating", "Games"), rows)
+
+    def create(self, app: App, slug: str, request: LadderInput) -> Ladder:
+        ladder, is_new = organising.put_ladder(app, slug, request)
+        if not is_new:
+            detail = "The app has this ladder already. Edit it, or give it an end in the future."
+            raise Problem(Code.INVALID_REQUEST, detail, pointer="/slug")
+        return ladder
+
+    @operation(
+        "Edit",
+        "If the seats, the clock or the expansions change, waiting tickets are cancelled.",
+        form=EditLadderForm,
+        most=1,
+        suits=lambda row: not row.has_ended,
+    )
+    def edit(self, row: Ladder, request: LadderInput) -> None:
+        skip_if(row.has_ended, "This season has ended.")
+        organising.put_ladder(row.app, row.slug, request)
+
+    @operation(
+        "Start",
+        "Players can enter it from now on.",
+        suits=lambda row: row.status_now is LadderStatus.SCHEDULED,
+    )
+    def start(self, row: Ladder) -> None:
+        organising.start(row)
+
+    @operation(
+        "End the season",
+        "Its running games still count, and then its table is final. There is no way back.",
+        suits=lambda row: row.status_now is LadderStatus.OPEN,
+    )
+    def end(self, row: Ladder) -> None:
+        organising.end(row)
+
+    @operation(
+        "Cancel",
+        "It gets no final table, and no season follows it. There is no way back.",
+        suits=lambda row: row.status in (LadderStatus.OPEN, LadderStatus.CLOSING),
+    )
+    def cancel(self, row: Ladder) -> None:
+        skip_if(row.status == LadderStatus.CANCELLED, "It is cancelled already.")
+        organising.cancel(row)
+
+    @operation("Disqualify a player", DISQUALIFYING, form=PlayerForm, most=1)
+    def disqualify(self, row: Ladder, player: str) -> None:
+        organising.disqualify(row, find_player(row.app, player, pointer="/player"))

@@ -1,0 +1,1 @@
+"""Ladders: named queues with ratings of their own, and their seasons."""

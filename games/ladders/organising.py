@@ -1,0 +1,113 @@
+"""What an app or an operator does with a ladder. An app's lock comes before a ladder's."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts.callers import Caller, find_player, lock_app, lock_player
+from games.common.enums import EventType, LadderStatus, TicketStatus
+from games.common.errors import Code, Problem
+from games.common.limits import check_quota
+from games.events import outbox
+from games.ladders import reading, shapes
+from games.ladders.running import (
+    announce,
+    cancel_tickets,
+    find_next_end,
+    lock_ladder,
+    refuse_status,
+    start_next_season,
+)
+from games.models import App, Ladder, Player
+from games.ratings import ranks, seasons
+from games.rulebook.checks import require_opt_in
+
+# What tickets copy from their ladder.
+TERMS = ("seats", "turn_seconds", "bank_seconds", "expansions")
+
+
+@transaction.atomic
+def put_ladder(app: App, slug: str, request: shapes.LadderInput) -> tuple[Ladder, bool]:
+    """Change the newest season, or begin a new one if that has ended. Says whether it is new."""
+    slug = shapes.LadderPath.read({"slug": slug}).slug
+    require_opt_in(app, request.expansions, "/expansions")
+    ladders, now = lock_app(app).ladders, timezone.now()
+    newest = ladders.select_for_update(no_key=True).filter(slug=slug).order_by("season").last()
+    fields = request.model_dump(exclude={"repeats_monthly"})
+    fields["repeats_from"] = request.ends_at if request.repeats_monthly else None
+    if fields["repeats_from"]:
+        # The same request can then be sent again in a later month, and changes nothing.
+        fields["ends_at"] = find_next_end(fields["repeats_from"], now)
+    is_past = fields["ends_at"] is not None and fields["ends_at"] <= now
+    if newest and not newest.has_ended:
+        _change(newest, fields)
+        return newest, False
+    if newest and is_past:
+        ladders.filter(pk=newest.pk).update(name=request.name)
+        return newest, False
+    if is_past:
+        raise Problem(Code.INVALID_REQUEST, "This time has passed.", pointer="/ends_at")
+    still_open = ladders.filter(status=LadderStatus.OPEN).exclude(slug=slug)
+    check_quota(still_open, "ladders that have not ended", settings.KINGDOM_MAX_CONTESTS)
+    return start_next_season(app, slug, fields), True
+
+
+def _change(ladder: Ladder, fields: dict[str, Any]) -> None:
+    if any((getattr(ladder, name) or None) != (fields[name] or None) for name in TERMS):
+        cancel_tickets(ladder)
+    if ladder.season > 1 and fields["repeats_from"]:
+        # A later season started when the one before it ended.
+        fields["starts_at"] = ladder.starts_at
+    Ladder.objects.filter(pk=ladder.pk).update(**fields, due_at=fields["ends_at"])
+
+
+def start(ladder: Ladder) -> None:
+    with lock_ladder(ladder.pk) as row:
+        if row.status_now is not LadderStatus.SCHEDULED:
+            raise refuse_status(row, "be started")
+        row.starts_at = timezone.now()
+        row.save()
+
+
+def end(ladder: Ladder) -> None:
+    """A worker then closes the season. If the ladder repeats, the next season ends as usual."""
+    with lock_ladder(ladder.pk) as row:
+        if row.status_now is not LadderStatus.OPEN:
+            raise refuse_status(row, "be ended")
+        row.ends_at = row.due_at = timezone.now()
+        row.save()
+
+
+def cancel(ladder: Ladder) -> None:
+    """Its running games go on, but count only for the overall rating. No season follows."""
+    with lock_ladder(ladder.pk) as row:
+        if row.status == LadderStatus.FINISHED:
+            raise refuse_status(row, "be cancelled")
+        if row.status != LadderStatus.CANCELLED:
+            row.status, row.due_at = LadderStatus.CANCELLED, None
+            row.save()
+            cancel_tickets(row)
+            announce(row, EventType.LADDER_CANCELLED)
+
+
+def disqualify_player(
+    caller: Caller, slug: str, request: shapes.SeasonDisqualification
+) -> shapes.Ladder:
+    ladder = reading.find_ladder(caller.app, slug, request.season)
+    disqualify(ladder, find_player(caller.app, request.player, pointer="/player"))
+    return reading.get_ladder(caller, slug)
+
+
+def disqualify(ladder: Ladder, player: Player) -> None:
+    """From this one season. Their opponents keep what they won or lost."""
+    with lock_ladder(ladder.pk) as row:
+        waiting = row.tickets.filter(player=player, status=TicketStatus.WAITING)
+        waiting.update(status=TicketStatus.CANCELLED)
+        standing = seasons.find_standing(row, lock_player(player))
+        if not standing.disqualified:
+            standing.disqualified = True
+            ranks.relist([standing])
+            standing.save()
+            outbox.publish_disqualification(player, {"ladder": row.slug, "season": row.season})

@@ -1,0 +1,112 @@
+"""Ending a season on time, and starting the next one."""
+
+import calendar
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Any
+
+from celery import shared_task
+from django.db import transaction
+from django.utils import timezone
+
+from engine.names import Status
+from games.accounts.callers import lock_app
+from games.common.enums import EventType, LadderStatus, TicketStatus
+from games.common.errors import Code, Problem
+from games.events import outbox
+from games.models import App, Game, Ladder
+from games.runtime import due_work
+from games.runtime.tasks import Task
+from games.tables.leaving import call_off
+
+# How often a season that has ended looks whether its last games have ended too.
+CLOSING_CHECK = timedelta(seconds=2)
+_CARRIED_OVER = (
+    *("name", "seats", "turn_seconds", "bank_seconds", "expansions", "rated", "repeats_from"),
+)
+
+
+@shared_task(base=Task)
+def run_ladder(ladder_pk: int) -> None:
+    with due_work.claim(Ladder.objects.filter(pk=ladder_pk)) as ladder:
+        if ladder is None:
+            return
+        if ladder.status == LadderStatus.OPEN:
+            _close(ladder)
+        running = Game.objects.filter(
+            app=ladder.app_id,
+            ladder=ladder.slug,
+            season=ladder.season,
+            status__in=[Status.ACTIVE, Status.SCORING],
+        )
+        # A damaged game would never end by itself.
+        for game_pk in running.filter(damaged_version__isnull=False).values_list("pk", flat=True):
+            call_off(game_pk)
+        with lock_ladder(ladder_pk) as row:
+            if row.status == LadderStatus.CLOSING and not running.exists():
+                row.status = LadderStatus.FINISHED
+                announce(row, EventType.LADDER_FINISHED)
+            row.due_at, row.failures = _find_next_step(row), 0
+            row.save()
+
+
+@transaction.atomic
+def _close(ladder: Ladder) -> None:
+    lock_app(ladder.app)
+    with lock_ladder(ladder.pk) as row:
+        if (row.status, row.status_now) != (LadderStatus.OPEN, LadderStatus.CLOSING):
+            return
+        row.status = LadderStatus.CLOSING
+        row.save()
+        cancel_tickets(row)
+        if row.repeats_from and row.is_newest:
+            fields = {name: getattr(row, name) for name in _CARRIED_OVER}
+            ends_at = find_next_end(row.repeats_from, timezone.now())
+            fields |= {"starts_at": row.ends_at, "ends_at": ends_at}
+            start_next_season(row.app, row.slug, fields)
+
+
+def _find_next_step(row: Ladder) -> datetime | None:
+    return {
+        LadderStatus.OPEN: row.ends_at,
+        LadderStatus.CLOSING: timezone.now() + CLOSING_CHECK,
+    }.get(LadderStatus(row.status))
+
+
+def start_next_season(app: App, slug: str, fields: dict[str, Any]) -> Ladder:
+    earlier = app.ladders.filter(slug=slug)
+    earlier.filter(is_newest=True).update(is_newest=False)
+    season = earlier.count() + 1
+    return app.ladders.create(slug=slug, season=season, due_at=fields["ends_at"], **fields)
+
+
+def find_next_end(first: datetime, now: datetime) -> datetime:
+    """The same day and time in UTC as `first`, or the last day of a month that is too short."""
+    end, months = first, itertools.count(12 * max(first, now).year + max(first, now).month - 1)
+    while end <= now:
+        year, month = divmod(next(months), 12)
+        day = min(first.day, calendar.monthrange(year, month + 1)[1])
+        end = first.replace(year, month + 1, day)
+    return end
+
+
+def cancel_tickets(ladder: Ladder) -> None:
+    ladder.tickets.filter(status=TicketStatus.WAITING).update(status=TicketStatus.CANCELLED)
+
+
+@contextmanager
+def lock_ladder(ladder_pk: int) -> Iterator[Ladder]:
+    """It is locked before its tickets and their players."""
+    with transaction.atomic():
+        yield Ladder.objects.select_for_update(no_key=True).get(pk=ladder_pk)
+
+
+def announce(row: Ladder, kind: EventType) -> None:
+    outbox.publish(row.app_id, kind, [], outbox.Details(ladder=row.slug, season=row.season))
+
+
+def refuse_status(row: Ladder, what: str) -> Problem:
+    detail = f"This ladder is {row.status_now}, so it can't {what}."
+    return Problem(Code.LADDER_NOT_OPEN, detail, status=row.status_now)

@@ -1,0 +1,89 @@
+"""The shapes of ladders."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import Field, StrictBool, StrictInt, model_validator
+
+from engine.names import Expansion
+from engine.setup import MAX_SEATS, MIN_SEATS
+from games.accounts.shapes import Disqualification
+from games.common.enums import LadderStatus
+from games.common.fields import MAX_VERSION, BankSeconds, Expansions, Name, Slug, Time, TurnSeconds
+from games.common.shapes import Id, Input, Output
+from games.ratings.shapes import Rating
+
+
+class LadderPath(Input):
+    slug: Slug
+
+
+class LadderInput(Input):
+    """A named queue."""
+
+    name: Name
+    """A title to show."""
+    seats: Annotated[StrictInt, Field(ge=MIN_SEATS, le=MAX_SEATS)]
+    """How many seats its games have."""
+    turn_seconds: TurnSeconds
+    """The time for each turn, from 5 seconds to 14 days."""
+    bank_seconds: BankSeconds | None = None
+    """A reserve for each seat, which a slow turn draws on."""
+    expansions: Expansions | None = None
+    """The expansions that its games have."""
+    rated: StrictBool = True
+    """Whether its games change ratings."""
+    starts_at: Time | None = None
+    """When it starts to take tickets. If this is left out, it starts at once."""
+    ends_at: Time | None = None
+    """When the season ends. If this is left out, the ladder has no end."""
+    repeats_monthly: StrictBool = False
+    """Whether a new season starts at `ends_at`, and again each month after that."""
+
+    @model_validator(mode="after")
+    def _check_times(self) -> Self:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise ValueError("`ends_at` must come after `starts_at`.")
+        if self.repeats_monthly and not self.ends_at:
+            raise ValueError("A ladder that repeats needs `ends_at`, the end of its first season.")
+        return self
+
+
+class SeasonDisqualification(Disqualification):
+    """Whom to take out of a season's ranking."""
+
+    season: Annotated[StrictInt, Field(ge=1, le=MAX_VERSION)] | None = None
+    """The default is the newest."""
+
+
+class Ladder(Output):
+    """A named queue, in its newest season."""
+
+    slug: Id
+    """Its id, which the app chose."""
+    season: int
+    """The number of the season, from 1."""
+    name: str
+    """Its title."""
+    status: LadderStatus
+    """It takes tickets only while it is `open`."""
+    seats: int
+    """How many seats its games have."""
+    turn_seconds: int
+    """The time for each turn."""
+    bank_seconds: int | None
+    """Each seat's reserve."""
+    expansions: list[Expansion]
+    """The expansions that its games have."""
+    rated: bool
+    """Whether its games change ratings."""
+    starts_at: datetime | None
+    """When the season starts."""
+    ends_at: datetime | None
+    """When the season ends."""
+    repeats_monthly: bool
+    """Whether another season follows."""
+    waiting: int
+    """How many tickets are waiting."""
+    standing: Rating | None
+    """The caller's rating and rank in this season, once one of their games has counted."""

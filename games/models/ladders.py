@@ -1,0 +1,57 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from games.common.enums import LadderStatus
+from games.models.apps import App
+from games.models.choices import list_choices
+from games.models.due_work import DueWork
+
+
+class Ladder(DueWork):
+    """One season of a named queue. All seasons of a ladder have the same slug."""
+
+    app = models.ForeignKey(App, models.CASCADE, related_name="ladders", db_index=False)
+    slug = models.SlugField(max_length=64, db_index=False)
+    season = models.PositiveIntegerField(default=1)
+    is_newest = models.BooleanField(default=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    name = models.TextField()
+    seats = models.PositiveSmallIntegerField()
+    turn_seconds = models.PositiveIntegerField()
+    bank_seconds = models.PositiveIntegerField(null=True)
+    expansions = models.JSONField(null=True)
+    rated = models.BooleanField()
+    starts_at = models.DateTimeField(null=True)
+    ends_at = models.DateTimeField(null=True)
+    repeats_from = models.DateTimeField(
+        null=True, help_text="Each season ends a whole number of months after this."
+    )
+    status = models.CharField(
+        max_length=10, choices=list_choices(LadderStatus), default=LadderStatus.OPEN.value
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["app", "slug", "season"], name="one_row_a_season")
+        ]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="ladders_due")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name}, season {self.season}"
+
+    @property
+    def status_now(self) -> LadderStatus:
+        """By the clock, so that a season starts and ends on time whatever the workers do."""
+        now = timezone.now()
+        if self.status == LadderStatus.OPEN and self.ends_at and self.ends_at <= now:
+            return LadderStatus.CLOSING
+        if self.status == LadderStatus.OPEN and self.starts_at and now < self.starts_at:
+            return LadderStatus.SCHEDULED
+        return LadderStatus(self.status)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status_now not in (LadderStatus.SCHEDULED, LadderStatus.OPEN)

@@ -1,0 +1,87 @@
+"""Voiding a cheat's rated games. Opponents get back what they lost, and the cheat's gains go."""
+
+from uuid import UUID
+
+from celery import shared_task
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts.callers import lock_players
+from games.common.enums import NotCounted
+from games.models import Game, Player, Rated, RatingChange, Seat, Standing, Voiding
+from games.ratings import ranks
+from games.ratings.skills import POINTS_PER_MU
+from games.runtime import due_work
+from games.runtime.tasks import Task
+
+GAMES_AT_ONCE = 100
+
+
+def void_games(cheat: Player) -> None:
+    """A worker does it, since there may be thousands. No game is voided twice."""
+    now = timezone.now()
+    Voiding.objects.update_or_create(player=cheat, defaults={"ordered_at": now, "due_at": now})
+    continue_voiding.delay_on_commit(cheat.pk)
+
+
+@shared_task(base=Task)
+def continue_voiding(player_pk: int) -> None:
+    with due_work.claim(Voiding.objects.filter(pk=player_pk)) as order:
+        if order is None:
+            return
+        # Deleting a game leaves its rating changes, and erasing a player leaves their seats.
+        changes = order.player.rating_changes.filter(voided=False, created_at__lte=order.ordered_at)
+        seats = order.player.seats.filter(
+            rating_change__isnull=False, game__updated_at__lte=order.ordered_at
+        )
+        games = {
+            *changes.values_list("game_uuid", flat=True)[:GAMES_AT_ONCE],
+            *seats.values_list("game__public_id", flat=True)[:GAMES_AT_ONCE],
+        }
+        for game_id in games:
+            _void(game_id, order.player)
+        if len(games) < GAMES_AT_ONCE:
+            Voiding.objects.filter(pk=order.pk, ordered_at=order.ordered_at).delete()
+        due_work.release(order)
+
+
+@transaction.atomic
+def _void(game_id: UUID, cheat: Player) -> None:
+    Game.objects.filter(public_id=game_id).update(not_counted=NotCounted.VOIDED)
+    Seat.objects.filter(game__public_id=game_id).update(rating_change=None)
+    changes = RatingChange.objects.filter(game_uuid=game_id, voided=False)
+    lock_players(*Player.objects.filter(pk__in=changes.values("player")))
+    standings = [
+        standing
+        for change in changes.select_related("player")
+        for standing in _take_back(change, is_cheats=change.player_id == cheat.pk)
+    ]
+    changes.update(voided=True)
+    ranks.relist(standings)
+    for standing in standings:
+        standing.save()
+
+
+def _take_back(change: RatingChange, *, is_cheats: bool) -> list[ranks.Listed]:
+    """Undo a cheat's gain or an opponent's loss. A finished season's table stays as it is."""
+    undo = max if is_cheats else min
+    overall = Standing.objects.get(player=change.player)
+    if points := -undo(change.change, 0):
+        RatingChange.objects.create(
+            player=change.player,
+            game_uuid=change.game_uuid,
+            self_entered=False,
+            rating=_add(overall, points),
+            change=points,
+            voided=True,
+        )
+    in_ladder = ranks.select_unfrozen(change.player).filter(ladder=change.ladder_id).first()
+    if in_ladder:
+        _add(in_ladder, -undo(change.ladder_change or 0, 0))
+    return [overall, in_ladder] if in_ladder else [overall]
+
+
+def _add(standing: Rated, points: int) -> int:
+    standing.mu += points / POINTS_PER_MU
+    standing.rating = max(0, (standing.rating or 0) + points)
+    return standing.rating

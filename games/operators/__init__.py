@@ -1,0 +1,1 @@
+"""How operators log in to the admin."""
