@@ -86,7 +86,7 @@ def _watch(page, faults, tolerate):
 def installation(template):
     if not any(map(shutil.which, CHROMIUM_NAMES)):
         pytest.skip("the browser tests need Chromium on PATH")
-    settings = {"KINGDOM_SIGN_UPS_PER_HOUR": 1000, "KINGDOM_TRUSTED_PROXIES": "127.0.0.1"}
+    settings = {"KINGDOM_TRUSTED_PROXIES": "127.0.0.1", "KINGDOM_WEBHOOKS_ALLOW_PRIVATE": "true"}
     with Installation(template=template, **settings) as fresh:
         yield fresh
 

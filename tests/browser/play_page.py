@@ -2,6 +2,7 @@
 
 import json
 import math
+from random import Random
 
 from playwright.sync_api import expect
 
@@ -30,6 +31,8 @@ class PlayPage:
         self.table = page.locator(".table")
         self.headline = page.locator(".headline")
         self.notice = page.locator(".notice")
+        self.note = page.locator(".note")
+        self.chosen = page.locator("[data-chosen]")
         self.lit = page.locator(".targets [data-hex]")
         self.settlements = page.locator("[data-settlement]")
 
@@ -82,10 +85,12 @@ class PlayPage:
         if self.touch:
             self.drag_into_view(target)
             # A drag can bring the hex to where the last one lay, which would make a double tap.
-            if math.dist(centre := find_centre(target), self.last_pick) < 20:
+            if math.dist(centre := find_centre(target), self.last_pick) < 30:
                 self.page.wait_for_timeout(500)
             self.last_pick = centre
             self.press(target)
+            if self.chosen.count():
+                self.press(self.page.locator("[data-key=confirm]"))
         else:
             # As a screen reader clicks, which is never taken for the second half of a double click.
             target.dispatch_event("click")
@@ -145,6 +150,48 @@ class PlayPage:
             "all => all.map(each => each.dataset.hex ?? each.dataset.settlement).sort()"
         )
 
+    def sees(self, *locators):
+        """Whether all of these lie wholly on the screen."""
+        width, height = self.page.viewport_size.values()
+        return all(
+            -1 < box["x"] < width - box["width"] + 1 and -1 < box["y"] < height - box["height"] + 1
+            for box in (locator.bounding_box() for locator in locators)
+        )
+
     def fits_the_screen(self):
         width = self.page.evaluate("document.documentElement.scrollWidth")
         return width <= self.page.viewport_size["width"]
+
+
+class Finger:
+    """A player on a phone whose taps land up to 12 pixels off. They look before they confirm."""
+
+    def __init__(self, player):
+        self.player, self.page, self.chance = player, player.page, Random(1)
+
+    def tap(self, locator):
+        (x, y), angle = find_centre(locator), self.chance.uniform(0, math.tau)
+        miss = self.chance.uniform(6, 12)
+        self.page.evaluate(MARK_UNTIL_CLICKED)
+        self.page.touchscreen.tap(x + miss * math.cos(angle), y + miss * math.sin(angle))
+        self.page.wait_for_selector("html:not(.tapping)")
+        self.player.settle()
+
+    def build(self):
+        """On the first lit hex, which is returned."""
+        target = self.player.lit.first
+        wanted = target.get_attribute("data-hex")
+        while self.page.locator(f"[data-chosen={wanted}]").count() == 0:
+            self.player.drag_into_view(target)
+            self.tap(target)
+        self.tap(self.page.locator("[data-key=confirm]"))
+        return wanted
+
+    def play_to_the_end(self):
+        """Gives the hexes that they meant to build on."""
+        meant, ready = [], "[data-due=true], [data-status=finished]"
+        while self.page.wait_for_selector(ready).get_attribute("data-status") != "finished":
+            while self.player.lit.count():
+                meant.append(self.build())
+            self.tap(self.page.locator("[data-key=end_turn]"))
+        return meant

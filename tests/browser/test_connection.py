@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.play_page import find_centre, list_settlements
+from tests.browser.play_page import PlayPage, find_centre, list_settlements
 from tests.browser.relay import Relay
 from tests.support.client import ok, pick_action, wait_for
 
@@ -84,3 +84,16 @@ def test_a_hanging_line_is_told_of_until_it_is_back(face_bob, demo):
     held[0].continue_()
     expect(ada.notice).to_be_empty()
     assert list_settlements(demo.read(ada.game)) == ["K8"]
+
+
+def test_many_tabs_leave_connections_for_a_move_and_all_keep_up(face_bob):
+    tabs = [face_bob()]
+    for _ in range(4):
+        tabs.append(PlayPage(tabs[0].page.context.new_page()))
+        tabs[-1].page.goto(tabs[0].page.url)
+        expect(tabs[-1].table).to_be_visible()
+
+    tabs[2].pick("K8")
+
+    for tab in tabs:
+        expect(tab.settlements).to_have_count(1)

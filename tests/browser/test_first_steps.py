@@ -23,9 +23,13 @@ def test_the_docs_first_steps_play_a_turn(open_page, server, demo):
     page.get_by_label("Apply credentials").click()
     page.get_by_role("button", name="Close").click()
 
+    links = page.locator(".description a").evaluate_all("all => all.map((link) => link.href)")
+
     def execute(operation, game_id=None):
+        """Each link opens the document afresh, so the key must have been kept."""
+        page.goto("about:blank")
+        page.goto(next(link for link in links if link.endswith(f"/{operation}")))
         block = page.locator(f".opblock[id$='-{operation}']")
-        block.locator(".opblock-summary-control").click()
         block.get_by_role("button", name="Try it out").click()
         if game_id:
             block.get_by_placeholder("game_id").fill(game_id)
@@ -38,7 +42,7 @@ def test_the_docs_first_steps_play_a_turn(open_page, server, demo):
     game_id = execute("create_game")["id"]
 
     assert execute("play", game_id)["seats"][0]["settlements"] == ["E4", "F4", "E5"]
-    assert execute("list_games")["results"][0]["id"] == game_id
+    assert execute("get_game", game_id)["id"] == game_id
 
 
 def test_the_explorer_signs_a_guest_up_and_keeps_their_token(open_page, server):
@@ -51,6 +55,10 @@ def test_the_explorer_signs_a_guest_up_and_keeps_their_token(open_page, server):
     page.get_by_role("tab").nth(1).click()
     run.click()
     expect(result).to_contain_text('"name": "Guest"')
+    for tab, answer in ((2, "createGame"), (3, '"buildsLeft": 2'), (3, '"buildsLeft": 1')):
+        page.get_by_role("tab").nth(tab).click()
+        run.click()
+        expect(result).to_contain_text(answer)
     page.reload()
     page.get_by_label("Add tab").click()
     write(page, QUERY, "{ me { guest } }")

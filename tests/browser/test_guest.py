@@ -95,3 +95,15 @@ def test_a_guest_whose_token_is_revoked_is_asked_for_a_name_again(face_bob, demo
 
     expect(ada.page.get_by_label("Your name")).to_be_visible()
     expect(ada.notice).to_contain_text("no longer valid")
+
+
+def test_a_banned_guest_is_told_why_and_stays_who_they_are(face_bob, demo):
+    ada = face_bob(tolerate="status of 403")
+    before = ada.guest["player"]
+
+    ok(demo.put(f"/players/{before['id']}/ban", json={"reason": "Cheating"}), 204)
+
+    for _ in range(2):
+        expect(ada.page.locator("main")).to_contain_text("You are banned. The reason is: Cheating")
+        ada.page.reload()
+    assert ada.guest["player"] == before

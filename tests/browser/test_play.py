@@ -1,8 +1,11 @@
 """The play page, played as a guest would."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.play_page import PHONE, SCRIPT, list_settlements
+from tests.support.client import ok
 
 NOMAD_TILES = {
     "N4": "treasure",
@@ -55,6 +58,7 @@ def test_a_whole_game_ends_in_a_score_sheet_whose_lines_light_their_hexes(arrive
         a["to"] for a in worst["preferred"] if a["to"]
     )
 
+    ada.press("Dismiss")
     ada.press(ada.page.locator("[data-key=rematch]"))
     expect(ada.table).to_have_attribute("data-status", "active")
     assert demo.read(ada.game)["rematch_of"] == view["id"]
@@ -159,6 +163,10 @@ def test_a_friend_joins_by_link_and_their_name_stays_text(arrive):
     link = ada.page.get_by_label("Send this link").input_value()
 
     friend = arrive(SCRIPT, link, **PHONE)
+    expect(friend.page.locator("main")).to_contain_text("Ada invites you")
+    expect(friend.page.locator(".invite")).to_contain_text("No clock · Not rated")
+    expect(ada.headline).to_contain_text("Waiting for players")
+    friend.press("Join the game")
     expect(friend.headline).to_contain_text("Ada is playing")
     ada.finish_turn()
     expect(friend.settlements).to_have_count(3)
@@ -204,7 +212,7 @@ def test_it_speaks_german_until_told_otherwise(face_bob, server):
     assert ada.fits_the_screen()
 
     ada.page.goto(f"{server.origin}/#/invites/00000000")
-    expect(ada.page.locator("main")).to_contain_text("Diese Partie gibt es nicht")
+    expect(ada.page.locator("main")).to_contain_text("Das gibt es nicht")
 
     ada.open_game(game)
     ada.press("English")
@@ -274,3 +282,91 @@ def test_a_game_with_nomads_is_played_to_its_end(face_bob, bob, demo):
     assert {"build", "move", "wall", "remove", "use"} <= used
     assert ada.list_hexes(ada.settlements) == list_settlements(view)
     assert ada.page.locator("[data-wall]").count() == len(view["walls"])
+
+
+def test_a_held_enter_acts_once_and_the_focus_stays_in_the_game(face_bob, demo):
+    ada = face_bob()
+    ada.lit.first.focus()
+    for _ in range(5):
+        ada.page.keyboard.down("Enter")
+    ada.page.keyboard.up("Enter")
+    ada.settle()
+    assert len(list_settlements(demo.read(ada.game))) == 1
+
+    ada.button("Undo").press("Enter")
+    ada.settle()
+
+    expect(ada.button("Undo")).to_be_disabled()
+    expect(ada.page.locator(".targets :focus")).to_have_count(1)
+
+
+def test_a_lost_tile_is_explained_and_an_undone_one_is_not(face_bob, bob):
+    ada = face_bob()
+    ada.pick("K8")
+    ada.press("Undo")
+    expect(ada.note).not_to_contain_text("You lost")
+    for hex_ in ("K8", "K9", "L9"):
+        ada.pick(hex_)
+    ada.press("End turn")
+    bob.finish_turn(ada.game)
+
+    ada.press("Paddock")
+    ada.pick("K8")
+    ada.pick("M8")
+
+    expect(ada.note).to_contain_text("You lost the Paddock tile")
+    expect(ada.page.locator(".goals")).to_contain_text("An area is a group")
+
+
+def test_a_nomad_tile_says_that_it_lasts_one_turn_and_that_it_has_gone(face_bob, bob):
+    ada = face_bob(NOMADS_DEAL | {"start": [{"settlements": ["F6"]}, {"settlements": []}]})
+    for hex_ in ("G7", "F7"):
+        ada.pick(hex_)
+    expect(ada.note).to_contain_text("A nomad tile works only once")
+    ada.finish_turn()
+    bob.finish_turn(ada.game)
+    expect(ada.page.locator(".tiles")).to_contain_text("this turn only")
+
+    ada.finish_turn()
+
+    expect(ada.note).to_contain_text("has left the game")
+
+
+def test_a_hints_steps_on_one_hex_share_a_mark(face_bob):
+    ada, build = face_bob(), {"type": "build", "tile": None, "from": None, "to": "K8"}
+    actions = [build, build | {"type": "move", "from": "K8", "to": "I8"}, build]
+    hint = {"version": int(ada.table.get_attribute("data-version")), "actions": actions}
+    ada.page.route("**/hint", lambda route: route.fulfill(json=hint))
+
+    ada.press("Hint")
+
+    expect(ada.page.locator(".advised text")).to_have_text(["1,3", "2"])
+
+
+def test_a_clock_counts_down_and_a_time_out_is_explained(arrive, demo):
+    ada = arrive()
+    seats = ada.guest["player"]["id"], "bot:easy"
+    ada.open_game(demo.start_game(*seats, turn_seconds=120, bank_seconds=600))
+    countdown = ada.page.get_by_role("timer")
+    expect(countdown).to_have_text(re.compile(r"1[12]:\d\d"))
+    expect(countdown).not_to_have_text(countdown.inner_text())
+    expect(ada.page.locator(".seats")).to_contain_text("10 minutes in reserve")
+
+    ada.open_game(demo.start_game(seats[0], "bob", turn_seconds=5))
+
+    expect(ada.note).to_contain_text("ran out of time")
+
+
+def test_a_public_game_has_a_link_that_replays_it(arrive, demo, bob):
+    ada = arrive()
+    ada.open_game(demo.start_game(ada.guest["player"]["id"], "bob", visibility="public"))
+    ada.finish_turn()
+    bob.finish_turn(ada.game)
+    ok(bob.post(f"{ada.game}/resign"))
+
+    visitor = arrive("Cy", ada.page.get_by_label("This link replays").input_value())
+
+    expect(visitor.page.locator(".comment")).to_contain_text("Turn 1 of 2")
+    expect(visitor.settlements).to_have_count(3)
+    visitor.press("Next")
+    expect(visitor.settlements).to_have_count(6)

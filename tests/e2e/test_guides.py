@@ -116,6 +116,36 @@ def test_the_scenario_guide(shared_installation, server):
     assert best == {"gold": names["solution"]["gold"], "stars": 3}
 
 
+def test_the_guide_to_a_live_game(shared_installation, server):
+    key = shared_installation.run("create_app", "Live").stdout.strip()
+    names, app = {"URL": server.origin, "KEY": key}, Api(server.origin).using(key)
+    for example in read_examples("live-game.md", "python"):
+        exec(example, names)
+
+    cheat = app.using(names["dashboard"]).read("/players/mallory")
+    assert (names["waiting"], names["table"]) == (1, [])
+    assert (cheat["mute"]["reason"], cheat["banned"]) == ("Spam in the chat", True)
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    def list_anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = [
+        (page.parent / path if path else page, anchor)
+        for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text())
+    ]
+
+    assert len(links) > 100
+    assert [
+        (target, anchor)
+        for target, anchor in links
+        if not target.exists() or (anchor and anchor not in list_anchors(target))
+    ] == []
+
+
 def test_the_documented_shuffle_is_the_engines():
     names = {"hmac": hmac}
     exec(*read_examples("rules.md", "python"), names)

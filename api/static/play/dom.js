@@ -29,7 +29,30 @@ export function fill(parent, ...children) {
     else if (!old[index].isEqualNode(child)) old[index].replaceWith(child);
   });
   old.slice(fresh.length).forEach((child) => child.remove());
-  if (focused) parent.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
+  if (!focused) return;
+  const again = parent.querySelector(`[data-key="${CSS.escape(focused)}"]:enabled`);
+  (again ?? parent.closest("[tabindex]"))?.focus({ preventScroll: true });
+}
+
+/** A screen of one column. Gives the element that its panels go into. */
+export function showColumn(root, title, ...children) {
+  const body = html("div", { class: "panels" }, ...children);
+  root.replaceChildren(html("div", { class: "column" }, html("h1", {}, title), body));
+  return body;
+}
+
+/** `options` are pairs of a value and its label. */
+export function select(options, chosen) {
+  const offer = ([value, label]) => html("option", { value, selected: value === chosen }, label);
+  return html("select", {}, options.map(offer));
+}
+
+export function form(submit, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return html("form", { onsubmit }, ...children);
 }
 
 function furnish(element, attributes, children) {

@@ -15,7 +15,7 @@ export class Guest {
   constructor(api, app) {
     this.#api = api;
     this.#app = app;
-    api.findToken = (isRefused) => this.#findToken(isRefused);
+    api.connection.findToken = (isRefused) => this.#findToken(isRefused);
   }
 
   /** `{id, name}`, or undefined before signing up. */
@@ -42,7 +42,7 @@ export class Guest {
 
   /** An operator or another tab may have renamed them. */
   learn({ id, name }) {
-    if (id === this.player?.id) this.#keep({ ...this.#kept, player: { id, name } });
+    if (id === this.player?.id) this.#keep({ ...this.#kept, player: { ...this.player, name } });
   }
 
   async erase() {

@@ -5,52 +5,72 @@ import { News } from "./client/news.js";
 import { Problem } from "./client/problem.js";
 import { button, fill, html, panel } from "./dom.js";
 import { Guest } from "./guest.js";
-import { ACCOUNT, LOBBY, locateGame, readRoute } from "./routes.js";
+import { notify, tellOfTrouble } from "./notice.js";
+import { Push } from "./push.js";
+import { ACCOUNT, FRIENDS, LOBBY, locateGame, readRoute } from "./routes.js";
 import { Rulebook } from "./rulebook.js";
-import { showAccount } from "./screens/account.js";
+import { drawErasure, showAccount } from "./screens/account.js";
 import { showChallenge } from "./screens/challenge.js";
+import { showLadder, showTournament } from "./screens/contests.js";
+import { showFriends } from "./screens/friends.js";
+import { showInvite } from "./screens/invite.js";
 import { showLobby } from "./screens/lobby.js";
-import { showTable } from "./screens/table.js";
+import { showPlayer } from "./screens/player.js";
+import { showReplay, showTable } from "./screens/table.js";
 import { showWelcome } from "./screens/welcome.js";
 import { LANGUAGES, explain, language, speak, words } from "./words.js";
 
-const SCREENS = { games: showTable, challenges: showChallenge, account: showAccount };
+const SCREENS = new Map([
+  ["account", showAccount],
+  ["challenges", showChallenge],
+  ["friends", showFriends],
+  ["games", showTable],
+  ["invites", showInvite],
+  ["ladders", showLadder],
+  ["players", showPlayer],
+  ["replays", showReplay],
+  ["tournaments", showTournament],
+]);
 
 const api = new Api();
+const push = new Push(api);
 const guest = new Guest(api, document.body.dataset.app);
 const root = document.querySelector("main");
 let visit = new AbortController();
 let shownTo;
-let hasLostTouch = false;
 
 async function show() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const [screen, name] = readRoute();
-  api.language = language;
+  const [screen, ...names] = readRoute();
+  api.connection.language = language;
   shownTo = guest.player?.id;
   drawFrame();
   try {
     if (!guest.player) {
       showWelcome({ root, guest, attempt, reopen: show }, screen === "invites");
-    } else if (screen === "invites") {
-      const game = await api.joinByCode(name);
-      signal.throwIfAborted();
-      location.replace(locateGame(game.id));
     } else {
       const [catalogue, me] = await Promise.all([api.getRules(signal), api.getMe(signal)]);
       guest.learn(me);
       const [rules, news] = [new Rulebook(catalogue), new News(api)];
-      const tools = { signal, attempt, report, reopen: show };
-      await (SCREENS[screen] ?? showLobby)({ root, api, me, guest, rules, news, ...tools }, name);
+      const page = { root, api, me, guest, rules, news, push, signal, attempt, report };
+      await (SCREENS.get(screen) ?? showLobby)({ ...page, reopen: show }, ...names);
+      news.addEventListener("news", announceStart);
       news.follow(signal).catch(report);
+      push.renew(me).catch(report);
     }
   } catch (error) {
     if (signal.aborted) return;
     if (error instanceof Problem && error.status !== 401) showDeadEnd(error);
     else report(error);
   }
+}
+
+/** A match or a round can start while the player is on another screen, and its clock is running. */
+function announceStart({ detail: event }) {
+  if (event?.type !== "game.started" || readRoute()[1] === event.data.game) return;
+  notify(html("a", { href: locateGame(event.data.game) }, words.gameStarted), "news");
 }
 
 function drawFrame() {
@@ -73,6 +93,7 @@ function drawFrame() {
   fill(
     document.querySelector("nav"),
     guest.player && html("a", { href: LOBBY }, words.myGames),
+    guest.player && html("a", { href: FRIENDS }, words.friends),
     guest.player && html("a", { href: ACCOUNT }, words.account),
     Object.entries(LANGUAGES).map(offer),
   );
@@ -80,12 +101,14 @@ function drawFrame() {
 
 function showDeadEnd(problem) {
   const retry = problem.isPassing && button("retry", show, { class: "primary" }, words.tryAgain);
+  const isBanned = problem.code === "banned";
   const content = panel(
     "dead-end",
     null,
     html("p", { role: "alert" }, explain(problem)),
     retry,
-    readRoute().length > 0 && html("p", {}, html("a", { href: LOBBY }, words.myGames)),
+    isBanned && drawErasure({ guest, attempt, reopen: show }),
+    !isBanned && readRoute().length > 0 && html("p", {}, html("a", { href: LOBBY }, words.myGames)),
   );
   root.replaceChildren(html("div", { class: "column" }, content));
 }
@@ -106,26 +129,30 @@ async function attempt(work) {
 
 function report(error) {
   if (error.name === "AbortError") return;
+  if (error.code === "banned" && error.params.player === shownTo) return show();
   if (error.status === 401 && guest.player?.id !== shownTo) {
     history.replaceState(null, "", readRoute()[0] === "invites" ? location.hash : LOBBY);
     show();
   }
-  notify(explain(error), error.code === "unreachable");
+  notify(explain(error), error.code === "unreachable" ? "connection" : "error");
   if (!(error instanceof Problem)) console.error(error);
 }
 
-/** Word of a lost connection goes by itself, with the next answer. */
-function notify(text, isOfConnection = false) {
-  hasLostTouch = isOfConnection;
-  const dismiss = button("dismiss", () => notify(null), { "aria-label": words.dismiss }, "×");
-  fill(document.querySelector(".notice"), text && [html("span", {}, text), dismiss]);
+/** A key that is held down must not act again and again. */
+function ignoreRepeat(event) {
+  const isTyping = event.key === " " && event.target.matches("input, textarea");
+  if (!event.repeat || !["Enter", " "].includes(event.key) || isTyping) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
-api.onTrouble = (isTroubled) => {
-  if (isTroubled) notify(words.slowLine, true);
-  else if (hasLostTouch) notify(null);
-};
-addEventListener("hashchange", show);
+api.connection.onTrouble = tellOfTrouble;
+addEventListener("keydown", ignoreRepeat, { capture: true });
+addEventListener("hashchange", () => {
+  // The link or button that was pressed is about to go, and the keyboard's focus would go with it.
+  root.focus({ preventScroll: true });
+  show();
+});
 // Another tab has signed up, or deleted the guest.
 addEventListener("storage", () => guest.player?.id !== shownTo && show());
 show();

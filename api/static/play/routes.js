@@ -4,14 +4,21 @@ export const LOBBY = "#/";
 
 export const ACCOUNT = "#/account";
 
-export const locateChallenge = (id) => `#/challenges/${id}`;
+export const FRIENDS = "#/friends";
 
-export const locateGame = (id) => `#/games/${id}`;
+/** Such as `locate("ladders", slug)`. */
+export const locate = (...parts) => `#/${parts.map(encodeURIComponent).join("/")}`;
 
-export const locateInvite = (code) => new URL(`#/invites/${code}`, location.href).href;
+export const locateGame = (id) => locate("games", id);
+
+/** A whole address, for sending to someone else. */
+export const share = (...parts) => new URL(locate(...parts), location.href).href;
 
 /** Such as `["games", id]`, or `[]` for the lobby. */
 export function readRoute() {
-  const route = location.hash.match(/^#\/(?:(games|invites|challenges)\/([\w-]+)|(account))$/);
-  return route?.slice(1).filter(Boolean) ?? [];
+  try {
+    return location.hash.split("/").slice(1).filter(Boolean).map(decodeURIComponent);
+  } catch {
+    return [];
+  }
 }

@@ -1,8 +1,6 @@
 /** The answer of `/rules`, for looking things up by their names in the API. */
 
-import { words } from "./words.js";
-
-const NAME_LETTERS = 30;
+import { tellName, words } from "./words.js";
 
 export class Rulebook {
   #entries;
@@ -31,12 +29,7 @@ export class Rulebook {
   }
 
   nameSitter(seat) {
-    if (seat.player) return shorten(seat.player.name ?? words.erasedPlayer);
+    if (seat.player) return tellName(seat.player);
     return seat.bot ? words.bot(this.title(seat.bot)) : words.openSeat;
   }
-}
-
-function shorten(name) {
-  const letters = [...name];
-  return letters.length > NAME_LETTERS ? `${letters.slice(0, NAME_LETTERS - 1).join("")}…` : name;
 }

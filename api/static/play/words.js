@@ -4,6 +4,9 @@ import { recall, remember } from "./storage.js";
 import de from "./texts/de.js";
 import en from "./texts/en.js";
 
+const NAME_LETTERS = 30;
+const UNITS = Object.entries({ day: 86400, hour: 3600, minute: 60 });
+
 export const LANGUAGES = { en, de };
 
 export let language =
@@ -28,15 +31,27 @@ export function explain(problem) {
 /** Such as "3 hours ago" or "in 5 minutes". */
 export function tellTime(time) {
   const seconds = (Date.parse(time) - Date.now()) / 1000;
-  const units = Object.entries({ day: 86400, hour: 3600, minute: 60 });
-  const [unit, size] = units.find(([, size]) => Math.abs(seconds) >= size) ?? ["second", Infinity];
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? ["second", Infinity];
   const format = new Intl.RelativeTimeFormat(language, { numeric: "auto" });
   return format.format(Math.trunc(seconds / size), unit);
 }
 
-/** The time of day, with the day if that is not within a few hours. */
-export function tellClock(time) {
-  const isSoon = Date.parse(time) - Date.now() < 6 * 60 * 60 * 1000;
-  const styles = { timeStyle: "medium", dateStyle: isSoon ? undefined : "medium" };
-  return new Date(time).toLocaleString(language, styles);
+/** Such as "5 minutes" or "2 days". */
+export function tellDuration(seconds) {
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ["second", 1];
+  const format = new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay: "long" });
+  return format.format(Math.floor(seconds / size));
+}
+
+export function tellClock({ turn_seconds: turn, bank_seconds: bank }) {
+  return turn ? words.clock(tellDuration(turn), bank && tellDuration(bank)) : words.noClock;
+}
+
+/** A name that is safe inside a sentence: it is short, and its direction of writing stays in it. */
+export function tellName({ name }) {
+  const letters = [...new Intl.Segmenter().segment(name ?? words.erasedPlayer)];
+  const kept = letters.length > NAME_LETTERS ? letters.slice(0, NAME_LETTERS - 1) : letters;
+  const text = kept.map(({ segment }) => segment).join("");
+  const isolated = /^[\p{ASCII}\p{Script=Latin}]*$/u.test(text) ? text : `\u2068${text}\u2069`;
+  return kept === letters ? isolated : `${isolated}…`;
 }

@@ -6,29 +6,14 @@
  * - Actions carry the version that the player saw, so they never land on another position.
  * - Every failure is a `Problem`. Go by its `code`; its message is for developers.
  * - The log is followed by version, so a new connection misses and repeats nothing.
+ *
+ * This file has the routes. `Connection` does the sending, the retrying and the following.
  */
 
-import { readEvents } from "./events.js";
-import { Problem } from "./problem.js";
-import { backOff, sleep } from "./waiting.js";
-
-const RETRIES = 4;
-const ANSWER_SECONDS = 8;
-const OVERDUE_SECONDS = 2.5;
-// Someone is looking at the screen, and would rather be told than kept waiting for longer.
-const LONGEST_RETRY_AFTER = 5;
+import { Connection, makeKey } from "./connection.js";
 
 export class Api {
-  /** Gives the player's token. With `true`, the last one was refused, and a fresh one is wanted. */
-  findToken = async () => null;
-  /** Told `true` while an answer is overdue, and `false` once any has come. */
-  onTrouble = () => {};
-  /** The language of the rules' texts and of hints. */
-  language = "en";
-
-  constructor(base = "/api/v1") {
-    this.base = base;
-  }
+  connection = new Connection();
 
   /** Not retried: an answer with a secret is never stored, so a repeat would be another guest. */
   signUp(app, name) {
@@ -40,7 +25,7 @@ export class Api {
   }
 
   getMe(signal) {
-    return this.#ask("GET", "/me", { signal });
+    return this.#get("/me", signal);
   }
 
   rename(name) {
@@ -52,29 +37,29 @@ export class Api {
   }
 
   getRules(signal) {
-    return this.#ask("GET", "/rules", { signal });
+    return this.#get("/rules", signal);
   }
 
   /** A page of the player's games with these statuses, last changed first. */
   listGames(statuses, { limit, cursor = "", signal }) {
     const query = new URLSearchParams({ status: statuses.join(), limit, cursor });
-    return this.#ask("GET", `/games?${query}`, { signal });
+    return this.#get(`/games?${query}`, signal);
   }
 
   async listChallenges(signal) {
-    return (await this.#ask("GET", "/challenges?limit=5", { signal })).results;
+    return (await this.#get("/challenges?limit=5", signal)).results;
   }
 
   getChallenge(id, signal) {
-    return this.#ask("GET", `/challenges/${encodeURIComponent(id)}`, { signal });
+    return this.#get(`/challenges/${quote(id)}`, signal);
   }
 
-  getChallengeLeaderboard(id, signal) {
-    return this.#ask("GET", `/challenges/${encodeURIComponent(id)}/leaderboard`, { signal });
+  getChallengeLeaderboard(id, cursor, signal) {
+    return this.#get(`/challenges/${quote(id)}/leaderboard?cursor=${cursor}`, signal);
   }
 
   attemptChallenge(id) {
-    return this.#change(`/challenges/${encodeURIComponent(id)}/attempts`);
+    return this.#change(`/challenges/${quote(id)}/attempts`);
   }
 
   createTicket(wanted) {
@@ -82,16 +67,16 @@ export class Api {
   }
 
   async listTickets(signal) {
-    return (await this.#ask("GET", "/tickets?limit=5", { signal })).results;
+    return (await this.#get("/tickets?limit=5", signal)).results;
   }
 
   cancelTicket(id) {
-    return this.#ask("DELETE", `/tickets/${encodeURIComponent(id)}`);
+    return this.#ask("DELETE", `/tickets/${quote(id)}`);
   }
 
   /** The newest messages of a game, newest first. */
   async listMessages(id, signal) {
-    return (await this.#ask("GET", `${locate(id)}/messages?limit=5`, { signal })).results;
+    return (await this.#get(`${locate(id)}/messages?limit=5`, signal)).results;
   }
 
   say(id, phrase) {
@@ -99,11 +84,11 @@ export class Api {
   }
 
   getGameAt(id, version, signal) {
-    return this.#ask("GET", `${locate(id)}?version=${version}`, { signal });
+    return this.#get(`${locate(id)}?version=${version}`, signal);
   }
 
   getGame(id, signal) {
-    return this.#ask("GET", locate(id), { signal });
+    return this.#get(locate(id), signal);
   }
 
   createGame(options) {
@@ -111,7 +96,7 @@ export class Api {
   }
 
   joinByCode(code) {
-    return this.#change(`/invites/${encodeURIComponent(code)}/join`);
+    return this.#change(`/invites/${quote(code)}/join`);
   }
 
   join(id) {
@@ -143,134 +128,134 @@ export class Api {
   }
 
   getHint(id, signal) {
-    return this.#await(`${locate(id)}/hint`, signal);
+    return this.connection.askUntilReady(`${locate(id)}/hint`, signal);
   }
 
   getReview(id, signal) {
-    return this.#await(`${locate(id)}/review`, signal);
+    return this.connection.askUntilReady(`${locate(id)}/review`, signal);
+  }
+
+  /** Kingdom sends no notification about a version that the player has seen. */
+  markSeen({ id, version }) {
+    return this.#ask("POST", `${locate(id)}/seen`, { body: { version } });
+  }
+
+  retry(id, version) {
+    return this.#change(`${locate(id)}/retry`, { version });
+  }
+
+  getInvite(code, signal) {
+    return this.#get(`/invites/${quote(code)}`, signal);
+  }
+
+  listScenarios(signal) {
+    return this.#list("/scenarios", signal);
+  }
+
+  startScenario(slug) {
+    return this.#change(`/scenarios/${quote(slug)}/games`);
+  }
+
+  listLadders(signal) {
+    return this.#list("/ladders", signal);
+  }
+
+  getLadder(slug, signal) {
+    return this.#get(`/ladders/${quote(slug)}`, signal);
+  }
+
+  getLadderLeaderboard(slug, cursor, signal) {
+    return this.#get(`/leaderboard?ladder=${quote(slug)}&cursor=${cursor}`, signal);
+  }
+
+  async listTournaments(signal) {
+    return (await this.#get("/tournaments?limit=5", signal)).results;
+  }
+
+  getTournament(id, signal) {
+    return this.#get(`/tournaments/${quote(id)}`, signal);
+  }
+
+  getStandings(id, cursor, signal) {
+    return this.#get(`/tournaments/${quote(id)}/standings?cursor=${cursor}`, signal);
+  }
+
+  setEntered(id, isEntered) {
+    return this.#ask("POST", `/tournaments/${quote(id)}/${isEntered ? "join" : "leave"}`);
+  }
+
+  getPlayer(id, signal) {
+    return this.#get(`/players/${quote(id)}`, signal);
+  }
+
+  listFriends(signal) {
+    return this.#list("/me/friends", signal);
+  }
+
+  /** `whom` is `{code}` or `{player}`. If they have asked already, this accepts. */
+  addFriend(whom) {
+    return this.#ask("POST", "/me/friends", { body: whom });
+  }
+
+  removeFriend(id) {
+    return this.#ask("DELETE", `/me/friends/${quote(id)}`);
+  }
+
+  listBlocks(signal) {
+    return this.#list("/me/blocks", signal);
+  }
+
+  setBlocked(id, isBlocked) {
+    return this.#ask(isBlocked ? "PUT" : "DELETE", `/me/blocks/${quote(id)}`);
+  }
+
+  report(complaint) {
+    return this.#change("/reports", complaint);
+  }
+
+  putDevice(id, device) {
+    return this.#ask("PUT", `/me/devices/${quote(id)}`, { body: device });
+  }
+
+  deleteDevice(id) {
+    return this.#ask("DELETE", `/me/devices/${quote(id)}`);
   }
 
   /** Yields each log entry above the version `after`, once and in order, until the game ends. */
-  follow(id, { after = 0, ...options } = {}) {
-    return this.#follow(`${locate(id)}/stream`, after, (entry) => entry.version, options);
+  async *follow(id, { after = 0, ...options } = {}) {
+    const paths = { stream: `${locate(id)}/stream`, list: `${locate(id)}/log` };
+    for await (const entry of this.connection.follow(paths, after, options)) {
+      yield entry;
+      if (["finished", "aborted"].includes(entry.type)) return;
+    }
   }
 
   /** Yields each of the player's events from now on. `onConnection` tells when that is. */
   followEvents(options) {
-    return this.#follow("/events/stream", "now", (event) => event.cursor, options);
+    return this.connection.follow({ stream: "/events/stream", list: "/events" }, "now", options);
   }
 
-  /** It reconnects for as long as it takes, and tells `onConnection` whether it is connected. */
-  async *#follow(path, after, findPlace, { signal, onConnection }) {
-    for (let failures = 0; ; failures += 1) {
-      let problem = null;
-      try {
-        const response = await this.#openStream(`${path}?after=${after}`, signal);
-        onConnection?.(true);
-        if (response.status === 204) return;
-        for await (const data of readEvents(response.body)) {
-          const item = JSON.parse(data);
-          after = findPlace(item);
-          failures = 0;
-          yield item;
-        }
-      } catch (error) {
-        signal?.throwIfAborted();
-        if (!error.isPassing) throw error;
-        problem = error;
-        onConnection?.(false);
-      }
-      await backOff(failures, problem, signal);
-    }
+  /** Every page of a list that has a cap. */
+  async #list(path, signal, cursor = "") {
+    const { results, next } = await this.#get(`${path}?limit=100&cursor=${cursor}`, signal);
+    return next ? [...results, ...(await this.#list(path, signal, next))] : results;
   }
 
-  /** A worker computes it, so the answer is 202 until it is ready. */
-  async #await(path, signal) {
-    while (true) {
-      const { response, body } = await this.#send("GET", path, { signal });
-      if (response.status !== 202) return body;
-      await sleep(Number(response.headers.get("Retry-After")) || 1, signal);
-    }
-  }
-
-  /** Only the start of a stream has a time limit. */
-  async #openStream(path, signal) {
-    const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(), ANSWER_SECONDS * 1000);
-    try {
-      return await this.#fetch("GET", path, { signal: combine(signal, limit.signal) });
-    } finally {
-      clearTimeout(timer);
-    }
+  #get(path, signal) {
+    return this.#ask("GET", path, { signal });
   }
 
   #change(path, body) {
     return this.#ask("POST", path, { body, key: makeKey() });
   }
 
-  async #ask(method, path, options) {
-    return (await this.#send(method, path, options)).body;
-  }
-
-  async #send(method, path, { retries = RETRIES, signal, ...request } = {}) {
-    for (let failures = 0; ; failures += 1) {
-      const either = combine(signal, AbortSignal.timeout(ANSWER_SECONDS * 1000));
-      try {
-        const response = await this.#fetch(method, path, { ...request, signal: either });
-        const text = await response.text().catch(failToReach);
-        return { response, body: text ? JSON.parse(text) : null };
-      } catch (error) {
-        signal?.throwIfAborted();
-        const isWorthIt = error.isPassing && error.retryAfter <= LONGEST_RETRY_AFTER;
-        if (!isWorthIt || failures === retries) throw error;
-        this.onTrouble(true);
-        await backOff(failures, error, signal);
-      }
-    }
-  }
-
-  /** A refused token is replaced once. The request has then changed nothing. */
-  async #fetch(method, path, request) {
-    if (request.token !== undefined) return this.#fetchOnce(method, path, request);
-    const token = await this.findToken(false);
-    try {
-      return await this.#fetchOnce(method, path, { ...request, token });
-    } catch (error) {
-      const fresh = error.status === 401 && (await this.findToken(true));
-      if (!fresh || fresh === token) throw error;
-      return this.#fetchOnce(method, path, { ...request, token: fresh });
-    }
-  }
-
-  async #fetchOnce(method, path, { body, key, signal, token }) {
-    const headers = { "Accept-Language": this.language };
-    if (token) headers.Authorization = `Bearer ${token}`;
-    if (body) headers["Content-Type"] = "application/json";
-    if (key) headers["Idempotency-Key"] = key;
-    const request = { method, headers, body: JSON.stringify(body), signal, credentials: "omit" };
-    const overdue = setTimeout(() => this.onTrouble(true), OVERDUE_SECONDS * 1000);
-    const response = await fetch(this.base + path, request)
-      .catch(failToReach)
-      .finally(() => clearTimeout(overdue));
-    this.onTrouble(false);
-    if (!response.ok) throw await Problem.read(response);
-    return response;
+  #ask(method, path, options) {
+    return this.connection.ask(method, path, options);
   }
 }
+
+const quote = encodeURIComponent;
 
 function locate(id) {
-  return `/games/${encodeURIComponent(id)}`;
-}
-
-function combine(...signals) {
-  return AbortSignal.any(signals.filter(Boolean));
-}
-
-function failToReach() {
-  throw Problem.unreachable();
-}
-
-/** `crypto.randomUUID` is missing on plain HTTP, which is how a phone reaches a laptop. */
-function makeKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+  return `/games/${quote(id)}`;
 }

@@ -42,9 +42,9 @@ export class LiveGame {
     }
   }
 
-  /** Answers can overtake each other, so only a newer game replaces the one we have. */
+  /** Answers can overtake each other, so an older game never replaces the one we have. */
   accept(game) {
-    if (game.version <= this.game.version || this.pending.length > 0) return;
+    if (game.version < this.game.version || this.pending.length > 0) return;
     this.game = game;
     this.#onChange();
   }

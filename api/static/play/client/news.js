@@ -1,5 +1,8 @@
 /** One stream of the player's events, shared by whatever wants to know that something changed. */
 
+// Some changes have no event, such as a new name or the next day's challenge.
+const REFRESH_SECONDS = 30;
+
 export class News extends EventTarget {
   #api;
 
@@ -12,6 +15,10 @@ export class News extends EventTarget {
   async follow(signal) {
     const tell = (detail) => this.dispatchEvent(new CustomEvent("news", { detail }));
     const onConnection = (isConnected) => isConnected && tell(null);
+    const refresh = () => document.hidden || tell(null);
+    const timer = setInterval(refresh, REFRESH_SECONDS * 1000);
+    signal.addEventListener("abort", () => clearInterval(timer));
+    document.addEventListener("visibilitychange", refresh, { signal });
     for await (const event of this.#api.followEvents({ signal, onConnection })) tell(event);
   }
 

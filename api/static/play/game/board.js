@@ -21,11 +21,18 @@ const TOWNS = ["castle", "location", "nomad_space"];
 const ARRIVAL_MS = 220;
 // The board stays put for this long after a pick, so that a double tap can't land elsewhere.
 const DOUBLE_TAP_MS = 500;
-const DOUBLE_TAP_PIXELS = 14;
+const DOUBLE_TAP_PIXELS = 26;
+// A tap counts for the nearest lit hex or town whose centre is this near.
+const REACH_PIXELS = 36;
+
+/** Whether this device has a touch screen. */
+export const HAS_TOUCH = matchMedia("(any-pointer: coarse)").matches;
 
 export class Board {
   #rules;
   #onPick;
+  #onAsk;
+  #isTouched = false;
   #terrains = new Map();
   #towns;
   #standing = null;
@@ -37,16 +44,17 @@ export class Board {
   #drawing;
   #lens;
   #layers = Object.fromEntries(
-    ["veil", "towns", "glow", "walls", "pieces", "marks", "targets"].map((name) => [
+    ["veil", "towns", "glow", "walls", "pieces", "marks", "targets", "choice"].map((name) => [
       name,
       svg("g", { class: name }),
     ]),
   );
 
-  /** `onPick` gets a lit hex, and `onAsk` a town that the player wants explained. */
+  /** `onPick` gets a lit hex and whether a finger picked it. `onAsk` gets a town to explain. */
   constructor(game, rules, { onPick, onAsk }) {
     this.#rules = rules;
     this.#onPick = onPick;
+    this.#onAsk = onAsk;
     game.board.forEach((letters, row) => {
       [...letters].forEach((letter, column) => {
         this.#terrains.set(nameHex(row, column), rules.readLetter(letter));
@@ -69,20 +77,20 @@ export class Board {
       ),
       Object.values(this.#layers),
     );
-    this.#layers.targets.addEventListener("click", (event) => this.#click(event));
-    this.#layers.towns.addEventListener("click", ({ target }) => {
-      onAsk(target.closest("[data-town]").dataset.town);
+    this.#drawing.addEventListener("pointerdown", ({ pointerType }) => {
+      this.#isTouched = HAS_TOUCH && pointerType !== "mouse";
     });
+    this.#drawing.addEventListener("click", (event) => this.#click(event));
     this.#layers.targets.addEventListener("keydown", (event) => this.#readKey(event));
     this.#lens = new Lens(this.#drawing);
     this.element = this.#lens.element;
   }
 
   /**
-   * `targets` can be picked, `lifted` is about to move, `recent` and `advised` are builds and
-   * moves to mark, and `scored` earned the gold of a line of the score sheet.
+   * `targets` can be picked, `lifted` is about to move, and `chosen` waits to be confirmed. `recent`
+   * and `advised` are actions to mark, and `scored` earned the gold of a line of the score sheet.
    */
-  draw(game, { targets, lifted, recent, advised, scored }) {
+  draw(game, { targets, lifted, chosen, recent, advised, scored }) {
     // Towns stay bright during a turn, since they are what a player builds towards.
     const lit = scored ?? (targets.length > 0 && [...targets, ...this.#towns]);
     const unlit = lit ? [...this.#terrains.keys()].filter((hex) => !lit.includes(hex)) : [];
@@ -98,6 +106,7 @@ export class Board {
       recent.map((move) => drawMove(move, "recent")),
       advised.map((step) => drawMove(step, "advised")),
     );
+    fill(this.#layers.choice, chosen && drawChosen(chosen, game.my_seat));
     fill(
       this.#layers.glow,
       lifted && svg("path", { class: "lifted", d: outline([lifted]) }),
@@ -109,7 +118,12 @@ export class Board {
   /** Show the whole board, for marks that may be anywhere on it. */
   reveal() {
     this.#lens.showAll();
-    this.element.scrollIntoView({ block: "nearest" });
+    scrollTo(0, 0);
+  }
+
+  focus() {
+    const cursor = this.#layers.targets.querySelector("[tabindex='0']");
+    (cursor ?? this.#drawing).focus({ preventScroll: true });
   }
 
   showAdvice() {
@@ -179,7 +193,7 @@ export class Board {
 
   #readKey(event) {
     const { key, target } = event;
-    if (key === "Enter" || key === " ") this.#pick(target);
+    if (key === "Enter" || key === " ") this.#pick(target.dataset.hex, false);
     else if (!key.startsWith("Arrow")) return;
     else this.#focus(this.#moveCursor(findNext(this.#targets, target.dataset.hex, key)));
     event.preventDefault();
@@ -193,16 +207,40 @@ export class Board {
   /** The second of a double tap is no choice, though it may graze the next hex or a lit piece. */
   #click({ target, clientX: x, clientY: y, detail }) {
     const now = performance.now();
-    const isNear = detail > 0 && Math.hypot(x - this.#tap.x, y - this.#tap.y) < DOUBLE_TAP_PIXELS;
+    const isFinger = this.#isTouched && detail > 0;
+    const reach = isFinger ? DOUBLE_TAP_PIXELS : DOUBLE_TAP_PIXELS / 2;
+    const isNear = detail > 0 && Math.hypot(x - this.#tap.x, y - this.#tap.y) < reach;
     if (isNear && now - this.#pickedAt < DOUBLE_TAP_MS) return;
+    const hit = isFinger ? this.#findNearest(x, y) : target.closest("[data-hex], [data-town]");
+    if (hit?.dataset.town) this.#onAsk(hit.dataset.town);
+    if (!hit?.dataset.hex) return;
     [this.#pickedAt, this.#tap] = [now, { x, y }];
-    this.#pick(target);
+    this.#pick(hit.dataset.hex, isFinger);
   }
 
-  #pick(target) {
-    this.#moveCursor(target.dataset.hex);
-    this.#onPick(target.dataset.hex);
+  #findNearest(x, y) {
+    const measure = (element) => {
+      const box = element.getBoundingClientRect();
+      return Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y);
+    };
+    const all = [...this.#layers.targets.children, ...this.#layers.towns.children];
+    const near = all.filter((element) => measure(element) < REACH_PIXELS);
+    return near.toSorted((one, other) => measure(one) - measure(other))[0];
   }
+
+  #pick(hex, isFinger) {
+    this.#moveCursor(hex);
+    this.#onPick(hex, isFinger);
+  }
+}
+
+function drawChosen(hex, seat) {
+  return svg(
+    "g",
+    { class: "chosen", "data-chosen": hex },
+    svg("path", { class: "ring", d: outline([hex]) }),
+    drawPiece(seat, { transform: moveTo(hex), opacity: 0.6 }),
+  );
 }
 
 function drawMargins() {
@@ -218,7 +256,8 @@ function drawMargins() {
   ]);
 }
 
-function drawMove({ from, to, number }, kind) {
+function drawMove({ from, to, numbers }, kind) {
+  const label = numbers?.join();
   const end = findCentre(to);
   const start = from && findCentre(from);
   return svg(
@@ -226,8 +265,8 @@ function drawMove({ from, to, number }, kind) {
     { class: kind, "data-hex": to },
     start && svg("path", { d: `M${start.x} ${start.y}L${end.x} ${end.y}` }),
     start && svg("circle", { class: "start", cx: start.x, cy: start.y, r: 4 }),
-    svg("circle", { cx: end.x, cy: end.y, r: number ? 13 : 18 }),
-    number && svg("text", { x: end.x, y: end.y + 6 }, number),
+    svg("circle", { cx: end.x, cy: end.y, r: label?.length <= 2 ? 13 : 18 }),
+    label && svg("text", { x: end.x, y: end.y + 6, textLength: label.length > 3 && 32 }, label),
   );
 }
 

@@ -5,14 +5,7 @@ import { words } from "../words.js";
 
 export function drawChat(table) {
   const { rules, messages } = table;
-  const drawMessage = ({ player, phrase, text }) =>
-    html(
-      "li",
-      {},
-      html("strong", {}, html("bdi", {}, rules.nameSitter({ player }))),
-      ": ",
-      html("bdi", {}, text ?? rules.phrases.find(({ name }) => name === phrase)?.text),
-    );
+  const drawMessage = (message) => html("li", {}, quote(message, rules));
   const offer = ({ name, text }) => button(`say-${name}`, () => table.say(name), {}, text);
   return panel(
     "chat",
@@ -20,4 +13,9 @@ export function drawChat(table) {
     list(messages.toReversed(), drawMessage, { "aria-live": "polite" }),
     html("div", { class: "phrases" }, rules.phrases.map(offer)),
   );
+}
+
+export function quote({ player, phrase, text }, rules) {
+  const said = text ?? rules.phrases.find(({ name }) => name === phrase)?.text;
+  return [html("strong", {}, rules.nameSitter({ player })), ": ", html("bdi", {}, said)];
 }

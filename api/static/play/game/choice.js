@@ -5,6 +5,8 @@ export class Choice {
   tile = null;
   /** The settlement that a moving tile is to move. */
   origin = null;
+  /** The hex that a finger has picked, until the player confirms it. */
+  chosen = null;
   #legal;
 
   constructor({ version, legal, turn }) {
@@ -12,6 +14,14 @@ export class Choice {
     this.#legal = legal;
     const begun = turn?.under_way?.tile;
     if (this.allowsTile(begun)) this.tile = begun;
+  }
+
+  /** The choice for a newer game. On a slow line, an answer must not take a chosen hex away. */
+  carryOver(game) {
+    const next = new Choice(game);
+    const isSame = next.version === this.version && next.tile === this.tile;
+    if (isSame && next.listTargets().includes(this.chosen)) next.chosen = this.chosen;
+    return next;
   }
 
   get isMove() {
@@ -34,7 +44,7 @@ export class Choice {
   /** Picking a tile again puts it back. */
   pickTile(tile) {
     this.tile = tile === this.tile ? null : tile;
-    this.origin = null;
+    this.origin = this.chosen = null;
   }
 
   /** The hexes to light. A lifted settlement is one of them, so that it can be put back. */
@@ -44,13 +54,14 @@ export class Choice {
     return this.origin ? [this.origin, ...targets] : targets;
   }
 
-  /** Returns the action, once this hex completes it. */
-  pickHex(hex) {
-    if (this.isMove && (!this.origin || hex === this.origin)) {
+  /** Returns the action, once this hex completes it. A finger `isUnsure`, so it only chooses. */
+  pickHex(hex, isUnsure) {
+    this.chosen = null;
+    if (this.isMove && (!this.origin || hex === this.origin))
       this.origin = this.origin ? null : hex;
-      return null;
-    }
-    return { ...this.#findOption(), to: hex };
+    else if (isUnsure) this.chosen = hex;
+    else return { ...this.#findOption(), to: hex };
+    return null;
   }
 
   #listOptions() {

@@ -1,29 +1,25 @@
 /** What to do now, and the buttons to do it with. */
 
 import { button, html } from "../dom.js";
-import { tellClock, words } from "../words.js";
+import { words } from "../words.js";
 import { drawGroundIcon, drawPieceIcon, drawTileIcon } from "./art.js";
+import { HAS_TOUCH } from "./board.js";
+import { isNomadTile } from "./reference.js";
 import { isSeated } from "./seats.js";
 
 export function drawPrompt(table) {
   const { game } = table;
   const [headline, advice] = game.turn ? describeTurn(table) : describeStatus(table);
-  return [
-    html(
-      "div",
-      { class: "headline" },
-      game.turn && drawGroundIcon(game.turn.terrain),
-      html("div", {}, html("h1", {}, headline), advice && html("p", {}, advice)),
-      (game.turn ? [game.turn.seat] : listWinners(game)).map(drawPieceIcon),
-    ),
-    game.turn?.deadline &&
-      html("p", { class: "aside" }, words.deadline(tellClock(game.turn.deadline))),
-    game.turn?.last_round && html("p", { class: "flag" }, words.lastRound),
-    game.turn?.outpost_waiting && html("p", { class: "flag" }, words.outpostWaits),
-    !table.isConnected && html("p", { class: "flag offline" }, words.reconnecting),
-  ];
+  return html(
+    "div",
+    { class: "headline" },
+    game.turn && drawGroundIcon(game.turn.terrain),
+    html("div", {}, html("h1", {}, headline), advice && html("p", {}, advice)),
+    (game.turn ? [game.turn.seat] : listWinners(game)).map(drawPieceIcon),
+  );
 }
 
+/** Each button keeps its place and its meaning, so that a second tap never does something else. */
 export function drawControls(table) {
   const { game, choice, hint } = table;
   if (!isSeated(game)) return null;
@@ -37,18 +33,26 @@ export function drawControls(table) {
     );
   const mayAsk = game.legal.length > 0 && !hint && !table.isSending;
   const hintLabel = hint && !hint.actions ? words.thinking : words.hint;
+  const follow = () => table.play(...table.hint.actions.slice(table.hint.done));
+  const confirming = { class: "primary", disabled: !choice.chosen };
   return [
     html(
       "div",
       { class: "buttons" },
       offer("undo", words.undo),
       game.hints && button("hint", () => table.askForHint(), { disabled: !mayAsk }, hintLabel),
+      HAS_TOUCH && button("confirm", () => table.confirmHex(), confirming, words.confirm),
       offer("end_turn", words.endTurn, "primary"),
     ),
     html(
       "div",
-      { class: "tiles", role: "group", "aria-label": words.yourTiles },
-      mine.tiles.map((held) => drawTile(table, held, mine.tiles)),
+      { class: "hand" },
+      html(
+        "div",
+        { class: "tiles", role: "group", "aria-label": words.yourTiles },
+        mine.tiles.map((held) => drawTile(table, held, mine.tiles)),
+      ),
+      hint?.actions && button("follow", follow, { class: "follow" }, words.playHint),
     ),
   ];
 }
@@ -65,7 +69,8 @@ function drawTile(table, held, all) {
     disabled: !isUsable,
     "aria-pressed": isNext && choice.tile === tile,
   };
-  const why = !isUsable && words.tileStates[explainIdle(table, state)];
+  const lifetime = isNomadTile(game, held) && "once";
+  const why = words.tileStates[isUsable ? lifetime : explainIdle(table, state)];
   const label = html("span", {}, rules.title(tile), why && html("small", {}, why));
   return button(`tile-${hex}`, () => table.pickTile(tile), attributes, drawTileIcon(tile), label);
 }
@@ -80,7 +85,9 @@ function explainIdle({ game, hasBuilt, isSending }, state) {
 
 function describeTurn({ game, choice, rules, isSending }) {
   const { seat, terrain, builds_left: owed } = game.turn;
-  if (game.legal.length === 0 && isSending) return [words.yourTurn, words.sending];
+  // Until the server has answered, the page knows only where the mandatory builds may go.
+  if (isSending && !choice.allows("build")) return [words.yourTurn, words.sending];
+  if (choice.chosen) return [words.yourTurn, words.confirmChosen(choice.chosen)];
   if (game.legal.length === 0) {
     const card = game.seats[game.my_seat]?.card;
     const isWaiting = card && isSeated(game);
@@ -107,8 +114,9 @@ function listWinners({ result }) {
   return (result?.seats ?? []).filter(({ rank }) => rank === 1).map(({ seat }) => seat);
 }
 
-function describeStatus({ game, rules }) {
+function describeStatus({ game, rules, lesson }) {
   if (!game.result) return [words.statuses[game.status]];
+  if (lesson) return [lesson.name, lesson.stars && words.starsFor(lesson.stars)];
   const winners = listWinners(game);
   const names = winners.map((seat) => rules.nameSitter(game.seats[seat]));
   const isMine = winners.length === 1 && winners[0] === game.my_seat;

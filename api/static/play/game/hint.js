@@ -1,6 +1,6 @@
 /** A hint: the actions that a bot would take from here, and its reasons. */
 
-import { button, html } from "../dom.js";
+import { html } from "../dom.js";
 import { words } from "../words.js";
 import { describeAction } from "./history.js";
 
@@ -10,13 +10,15 @@ export class Hint {
     Object.assign(this, { version, actions, reasons, done });
   }
 
-  /** The builds and moves that are still to do, numbered for the board. */
+  /** The builds and moves that are still to do. Those that end on one hex share one mark. */
   listSteps() {
-    const numbered = (this.actions ?? []).map((action, index) => ({
-      ...action,
-      number: index + 1,
-    }));
-    return numbered.slice(this.done).filter((step) => step.to);
+    const steps = new Map();
+    (this.actions ?? []).forEach((action, index) => {
+      if (index < this.done || !action.to) return;
+      const numbers = [...(steps.get(action.to)?.numbers ?? []), index + 1];
+      steps.set(action.to, { ...action, numbers });
+    });
+    return [...steps.values()];
   }
 
   /** What is left of the hint once these actions are played, if they follow it. */
@@ -41,13 +43,11 @@ export function drawHint(table) {
     ),
   );
   const overall = explain(null);
-  const follow = () => table.play(...table.hint.actions.slice(table.hint.done));
   return html(
     "div",
     { class: "hint" },
     html("ol", { "aria-label": words.hint }, steps),
     overall.length > 0 && html("div", {}, words.wholeTurn, overall),
-    button("follow", follow, {}, words.playHint),
   );
 }
 

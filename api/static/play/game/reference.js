@@ -7,7 +7,12 @@ import { drawGroundIcon, drawTileIcon } from "./art.js";
 export function drawGoals(game, rules) {
   const isAhead = game.running_result && game.setup.goals.includes("lords");
   const note = isAhead && html("p", { class: "aside" }, words.lordsNote);
-  return panel("goals", words.goals, define([...game.setup.goals, "castles"], rules), note);
+  const goals = define([...game.setup.goals, "castles"], rules);
+  return panel("goals", words.goals, goals, html("p", { class: "aside" }, words.terms), note);
+}
+
+export function isNomadTile(game, { hex }) {
+  return (game.nomads ?? []).some((space) => space.hex === hex);
 }
 
 /** A location's tile and how many are left, a nomad space's tile, or nothing for a castle. */
@@ -33,6 +38,8 @@ export function drawRules(rules) {
       "ol",
       {},
       words.rules.map((rule) => html("li", {}, rule)),
+      rules.hasNomads && html("li", {}, words.nomadRule),
+      html("li", {}, words.terms),
     ),
     html("ul", { class: "terrains" }, rules.terrains.map(drawTerrain)),
     define(

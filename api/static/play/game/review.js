@@ -3,7 +3,7 @@
 import { button, html, list, panel, svg } from "../dom.js";
 import { words } from "../words.js";
 import { drawPiece } from "./art.js";
-import { describeAction } from "./history.js";
+import { Past } from "./past.js";
 
 const CHART = { left: 26, top: 10, width: 280, height: 130 };
 
@@ -22,7 +22,7 @@ export function drawReview(table) {
     drawChart(review.turns, costliest, game.seats),
     game.my_seat !== null &&
       html("h2", {}, costliest.length > 0 ? words.costliest : words.flawless),
-    list(costliest, (turn) => drawTurn(table, turn)),
+    list(costliest, (turn, index) => drawTurn(table, new Past(costliest, index))),
   );
 }
 
@@ -55,23 +55,9 @@ function drawChart(turns, marked, seats) {
   );
 }
 
-function drawTurn(table, turn) {
-  const isShown = table.past?.turn === turn;
-  const tell = (kind, actions) => {
-    const deeds = actions.filter(({ type }) => type !== "end_turn");
-    const text = deeds.map((action) => describeAction(action, table.rules)).join(", ");
-    return html("p", {}, html("strong", { class: kind }, words[kind]), " ", text);
-  };
-  const show = () => table.showTurn(isShown ? null : turn);
-  return html(
-    "li",
-    {},
-    button(
-      `turn-${turn.number}`,
-      show,
-      { "aria-pressed": isShown },
-      words.turnCost(turn.number, turn.gold_lost),
-    ),
-    isShown && [tell("youPlayed", turn.played), tell("coachPrefers", turn.preferred)],
-  );
+function drawTurn(table, past) {
+  const { number, gold_lost: lost } = past.step;
+  const attributes = { "aria-pressed": table.past?.step === past.step };
+  const show = () => table.showPast(past);
+  return html("li", {}, button(`turn-${number}`, show, attributes, words.turnCost(number, lost)));
 }

@@ -1,32 +1,49 @@
 /** The final score sheet. Each line lights up the hexes that earned its gold. */
 
 import { button, html } from "../dom.js";
-import { locateChallenge, locateGame } from "../routes.js";
+import { drawStars, offerLesson } from "../lobby/tutorial.js";
+import { LOBBY, locate, locateGame, share } from "../routes.js";
 import { words } from "../words.js";
 import { drawPieceIcon } from "./art.js";
+import { drawLink } from "./waiting-room.js";
 
 export function drawScoreSheet(table) {
   const { game } = table;
   const ranked = game.result.seats.toSorted((one, other) => one.rank - other.rank);
+  const whyNot = game.rated && words.notCounted[game.not_counted_reason];
   return [
+    table.lesson && game.my_seat !== null && drawLessonsEnd(table),
+    whyNot && html("p", { class: "flag" }, whyNot),
     html("p", { class: "aside" }, words.pickLine),
     html(
       "ul",
       { class: "score-sheet" },
       ranked.map((score) => drawScore(table, score)),
     ),
-    drawNext(table),
+    !table.lesson && drawNext(table),
+    button("replay", () => table.replay(), {}, words.replay),
+    game.visibility === "public" && drawLink(words.replayLink, share("replays", game.id)),
   ];
 }
 
+function drawLessonsEnd({ page, game, lesson, lessons }) {
+  const next = lessons[lessons.indexOf(lesson) + 1];
+  return html(
+    "div",
+    { class: "buttons" },
+    drawStars(game.stars ?? 0),
+    offerLesson(page, lesson.slug, words.tryAgain, "plain"),
+    next
+      ? offerLesson(page, next.slug, words.nextLesson, "primary")
+      : html("a", { class: "button primary", href: LOBBY }, words.playRealGame),
+  );
+}
+
 function drawNext(table) {
-  const { challenge, rematch, my_seat: mine } = table.game;
-  if (challenge) {
-    return html(
-      "a",
-      { class: "button primary", href: locateChallenge(challenge) },
-      words.leaderboard,
-    );
+  const { challenge, tournament, rated, rematch, my_seat: mine } = table.game;
+  if (challenge || tournament) {
+    const href = challenge ? locate("challenges", challenge) : locate("tournaments", tournament);
+    return html("a", { class: "button primary", href }, words.leaderboard);
   }
   if (mine === null) return null;
   if (rematch && rematch.status !== "waiting") {
@@ -40,6 +57,7 @@ function drawNext(table) {
       { class: "primary" },
       rematch ? words.joinRematch : words.rematch,
     ),
+    rated && html("p", { class: "aside" }, words.rematchUnrated),
   ];
 }
 

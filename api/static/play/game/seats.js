@@ -1,7 +1,8 @@
 /** Who is at the table, and what each has left. */
 
 import { html, panel } from "../dom.js";
-import { words } from "../words.js";
+import { locate } from "../routes.js";
+import { tellDuration, tellTime, words } from "../words.js";
 import { drawPieceIcon } from "./art.js";
 
 /** Whether the viewer plays in this game: not watching, only invited, resigned or timed out. */
@@ -26,6 +27,8 @@ function drawSeat(game, seat, rules) {
   const facts = [
     words.seatStatuses[seat.status],
     hasStarted && words.supply(seat.supply),
+    game.turn && seat.bank_seconds !== null && words.bankLeft(tellDuration(seat.bank_seconds)),
+    seat.vacation_until && words.backFromVacation(tellTime(seat.vacation_until)),
     seat.tiles.map(({ tile }) => rules.title(tile)).join(", "),
   ];
   const gold = game.running_result?.seats[seat.seat].gold ?? (seat.gold_paid || undefined);
@@ -39,6 +42,9 @@ function drawSeat(game, seat, rules) {
       html("strong", {}, html("bdi", {}, rules.nameSitter(seat))),
       seat.seat === game.my_seat && ` (${words.you})`,
       html("p", {}, facts.filter(Boolean).join(" · ")),
+      seat.player?.id &&
+        seat.seat !== game.my_seat &&
+        html("a", { href: locate("players", seat.player.id, game.id) }, words.aboutPlayer),
     ),
     gold !== undefined && html("span", { class: "gold" }, words.gold(gold)),
   );

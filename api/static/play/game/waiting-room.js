@@ -1,7 +1,7 @@
 /** A game that waits for its players: the invite link, and bots for those who don't come. */
 
 import { button, html } from "../dom.js";
-import { locateInvite } from "../routes.js";
+import { share } from "../routes.js";
 import { words } from "../words.js";
 
 export function drawWaitingRoom(table) {
@@ -11,15 +11,17 @@ export function drawWaitingRoom(table) {
   const isCreator = game.creator?.id === table.me.id;
   const leave = isInvited ? words.decline : words.leave;
   return [
-    hasOpenSeat && game.invite_code && drawLink(game.invite_code),
+    hasOpenSeat &&
+      game.invite_code &&
+      drawLink(words.inviteLink, share("invites", game.invite_code)),
     hasOpenSeat && isCreator && drawBots(table),
     isInvited && button("join", () => table.join(), { class: "primary" }, words.joinGame),
     game.my_seat !== null && button("leave", () => table.leave(), { class: "quiet" }, leave),
   ];
 }
 
-function drawLink(code) {
-  const link = html("input", { readonly: true, value: locateInvite(code), "data-key": "link" });
+export function drawLink(label, address) {
+  const link = html("input", { readonly: true, value: address, "data-key": "link" });
   const copy = async ({ currentTarget }) => {
     link.select();
     try {
@@ -33,7 +35,7 @@ function drawLink(code) {
   return html(
     "div",
     { class: "field" },
-    html("label", {}, words.inviteLink, link),
+    html("label", {}, label, link),
     button("copy", copy, { class: "primary" }, words.copy),
   );
 }

@@ -1,63 +1,71 @@
 /** Setting up a game against bots or friends. */
 
-import { html, panel } from "../dom.js";
+import { form, html, panel, select } from "../dom.js";
 import { locateGame } from "../routes.js";
-import { words } from "../words.js";
+import { tellClock, tellName, words } from "../words.js";
 
 const OPPONENTS = 4;
-const FRIEND = "friend";
+const [MINUTE, DAY] = [60, 86400];
+const CLOCKS = [
+  {},
+  { turn_seconds: 2 * MINUTE, bank_seconds: 10 * MINUTE },
+  { turn_seconds: DAY, bank_seconds: 3 * DAY },
+];
 
-export function drawNewGame(page) {
-  return panel("new-game", words.newGame, drawForm(page));
-}
-
-function drawForm({ api, guest, rules, attempt }) {
-  const opponents = Array.from({ length: OPPONENTS }, (_, index) => drawChoice(rules, index === 0));
-  const firstGame = html("input", { type: "checkbox" });
-  const nomads = html("input", { type: "checkbox" });
-  const runningScores = html("input", { type: "checkbox", checked: true });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const chosen = opponents.map((select) => select.value).filter(Boolean);
-    attempt(async () => {
-      const game = await api.createGame({
-        seats: [
-          { player: guest.player.id },
-          ...chosen.map((bot) => (bot === FRIEND ? {} : { bot })),
-        ],
-        setup: {
-          preset: firstGame.checked ? "first_game" : null,
-          expansions: nomads.checked ? ["nomads"] : null,
-        },
-        running_scores: runningScores.checked,
-      });
-      location.assign(locateGame(game.id));
+export function drawNewGame({ api, me, rules, attempt }, friends) {
+  const choices = listOpponents(rules, friends);
+  const options = [...choices].map(([value, { label }]) => [value, label]);
+  const opponents = Array.from({ length: OPPONENTS }, (_, index) =>
+    index === 0 ? select(options, "easy") : select([["", words.nobody], ...options]),
+  );
+  const clock = select(CLOCKS.map((terms, index) => [index, tellClock(terms)]));
+  const [firstGame, nomads, runningScores, isPublic] = [false, false, true, false].map((checked) =>
+    html("input", { type: "checkbox", checked }),
+  );
+  const start = async () => {
+    const chosen = opponents.filter(({ value }) => value).map(({ value }) => choices.get(value));
+    const game = await api.createGame({
+      seats: [{ player: me.id }, ...chosen.map(({ seat }) => seat)],
+      setup: {
+        preset: firstGame.checked ? "first_game" : null,
+        expansions: nomads.checked ? ["nomads"] : null,
+      },
+      running_scores: runningScores.checked,
+      visibility: isPublic.checked ? "public" : "private",
+      ...CLOCKS[clock.value],
     });
+    location.assign(locateGame(game.id));
   };
-  const labelled = opponents.map((select, i) => html("label", {}, words.opponent(i + 1), select));
-  return html(
-    "form",
-    { onsubmit },
-    html("div", { class: "opponents" }, labelled),
-    html("label", { class: "tick" }, firstGame, words.firstGame),
-    rules.hasNomads && html("label", { class: "tick" }, nomads, words.withNomads),
-    html("label", { class: "tick" }, runningScores, words.runningScores),
-    html("button", { class: "primary" }, words.startGame),
+  const labelled = opponents.map((choice, i) => html("label", {}, words.opponent(i + 1), choice));
+  const tick = (box, label) => html("label", { class: "tick" }, box, label);
+  return panel(
+    "new-game",
+    words.newGame,
+    form(
+      () => attempt(start),
+      html("div", { class: "opponents" }, labelled),
+      html("label", {}, words.time, clock),
+      tick(firstGame, words.firstGame),
+      rules.hasNomads && tick(nomads, words.withNomads),
+      tick(runningScores, words.runningScores),
+      tick(isPublic, words.letWatch),
+      html("button", { class: "primary" }, words.startGame),
+    ),
   );
 }
 
-function drawChoice(rules, isNeeded) {
-  const offerBot = ({ name, title, text }) =>
-    html(
-      "option",
-      { value: name, title: text, selected: isNeeded && name === "easy" },
-      words.bot(title),
-    );
-  return html(
-    "select",
-    {},
-    !isNeeded && html("option", { value: "" }, words.nobody),
-    html("option", { value: FRIEND }, words.friend),
-    rules.bots.map(offerBot),
-  );
+/** Each choice's label, and the seat that it asks for. */
+function listOpponents(rules, friends) {
+  const offerFriend = ({ player }) => [
+    `player ${player.id}`,
+    { label: tellName(player), seat: { player: player.id } },
+  ];
+  return new Map([
+    ["friend", { label: words.friend, seat: {} }],
+    ...friends.filter(({ status }) => status === "accepted").map(offerFriend),
+    ...rules.bots.map(({ name, title }) => [
+      name,
+      { label: words.bot(title), seat: { bot: name } },
+    ]),
+  ]);
 }

@@ -1,26 +1,38 @@
-/** Changing one's name, and deleting oneself. */
+/** Changing one's name, turning notifications on, and deleting oneself. */
 
-import { button, html, panel } from "../dom.js";
+import { button, html, panel, showColumn } from "../dom.js";
 import { LOBBY } from "../routes.js";
 import { words } from "../words.js";
 import { drawNameForm } from "./welcome.js";
 
-export function showAccount({ root, api, me, guest, attempt }) {
+export function showAccount(page) {
+  const { root, api, me, attempt } = page;
   const rename = (name) => attempt(() => api.rename(name).then(() => location.assign(LOBBY)));
-  const erase = () =>
-    confirm(words.reallyErase) && attempt(() => guest.erase().then(() => location.assign(LOBBY)));
-  root.replaceChildren(
-    html(
-      "div",
-      { class: "column" },
-      html("h1", {}, words.account),
-      panel("rename", null, drawNameForm(me.name, words.save, rename)),
-      panel(
-        "erase",
-        null,
-        html("p", {}, words.keptHere),
-        button("erase", erase, { class: "danger" }, words.erase),
-      ),
-    ),
+  showColumn(
+    root,
+    words.account,
+    panel("rename", null, drawNameForm(me.name, words.save, rename)),
+    panel("push", words.notifications, drawPush(page)),
+    panel("erase", null, html("p", {}, words.keptHere), drawErasure(page)),
   );
+}
+
+export function drawErasure({ guest, attempt, reopen }) {
+  const erase = async () => {
+    await guest.erase();
+    history.replaceState(null, "", LOBBY);
+    reopen();
+  };
+  const ask = () => confirm(words.reallyErase) && attempt(erase);
+  return button("erase", ask, { class: "danger" }, words.erase);
+}
+
+function drawPush({ me, push, attempt, reopen }) {
+  if (!push.isPossible) return html("p", {}, words.pushImpossible);
+  const isOn = push.isOn(me);
+  const toggle = () => attempt(() => (isOn ? push.turnOff() : push.turnOn(me)).then(reopen));
+  return [
+    html("p", {}, isOn ? words.pushIsOn : words.pushPitch),
+    button("push", toggle, {}, isOn ? words.turnPushOff : words.turnPushOn),
+  ];
 }

@@ -1,119 +1,120 @@
-/** The player's games, today's challenge, and the ways to a new game. It keeps itself up to date. */
+/** The player's games, the contests, and the ways to a new game. It keeps itself up to date. */
 
 import { button, fill, html, panel } from "../dom.js";
 import { drawRules } from "../game/reference.js";
 import { drawGames } from "../lobby/games.js";
+import { drawMatchmaking } from "../lobby/matchmaking.js";
 import { drawNewGame } from "../lobby/new-game.js";
-import { locateChallenge, locateGame } from "../routes.js";
-import { words } from "../words.js";
-import { drawInvitation } from "./challenge.js";
+import { drawTutorial } from "../lobby/tutorial.js";
+import { locate, locateGame } from "../routes.js";
+import { tellName, words } from "../words.js";
+import { drawInvitation, nameChallenge } from "./challenge.js";
+import { drawLadder, drawTournament } from "./contests.js";
+import { readPages } from "./ranking.js";
 
 const PAGE = 5;
-// A guest may be alone on the server, so a bot steps in after a while.
-const TICKET = { seats: 2, turn_seconds: 300, bots_after_seconds: 45, bot: "medium" };
 
 export async function showLobby(page) {
-  const lobby = new Lobby(page);
+  const { api, signal } = page;
+  const [friends, lessons] = await Promise.all([
+    api.listFriends(signal),
+    api.listScenarios(signal),
+  ]);
+  const lobby = new Lobby(page, lessons);
   await lobby.read();
-  lobby.open();
+  lobby.open(friends);
 }
 
 class Lobby {
   #page;
+  #lessons;
+  #greeting = html("h1", {});
   #top = html("div", { class: "panels" });
   #bottom = html("div", { class: "panels" });
   #finishedPages = 1;
   #ticket;
 
-  constructor(page) {
-    this.#page = { ...page, refresh: () => this.read() };
+  constructor(page, lessons) {
+    const refresh = (ticket) => {
+      // A ticket can be matched before the lobby has seen it waiting.
+      if (ticket?.bot) this.#ticket = ticket;
+      return this.read();
+    };
+    this.#page = { ...page, refresh };
+    this.#lessons = lessons;
   }
 
-  open() {
-    const { root, me, rules, news, signal, report } = this.#page;
-    const parts = [this.#top, drawNewGame(this.#page), this.#bottom, drawRules(rules)];
-    root.replaceChildren(
-      html("div", { class: "column" }, html("h1", {}, words.hello(me.name)), parts),
-    );
-    news.watch(
-      ({ type }) => type !== "message.sent",
-      () => this.read().catch(report),
-      signal,
-    );
+  open(friends) {
+    const { root, rules, news, signal, report } = this.#page;
+    const parts = [this.#top, drawNewGame(this.#page, friends), this.#bottom, drawRules(rules)];
+    root.replaceChildren(html("div", { class: "column" }, this.#greeting, parts));
+    const matters = ({ type }) => type !== "message.sent";
+    news.watch(matters, () => this.read().catch(report), signal);
   }
 
   async read() {
-    const { api, signal } = this.#page;
-    const [unfinished, finished, challenges, tickets] = await Promise.all([
+    const [page, { api, signal, attempt }] = [this.#page, this.#page];
+    const readFinished = (cursor) =>
+      api.listGames(["finished"], { limit: cursor ? 4 * PAGE : PAGE, cursor, signal });
+    const [me, unfinished, finished, challenges, tickets, ladders, cups] = await Promise.all([
+      api.getMe(signal),
       api.listGames(["waiting", "active", "scoring"], { limit: 100, signal }),
-      this.#readFinished(this.#finishedPages),
+      readPages(readFinished, this.#finishedPages),
       api.listChallenges(signal),
       api.listTickets(signal),
+      api.listLadders(signal),
+      api.listTournaments(signal),
     ]);
     const matched = tickets.find(({ id, game }) => game && id === this.#ticket?.id);
     if (matched) return location.assign(locateGame(matched.game));
     this.#ticket = tickets.find(({ status }) => status === "waiting");
+    const isNewcomer = finished.results.every(({ scenario }) => scenario);
+    const tutorial = drawTutorial(page, this.#lessons);
+    fill(this.#greeting, words.hello(tellName(me)));
     fill(
       this.#top,
-      drawGames(this.#page, words.unfinishedGames, unfinished.results),
-      this.#drawChallenges(challenges),
-      this.#drawMatchmaking(),
-    );
-    const showMore = () => this.#do(() => (this.#finishedPages += 1));
-    const more = finished.next && button("more", showMore, {}, words.showMore);
-    fill(this.#bottom, drawGames(this.#page, words.finishedGames, finished.results, more));
-  }
-
-  async #readFinished(pages, cursor) {
-    const { api, signal } = this.#page;
-    const page = await api.listGames(["finished"], {
-      limit: cursor ? 4 * PAGE : PAGE,
-      cursor,
-      signal,
-    });
-    if (pages === 1 || !page.next) return page;
-    const rest = await this.#readFinished(pages - 1, page.next);
-    return { results: [...page.results, ...rest.results], next: rest.next };
-  }
-
-  #drawChallenges(challenges) {
-    const open = challenges.filter(({ status }) => status === "open");
-    const past = challenges.find(({ status }) => status === "closed");
-    const link = ({ id }, text) => html("a", { href: locateChallenge(id) }, text);
-    return open.map((challenge) =>
-      panel(
-        "challenge",
-        challenge.name ?? (challenge.day ? words.dailyChallenge : words.challenge),
-        drawInvitation(this.#page, challenge),
-        html(
-          "p",
-          { class: "links" },
-          link(challenge, words.leaderboard),
-          past && link(past, words.lastChallenge),
+      drawGames(page, words.unfinishedGames, unfinished.results),
+      isNewcomer && tutorial,
+      drawChallenges(page, challenges),
+      drawMatchmaking(page, this.#ticket, unfinished.results),
+      ladders
+        .filter(isShown)
+        .map((ladder) =>
+          drawContest("ladders", ladder.slug, ladder, drawLadder(page, ladder, !this.#ticket)),
         ),
-      ),
+      cups
+        .filter(isShown)
+        .map((cup) => drawContest("tournaments", cup.id, cup, drawTournament(page, cup))),
+    );
+    const showMore = () => attempt(() => ((this.#finishedPages += 1), this.read()));
+    const more = finished.next && button("more", showMore, {}, words.showMore);
+    fill(
+      this.#bottom,
+      drawGames(page, words.finishedGames, finished.results, more),
+      !isNewcomer && tutorial,
     );
   }
+}
 
-  #drawMatchmaking() {
-    const { api } = this.#page;
-    const ask = () => this.#do(async () => (this.#ticket = await api.createTicket(TICKET)));
-    const cancel = () => this.#do(() => api.cancelTicket(this.#ticket.id));
-    const waiting = this.#ticket?.held_until ? words.heldBack : words.looking;
-    return panel(
-      "matchmaking",
-      words.playOnline,
-      html("p", { role: "status" }, this.#ticket ? waiting : words.matchPitch),
-      this.#ticket
-        ? button("cancel", cancel, {}, words.cancel)
-        : button("find", ask, {}, words.findOpponent),
+/** A contest that is over stays only for those who took part. */
+function isShown({ status, joined, standing }) {
+  return ["open", "waiting", "active"].includes(status) || joined || standing;
+}
+
+function drawContest(kind, id, { name }, body, ...links) {
+  const ranking = html("a", { href: locate(kind, id) }, words.leaderboard);
+  return panel(kind, name, body, html("p", { class: "links" }, ranking, links));
+}
+
+function drawChallenges(page, challenges) {
+  const past = challenges.find(({ status }) => status === "closed");
+  const draw = (challenge) =>
+    drawContest(
+      "challenges",
+      challenge.id,
+      { name: nameChallenge(challenge) },
+      drawInvitation(page, challenge),
+      past && html("a", { href: locate("challenges", past.id) }, words.lastChallenge),
     );
-  }
-
-  #do(work) {
-    this.#page.attempt(async () => {
-      await work();
-      await this.read();
-    });
-  }
+  return challenges.filter(({ status }) => status === "open").map(draw);
 }

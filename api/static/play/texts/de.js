@@ -1,7 +1,7 @@
 export default {
   languageName: "Deutsch",
   loading: "Lädt …",
-  myGames: "Meine Partien",
+  myGames: "Partien",
   tryAgain: "Erneut versuchen",
   dismiss: "Schließen",
 
@@ -51,7 +51,7 @@ export default {
   lastRound: "Dies ist die letzte Runde.",
   reconnecting: "Die Verbindung ist unterbrochen. Neuer Versuch läuft …",
   yourTiles: "Deine Plättchen",
-  undo: "Rückgängig",
+  undo: "Zurück",
   endTurn: "Zug beenden",
   hint: "Tipp",
   thinking: "Moment …",
@@ -91,8 +91,79 @@ export default {
   playOnline: "Online gegen jemanden spielen",
   matchPitch: "Eine gewertete Partie zu zweit, mit fünf Minuten pro Zug.",
   findOpponent: "Gegner suchen",
-  looking: "Suche läuft … Kommt binnen einer Minute niemand, springt ein Bot ein.",
-  heldBack: "Du hast die letzte Partie früh verlassen, daher dauert es etwas länger.",
+  looking: "Suche läuft …",
+  lookingOrBot:
+    "Suche läuft … Kommt binnen einer Minute niemand, spielst du ungewertet gegen einen Bot.",
+  finishMatchFirst: "Die Suche beginnt, sobald deine laufende Partie beendet ist.",
+  heldBack: (when) => `Du hast die letzte Partie früh verlassen, daher beginnt die Suche ${when}.`,
+  gameStarted: "Eine deiner Partien hat begonnen. Öffne sie.",
+
+  time: "Bedenkzeit",
+  noClock: "Ohne Uhr",
+  clock: (turn, bank) => `${turn} pro Zug${bank ? ` und ${bank} Reserve` : ""}`,
+  bankLeft: (time) => `${time} Reserve`,
+  backFromVacation: (when) => `Zurück aus dem Urlaub ${when}`,
+  letWatch: "Andere dürfen zusehen und die Partie nachspielen",
+  invitedBy: (name) => `${name} lädt dich zu einer Partie ein`,
+  rated: "Gewertet",
+  unrated: "Ungewertet",
+
+  tutorial: "Das Spiel lernen",
+  tutorialPitch: "Jede Lektion ist ein Zug und dauert etwa eine Minute.",
+  startLesson: (name) => `Lektion „${name}“ starten`,
+  allLessons: "Alle Lektionen",
+  nextLesson: "Nächste Lektion",
+  playRealGame: "Zur richtigen Partie",
+  stars: (count) => `${count} von 3 Sternen`,
+  starsFor: (gold) => `Die Sterne gibt es für ${gold.join(", ")} Gold.`,
+
+  friends: "Freunde",
+  yourCode: "Gib Freunden deinen Code:",
+  theirCode: "Code eines Freundes",
+  addFriend: "Als Freund hinzufügen",
+  friendAsked: "Deine Anfrage wurde gesendet.",
+  friendStatuses: { sent: "Hat noch nicht geantwortet", received: "Möchte sich anfreunden" },
+  remove: "Entfernen",
+  aboutPlayer: "Anfreunden, blockieren oder melden",
+  block: "Blockieren",
+  blockPitch:
+    "Wer blockiert ist, kann dich nicht einladen, dir nicht schreiben und wird dir nicht zugelost.",
+  blockedNow: "Blockiert. Unter „Freunde“ kannst du das rückgängig machen.",
+  blocked: "Blockierte Spieler",
+  unblock: "Freigeben",
+  reportPlayer: "Diese Person melden",
+  reason: "Grund",
+  reasons: {
+    abuse: "Beleidigung",
+    spam: "Spam",
+    name: "Anstößiger Name",
+    cheating: "Betrug",
+    stalling: "Zeitschinden",
+    other: "Etwas anderes",
+  },
+  comment: "Was ist passiert? (freiwillig)",
+  sendReport: "Meldung senden",
+  reported: "Danke. Die Moderation sieht sich deine Meldung an.",
+
+  notifications: "Benachrichtigungen",
+  pushPitch: "Dieser Browser kann dir sagen, wann du am Zug bist, auch bei geschlossener Seite.",
+  pushIsOn: "Dieser Browser sagt dir, wann du am Zug bist.",
+  pushImpossible: "Dieser Browser bietet hier keine Benachrichtigungen an. Sie brauchen HTTPS.",
+  turnPushOn: "Benachrichtigungen einschalten",
+  turnPushOff: "Benachrichtigungen ausschalten",
+
+  tableOf: (seats) => `${seats} Spieler pro Partie`,
+  waitingNow: (count) => `${count} in der Warteschlange`,
+  seasonEnds: (when) => `Die Saison endet ${when}`,
+  yourStanding: ({ rank, rating }) => `Du bist auf Platz ${rank}, mit der Wertung ${rating}.`,
+  enterLadder: "Hier eine Partie spielen",
+  entrants: (count) => `${count} angemeldet`,
+  round: ({ round, rounds }) => `Runde ${round} von ${rounds}`,
+  tournamentStatuses: { waiting: "Anmeldung offen", finished: "Beendet", cancelled: "Abgesagt" },
+  startsWhen: (when) => `Es beginnt ${when}`,
+  enterTournament: "Zum Turnier anmelden",
+  withdraw: "Abmelden",
+  reallyWithdraw: "Abmelden? Du gibst deine laufende Partie auf und kannst nicht zurück.",
 
   challenge: "Herausforderung",
   dailyChallenge: "Tägliche Herausforderung",
@@ -105,18 +176,42 @@ export default {
   lastChallenge: "Ergebnisse der letzten",
   yourAttempt: ({ rank, gold }) => `Du bist auf Platz ${rank}, mit ${gold} Gold.`,
   unranked: "Deine Partie wurde nicht zu Ende gespielt und hat keinen Platz.",
-  nobodyYet: "Noch hat sie niemand beendet.",
-  rankColumns: ["Platz", "Name", "Vorsprung", "Gold"],
+  nobodyYet: "Noch hat niemand einen Platz.",
+  place: "Platz",
+  player: "Name",
+  leadColumn: "Vorsprung",
+  goldColumn: "Gold",
+  ratingColumn: "Wertung",
+  gamesColumn: "Partien",
+  pointsColumn: "Punkte",
   lead: (gold) => (gold > 0 ? `+${gold}` : gold),
   par: ({ lead, gold }) => `Par: Der Experten-Bot holte ${gold} Gold, Vorsprung ${lead}.`,
 
-  deadline: (time) => `Die Zeit für diesen Zug endet: ${time}.`,
+  confirm: "Setzen",
+  confirmChosen: (hex) => `Du hast ${hex} gewählt. Tippe „Setzen“ oder ein anderes Feld.`,
+  timedOut: (name) =>
+    name
+      ? `Die Zeit von ${name} ist abgelaufen, daher hat ein Bot den Zug beendet.`
+      : "Deine Zeit ist abgelaufen, daher hat ein Bot deinen Zug beendet. Beim dritten Mal in Folge verlierst du.",
+  forfeited: (name) =>
+    name
+      ? `${name} ist durch Zeitablauf ausgeschieden.`
+      : "Du bist durch Zeitablauf ausgeschieden.",
+  tileLost: (tile) =>
+    `Du hast das Plättchen ${tile} verloren, da du nicht mehr an seinem Ort siedelst.`,
+  nomadTileGone: (tile) =>
+    `Das Plättchen ${tile} ist aus dem Spiel. Ein Nomadenplättchen gilt nur einen Zug lang.`,
+  nomadRule:
+    "Ein Nomadenplättchen ist anders: Du kannst es nur einmal nutzen, gleich im nächsten Zug.",
+  terms:
+    "Ein Gebiet ist eine Gruppe deiner Siedlungen, die aneinander grenzen. Ein Quadrant ist eines der vier Viertel des Plans, zwischen den dunklen Linien.",
   sending: "Einen Moment …",
   takeTile: (left) =>
     left
       ? `Siedle daneben, um ein Plättchen zu nehmen (noch ${left}).`
       : "Hier liegt kein Plättchen mehr.",
-  takeNomadTile: "Die erste Siedlung daneben erhält dieses Plättchen.",
+  takeNomadTile:
+    "Die erste Siedlung daneben erhält dieses Plättchen, für einen Einsatz im nächsten Zug.",
   emptySpace: "Ein Nomadenfeld. Sein Plättchen ist vergeben.",
   stepsLeft: (left, isOwed) =>
     isOwed ? `Noch ${left}.` : `Noch bis zu ${left}. Wähle das Plättchen erneut, um aufzuhören.`,
@@ -131,6 +226,7 @@ export default {
       "Die erste Siedlung darf auf jedes markierte Feld. Neben einem weißen Ortsfeld bringt sie ein Plättchen; tippe eines an, um mehr zu sehen.",
     adjacent: "Jetzt musst du an eigene Siedlungen angrenzend bauen, wo immer das geht.",
     newTile: "Du hast ein Plättchen erhalten. Ab deinem nächsten Zug bringt es eine Zusatzaktion.",
+    nomadTile: "Ein Nomadenplättchen wirkt nur einmal, im Zug nach dem Nehmen. Danach ist es weg.",
     useTile: "Jedes Plättchen wirkt einmal pro Zug, vor oder nach deinen drei Siedlungen.",
     tilesWait:
       "Zwischen deinen drei Siedlungen sind Plättchen grau. Nach der dritten sind sie wieder da.",
@@ -141,6 +237,19 @@ export default {
   joinRematch: "Zur Revanche antreten",
   toRematch: "Zur Revanche",
   ratingChange: (change) => `Wertung ${change < 0 ? "−" : "+"}${Math.abs(change)}`,
+  rematchUnrated: "Eine Revanche wird nicht gewertet.",
+  notCounted: {
+    too_few_turns: "Diese Partie zählt nicht, weil jemand weniger als zwei Züge gemacht hat.",
+    pair_limit: "Diese Partie zählt nicht, weil ihr euch am letzten Tag zu oft begegnet seid.",
+    handed_to_bot: "Diese Partie zählt nicht, weil ein Bot einen Platz übernommen hat.",
+    voided: "Diese Partie zählt nicht mehr, weil jemand betrogen hat.",
+  },
+  replay: "Partie nachspielen",
+  replayLink: "Dieser Link spielt die Partie nach",
+  previous: "Zurück",
+  next: "Weiter",
+  turnOfAll: (number, all) => `Zug ${number} von ${all}`,
+  retryTurn: "Ab diesem Zug weiterspielen",
   reviewGame: "Partie auswerten",
   goldByTurn: "Gold nach Zügen",
   costliest: "Deine teuersten Züge",
@@ -167,6 +276,7 @@ export default {
   seatStatuses: { invited: "Eingeladen", resigned: "Aufgegeben", timed_out: "Zeit abgelaufen" },
   tileStates: {
     new: "nächster Zug",
+    once: "nur dieser Zug",
     used: "benutzt",
     building: "nach dem Bauen",
     stuck: "kein Feld frei",
@@ -184,18 +294,30 @@ export default {
     unauthenticated: "Dein Gastzugang gilt nicht mehr. Gib einen Namen ein, um weiterzuspielen.",
     token_expired: "Dein Gastzugang ist abgelaufen. Gib einen Namen ein, um weiterzuspielen.",
     forbidden: "Das ist hier nicht erlaubt.",
-    banned: "Du bist auf diesem Server gesperrt.",
-    not_found: "Diese Partie gibt es nicht, oder sie steht dir nicht offen. Prüfe den Link.",
+    banned: ({ until, reason }) =>
+      `Du bist${until ? ` bis ${new Date(until).toLocaleString("de")}` : ""} gesperrt.` +
+      (reason ? ` Der Grund: ${reason}` : ""),
+    not_found: "Das gibt es nicht, oder es steht dir nicht offen. Prüfe den Link oder den Code.",
     stale_version: "Die Partie ist inzwischen weiter. Sieh auf den Plan und wähle neu.",
     not_your_turn: "Du bist nicht am Zug.",
     game_not_active: "Diese Partie läuft nicht mehr.",
     game_full: "In dieser Partie sind alle Plätze besetzt.",
     undo_limit: "Du kannst in dieser Partie nichts mehr zurücknehmen.",
-    quota_reached: ({ limit }) =>
-      `Du darfst ${limit} offene Partien haben. Beende oder verlasse zuerst eine.`,
+    quota_reached: ({ limit, quota }) =>
+      quota.includes("games")
+        ? `Du darfst ${limit} offene Partien haben. Beende oder verlasse zuerst eine.`
+        : `Du hast die Grenze von ${limit} erreicht.`,
     rate_limited: ({ retry_after: seconds }) =>
       `Zu viele Anfragen. Versuche es in ${seconds} s erneut.`,
-    muted: "Du wurdest stummgeschaltet und kannst nichts für andere schreiben.",
+    muted: ({ reason }) =>
+      `Du bist stummgeschaltet und kannst nichts für andere schreiben.${reason ? ` Der Grund: ${reason}` : ""}`,
+    blocked_word: "Darin steht ein Wort, das hier nicht erlaubt ist.",
+    not_owned: "Dafür brauchst du eine Erweiterung, die du nicht besitzt.",
+    ladder_not_open: "Diese Saison ist nicht offen.",
+    tournament_not_open: "Dieses Turnier nimmt keine Anmeldungen mehr an.",
+    tournament_full: "Dieses Turnier ist voll.",
+    no_push:
+      "Der Browser erlaubt keine Benachrichtigungen. Prüfe seine Einstellungen für diese Seite.",
     challenge_not_open: "Diese Herausforderung ist nicht offen.",
     no_guests: "Dieser Server nimmt zurzeit keine Gäste an.",
   },

@@ -1,0 +1,62 @@
+/** Notifications by Web Push. The browser keeps the subscription, and push-worker.js shows them. */
+
+import { makeKey } from "./client/connection.js";
+import { Problem } from "./client/problem.js";
+import { recall, remember } from "./storage.js";
+import { language } from "./words.js";
+
+const WORKER = new URL("push-worker.js", import.meta.url).href;
+// The page's security policy refuses a script's address unless a policy has vouched for it.
+const policy = window.trustedTypes?.createPolicy("push", { createScriptURL: () => WORKER });
+
+export class Push {
+  /** Browsers offer it only over HTTPS, or on the machine that runs the server. */
+  isPossible = "serviceWorker" in navigator && "PushManager" in window;
+  #api;
+  #sent;
+
+  constructor(api) {
+    this.#api = api;
+  }
+
+  isOn(me) {
+    return recall("push")?.player === me.id;
+  }
+
+  async turnOn(me) {
+    const id = recall("push")?.id ?? makeKey();
+    const subscription = await subscribe(me.web_push_key).catch(() => {
+      throw new Problem({ status: 400, code: "no_push", detail: "The browser refused." });
+    });
+    await this.#api.putDevice(id, { language, web_push: subscription.toJSON() });
+    remember("push", { id, player: me.id });
+    this.#sent = language;
+  }
+
+  async turnOff() {
+    await this.#api.deleteDevice(recall("push").id);
+    remember("push", null);
+  }
+
+  /** Once a visit, since a browser may replace its subscription, and after a change of language. */
+  async renew(me) {
+    if (!this.isOn(me) || this.#sent === language) return;
+    this.#sent = language;
+    await this.turnOn(me).catch((error) => {
+      if (error.code !== "no_push") throw error;
+      return this.turnOff();
+    });
+  }
+}
+
+async function subscribe(applicationServerKey) {
+  if ((await Notification.requestPermission()) !== "granted") throw new Error("Not allowed.");
+  const registration = await navigator.serviceWorker.register(
+    policy?.createScriptURL("") ?? WORKER,
+  );
+  while (!registration.active) {
+    const worker = registration.installing ?? registration.waiting;
+    await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
+  }
+  return registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey });
+}

@@ -1,0 +1,40 @@
+/** Another player, whom one can befriend, block or report. */
+
+import { button, form, html, panel, select, showColumn } from "../dom.js";
+import { notify } from "../notice.js";
+import { tellName, words } from "../words.js";
+
+/** `game` is where the two met. A report takes it along as evidence. */
+export async function showPlayer({ root, api, attempt, signal }, id, game) {
+  const player = await api.getPlayer(id, signal);
+  const act = (work, done) => attempt(() => work().then(() => notify(done, "news")));
+  const befriend = () => act(() => api.addFriend({ player: id }), words.friendAsked);
+  const block = () => act(() => api.setBlocked(id, true), words.blockedNow);
+  const reason = select(Object.entries(words.reasons));
+  const comment = html("input", { maxlength: 500 });
+  const complain = () => {
+    const complaint = { player: id, game, reason: reason.value, comment: comment.value.trim() };
+    act(() => api.report(complaint), words.reported);
+  };
+  showColumn(
+    root,
+    tellName(player),
+    panel("befriend", null, button("befriend", befriend, {}, words.addFriend)),
+    panel(
+      "block",
+      null,
+      html("p", {}, words.blockPitch),
+      button("block", block, { class: "danger" }, words.block),
+    ),
+    panel(
+      "report",
+      words.reportPlayer,
+      form(
+        complain,
+        html("label", {}, words.reason, reason),
+        html("label", {}, words.comment, comment),
+        html("button", { class: "danger" }, words.sendReport),
+      ),
+    ),
+  );
+}
