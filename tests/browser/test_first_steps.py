@@ -15,7 +15,8 @@ def write(page, editor, text):
 
 
 def test_the_docs_first_steps_play_a_turn(open_page, server, demo):
-    page = open_page()
+    # Swagger UI logs this about any link to an operation whose id has an underscore.
+    page = open_page(tolerate="escaping deep link whitespace")
     page.goto(f"{server.origin}/api/docs")
     expect(page.get_by_role("heading", name="First steps")).to_be_visible()
     page.get_by_role("button", name="Authorize").first.click()
