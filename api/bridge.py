@@ -125,7 +125,7 @@ class Bridge:
 
 
 def classify(scope: Scope, body: bytes) -> Job:
-    """How a request queues for a thread, which its view knows best."""
+    """Ask the request's view how it should queue for a thread."""
     with suppress(Resolver404):
         match = resolve(scope["path"])
         if (view := getattr(match.func, "cls", None)) and issubclass(view, ApiView):

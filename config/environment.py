@@ -95,7 +95,8 @@ def read_database(data_dir: Path) -> dict[str, Any]:
                 "later. Use a newer Python, or set DATABASE_URL."
             )
         path = _create(data_dir) / "kingdom.sqlite3"
-        # It holds the seeds of running games. Opening a file that SQLite has open drops its locks.
+        # The file holds the seeds of running games, so create it as private. Don't open one that
+        # exists, since closing it would drop SQLite's locks on it.
         if not path.exists():
             path.touch(mode=0o600)
         options = {

@@ -16,5 +16,6 @@ def freeze_loaded_objects() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-        # A request makes more objects than the default of 700, and frees nearly all by itself.
+        # By default, Python collects after 700 new objects. A request makes more than that, and
+        # frees nearly all of them without a collection.
         gc.set_threshold(20_000)

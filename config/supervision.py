@@ -96,7 +96,7 @@ class WorkerWatchdog:
 
 
 def beat_with_sweeps() -> None:
-    """The scheduler's work is to send the sweep, so that is when it has a heartbeat."""
+    """Record the scheduler's heartbeat when it has sent a sweep, since that is its whole job."""
     last = -float("inf")
 
     def on_publish(**details: Any) -> None:

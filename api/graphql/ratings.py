@@ -22,7 +22,7 @@ expose(Me, Player, PlayerDetails, shapes.Stats, shapes.LeaderboardEntry, shapes.
 
 @extend(Player, PlayerDetails, Me)
 class PlayerEdges:
-    # Twice a load, since a list of seats is not counted by its length.
+    # It costs two loads, because the cost of a list of seats is not multiplied by its length.
     @strawberry.field(description="Their finished games; null if erased.", metadata=costs(loads=2))
     def stats(self, root: Any, info: Info) -> shapes.Stats | None:
         return off_the_loop(lambda: _find_stats(root, info))

@@ -19,7 +19,7 @@ UNKNOWN_ADDRESS = "0.0.0.0"
 
 
 def drop_slow_reader(scope: Scope, send: Send) -> Send:
-    """Sending waits while the client's buffer is full. One that stays full loses its connection."""
+    """Wrap `send`, so that a client whose buffer stays full loses its connection."""
 
     async def send_in_time(message: Scope) -> None:
         try:

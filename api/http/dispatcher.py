@@ -52,7 +52,7 @@ class Job(NamedTuple):
     priority: Priority
     # The app, or some other name for those who share a queue.
     tenant: Hashable = None
-    # A game that it will lock. Others for that game wait here, where they hold no thread.
+    # The game that it will lock. Other jobs for that game wait in the queue, and hold no thread.
     game: str | None = None
     # Whether it may wait for an identity provider.
     calls_out: bool = False

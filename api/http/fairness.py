@@ -92,7 +92,7 @@ async def serve(
             queued = job._replace(
                 tenant=tenant and tenant.app_pk, handicap=earlier * HANDICAP_SECONDS
             )
-            # A move that queues behind its own sender's earns no time back.
+            # A move gets no time back if it queued behind another move of the same sender.
             watch = refunds.watch(sender, job) if job.is_move and not earlier else nullcontext()
             with suppress(Withdrawn), watch:
                 return await dispatch(

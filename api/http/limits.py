@@ -28,7 +28,7 @@ def charge_caller(caller: Caller, find_move: Callable[[], str | None] = lambda: 
 
 
 def charge_cost(caller: Caller, cost: int) -> None:
-    """Count an admitted request as `cost` requests. It is the later ones that may be refused."""
+    """Count an admitted request as `cost` requests. This can refuse only later requests."""
     if cost > 1:
         with suppress(Problem):
             _charge(caller, cost - 1)

@@ -31,7 +31,8 @@ async def send_in_parts(
                 sender, lambda: Job(Priority.BULK), read, has_left
             )
         except Problem:
-            # It was shed before it began, and it is too late to tell the client.
+            # This part was shed. The answer has begun, so the client can't be told, and we try
+            # again.
             await asyncio.sleep(RETRY_SECONDS)
         else:
             await send({"type": "http.response.body", "body": body, "more_body": has_more})

@@ -27,7 +27,10 @@ def check_origin(app: App, origin: str | None, host: str) -> None:
 
 @receiver(check_request_enabled)
 def allow_cors(request: HttpRequest, **kwargs: object) -> bool:
-    """A preflight has no credential, so any app's origin passes it; `check_origin` follows."""
+    """Let a preflight pass if any app lists its origin, since a preflight has no credential.
+
+    `check_origin` then checks the real request against its own app.
+    """
     origin = request.headers.get("Origin")
     if not origin or request.META.get(ORIGIN_REFUSED):
         return False
@@ -42,7 +45,7 @@ def _is_listed(origin: str, **filters: App) -> bool:
 
 
 def _is_own(origin: str, host: str) -> bool:
-    """Apollo iOS sends `wss://host` with `Host: host:443`."""
+    """Whether the origin is this server. Apollo iOS sends `wss://host` with `Host: host:443`."""
     scheme, _, own = origin.lower().partition("://")
     default_port = ":443" if scheme in ("https", "wss") else ":80"
     return own.removesuffix(default_port) == host.lower().removesuffix(default_port)

@@ -36,7 +36,7 @@ def read_json(body: bytes | str) -> Any:
 
 
 def peek_json(body: bytes) -> dict[str, Any]:
-    """A body's fields, for the event loop. One that is large or broken seems to have none."""
+    """Read a body's fields on the event loop. A large or broken body gives no fields."""
     with suppress(ValueError, RecursionError):
         if len(body) <= MAX_PEEKED_BYTES and isinstance(data := json.loads(body), dict):
             return data

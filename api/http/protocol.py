@@ -37,7 +37,7 @@ class Parser(httptools.HttpRequestParser):
 
 class BoundedProtocol(HttpToolsProtocol):
     _head_timer: asyncio.TimerHandle | None = None
-    # Counted by the read, so headers that end within the read that crosses the limit still pass.
+    # The size is checked after each read, so headers can exceed the limit by part of one read.
     _head_bytes = 0
     _unparsed = b""
 

@@ -107,7 +107,7 @@ class ApiView(APIView):
         return RequestInfo.from_environ(self.request.META)
 
     def read_nothing(self) -> None:
-        """A field sent to a route that takes none must not seem to have had an effect."""
+        """Refuse any field in the body, so that the caller does not think that it had an effect."""
         self.read_body(Input)
 
     def read_body(self, shape: type[Shape]) -> Shape:

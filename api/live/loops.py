@@ -10,7 +10,7 @@ RESTART_SECONDS = 1
 
 
 async def keep_running(loop: Callable[[], Awaitable[None]]) -> None:
-    """Start a loop again whenever it fails. Left alone, a failed task does not even log."""
+    """Start a loop again whenever it fails. asyncio would not even log the failure."""
     while True:
         try:
             await loop()

@@ -26,7 +26,7 @@ def hold_slot(caller: Caller, *, has_own_socket: bool = True) -> Iterator[None]:
     if caller.player:
         limits["player", caller.player.pk] = settings.KINGDOM_MAX_STREAMS_PER_PLAYER
     if has_own_socket:
-        # An app can't take all of the process's files, nor streams the last of them.
+        # No app may take all of the process's files, and streams must leave some for other uses.
         capacity = max(1, get_open_file_limit() - RESERVED_FILES)
         limits[f"{group}, in this process,", caller.app.pk] = capacity * 9 // 10 or 1
         limits["server", 0] = capacity

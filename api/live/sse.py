@@ -41,7 +41,8 @@ async def stream(feed: Feed[Any], reply: Reply, receive: Receive, send: Send) ->
                 async for entries in batches:
                     await write("".join(map(_format_event, entries)))
         except Problem as problem:
-            # A comment, since every event is an entry. Connecting again gets the whole error.
+            # The error is sent as a comment, since a client reads every event as an entry. It gets
+            # the whole error when it reconnects.
             await write(f": closed: {problem.code}\n\n")
         await write("", more=False)
 

@@ -52,7 +52,7 @@ class GameView(ApiView):
     def get(self, request: Request, game_id: str) -> Response:
         """Read a game as the caller may see it, now or at an earlier version."""
         game = reading.get_game(self.caller, game_id, self.read_query(VersionQuery).version)
-        # With this, Django's middleware gives the answer an ETag.
+        # Django's middleware adds an ETag only to an answer that may be stored.
         return Response(game, headers={"Cache-Control": "private, no-cache"})
 
     @operation("change_game", {200: Game}, body=GameChanges, permission=ManagesPlayers)

@@ -19,7 +19,7 @@ class NotMigrated(Exception):
 
 @never_cache
 def report_alive(request: HttpRequest) -> JsonResponse:
-    """For any server but ours: `api.bridge` gives the same answer without taking a thread."""
+    """Answer `/healthz` under another web server. Under ours, `api.bridge` answers it."""
     return JsonResponse({"status": "ok"})
 
 
@@ -53,7 +53,7 @@ def report_ready(request: HttpRequest) -> JsonResponse:
 
 @cache
 def _require_migrated() -> None:
-    """Finding out is slow, and only a success is cached."""
+    """Check for pending migrations. That is slow, so a success is cached."""
     if not is_migrated():
         raise NotMigrated
 

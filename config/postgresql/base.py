@@ -38,7 +38,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._probing.release()
 
     def is_usable(self) -> bool:
-        """Django asks this before each request's first query, so it must not cost a trip."""
+        """Check the connection without a round trip, since Django asks before each request."""
         return not self.errors_occurred and self.connection.is_sound()
 
     def set_autocommit(self, autocommit: bool, *args: Any, **kwargs: Any) -> None:

@@ -12,7 +12,7 @@ class Connection(psycopg.Connection[Any]):
     # TCP keep-alives don't notice a frozen server, since its kernel still answers them.
     wait_seconds: float | None = None
     is_pooled = False
-    # What spoils one connection has most likely spoiled all that were open at the time.
+    # When one connection fails, all others that were open at the time have probably failed too.
     _last_spoiled_at: ClassVar[float] = 0
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -37,7 +37,7 @@ class Connection(psycopg.Connection[Any]):
             raise psycopg.OperationalError(str(error)) from error
 
     def is_sound(self) -> bool:
-        """This only reads what has arrived, which is enough to see that the server hung up."""
+        """Whether the server has not hung up. This sends nothing, and reads only what has come."""
         try:
             # The first read may get the server's parting message, and only the second the end.
             self.pgconn.consume_input()

@@ -13,7 +13,7 @@ Row = TypeVar("Row", bound=Model)
 
 
 def require_app(caller: Caller, what: str, *, pointer: str | None = None) -> None:
-    """For an option that is the app's alone, in a request that players may send too."""
+    """Refuse a player who uses an option that only the app key may use."""
     if not caller.is_app:
         detail = f"Only an app key alone, without X-Player, may {what}."
         raise Problem(Code.FORBIDDEN, detail, pointer=pointer)
@@ -35,7 +35,7 @@ def read_id(text: str, kind: str) -> UUID:
 
 
 def read_pk(text: str, kind: str) -> int:
-    """For the few rows whose id is their primary key."""
+    """Read the id of one of the few kinds of row whose public id is their primary key."""
     if not (text.isascii() and text.isdigit() and len(text) < 19):
         raise not_found(kind)
     return int(text)

@@ -115,7 +115,7 @@ def prepare_first_start() -> FirstStart | None:
         return None
     password = secrets.token_hex(12)
     User.objects.create_superuser(OPERATOR, password=password)
-    # With all that the play page can show.
+    # The demo app turns on everything that the play page can show.
     offers = {
         "allow_guests": True,
         "chat": Chat.PHRASES,
@@ -163,7 +163,7 @@ def _present_daily_challenge(row: DailyChallenge) -> shapes.DailyChallenge:
 
 
 def find_app(app_id: str) -> App:
-    """By the public id that a client with no credential names."""
+    """Find an app by its public id, which a client without a credential sends."""
     app = App.objects.filter(slug=app_id.strip().lower()).first()
     if app is None:
         raise Problem(Code.NOT_FOUND, "There is no app with this id.", pointer="/app")

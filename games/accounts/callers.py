@@ -136,7 +136,7 @@ def lock_players(*players: Player) -> list[Player]:
 
 
 def lock_app(app: App) -> App:
-    """For counting what an app has created."""
+    """Lock the app's row, so that a count of what it has created stays true."""
     return App.objects.select_for_update(no_key=True).get(pk=app.pk)
 
 

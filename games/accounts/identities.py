@@ -100,7 +100,10 @@ def _create_player(app: App, subject: Subject, name: str) -> Player:
 
 
 def _select(subject: Subject) -> QuerySet[Identity]:
-    """An identity whose tenant was never noted goes to the first tenant that signs in with it."""
+    """Find the account's identity.
+
+    An identity that was stored without its tenant belongs to the first tenant that signs in.
+    """
     tenant_unknown = Q(digest=subject.digest_without_tenant, is_anonymous=None)
     return Identity.objects.filter(Q(digest=subject.digest) | tenant_unknown)
 
@@ -115,7 +118,7 @@ def _link(player: Player, subject: Subject) -> Identity:
 
 
 def _learn_from(subject: Subject, identity: Identity, player: Player) -> None:
-    """A Firebase user keeps their subject when they stop being anonymous."""
+    """Update an identity from a new token, since a Firebase user can stop being anonymous."""
     if not subject.is_anonymous:
         identity.is_anonymous = player.is_guest = False
     elif identity.is_anonymous is None:

@@ -45,7 +45,7 @@ class IssuerKeys:
         return self._keys
 
     def _refresh(self, *, pause: bool) -> None:
-        """All who ask meanwhile share one fetch."""
+        """Fetch the keys again. Callers who ask during the fetch share its result."""
         with self._lock:
             is_idle = self._fetch is None or self._fetch.done()
             if is_idle and not 0 <= time.time() - self._paused_at < PAUSE_SECONDS:
@@ -75,5 +75,5 @@ class IssuerKeys:
 
 @lru_cache(maxsize=1000)
 def get_issuer_keys(issuer: str, jwks_uri: str) -> IssuerKeys:
-    """Kept under both, so that one app's `jwks_uri` never supplies another app's keys."""
+    """Keys are cached by issuer and `jwks_uri`, so one app can't supply another app's keys."""
     return IssuerKeys(issuer, jwks_uri)

@@ -78,7 +78,7 @@ def sign(caller: Caller, path: str, seconds: int) -> Link:
 
 
 def identify_by_link(link: str, path: str, is_resuming: bool) -> Caller:
-    """Its maker, if it was made for this path. Only linkable routes may ask."""
+    """Give the caller who made the link, if it was made for this path."""
     path = path.removeprefix(API).removesuffix("/")
     salt = f"{_SALT}:{path}"
     refusal = Problem(

@@ -53,7 +53,8 @@ def change_player(
 def change_me(caller: Caller, changes: shapes.ProfileChanges) -> shapes.Me:
     require_active(player := lock_player(caller.me))
     if changes.name not in (None, player.name):
-        # Others read a name as they do a message.
+        # Other players read a name just as they read a message, so a muted player may not change
+        # it.
         require_voice(player)
     _change(caller.app, player, changes)
     return get_me(replace(caller, player=player))
@@ -86,7 +87,7 @@ def require_voice(player: Player) -> None:
 def get_me(caller: Caller) -> shapes.Me:
     row = caller.player or Player()
     if row.pk and not row.friend_code:
-        # It is made when it is first shown. Of two requests at once, the first one's stays.
+        # The code is made when it is first shown. If two requests race, the first one's code stays.
         uncoded = Player.objects.filter(pk=row.pk, friend_code=None).exclude(external_id=None)
         uncoded.update(friend_code=make_code(FRIEND_CODE_LENGTH))
         row.refresh_from_db(fields=["friend_code"])

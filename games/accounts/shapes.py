@@ -169,7 +169,7 @@ class AppSettings(App):
     expansions: list[Expansion]
     """The expansions that its games may have."""
     daily_challenge: DailyChallenge | None
-    """The challenge that opens each day; null for none."""
+    """The challenge that opens each day. It is null for none."""
     expansion_access: ExpansionAccess
     """Who must own an expansion for a game to have it."""
     exclude_goals: list[Goal]
@@ -289,7 +289,7 @@ class PlayerInput(Input):
     birth_date: BirthDate | None = None
     """For games in which the oldest starts, and to restrict a child. For the app key alone."""
     restricted: StrictBool | None = None
-    """Whether to protect them as a child, whatever their age. Left out, it stays as it is."""
+    """Whether to protect them as a child, whatever their age. Leave it out to keep it."""
 
 
 def _refuse_true(guest: bool) -> bool:
@@ -371,23 +371,23 @@ class PlayerDetails(Player):
     """A player, with what only the app key may read."""
 
     birth_date: date | None
-    """Their date of birth; always null for other callers."""
+    """Their date of birth. Only the app key sees this."""
     guest: bool | None
-    """Whether they are a guest; always null for other callers."""
+    """Whether they are a guest. Only the app key sees this."""
     banned: bool | None
-    """Whether they are banned; always null for other callers."""
+    """Whether they are banned. Only the app key sees this."""
     ban: Sanction | None
-    """Their ban; always null for other callers."""
+    """Their ban. Only the app key sees this."""
     mute: Sanction | None
-    """Their mute; always null for other callers."""
+    """Their mute. Only the app key sees this."""
     restricted: bool | None
-    """Whether they are protected as a child; always null for other callers."""
+    """Whether they are protected as a child. Only the app key sees this."""
     expansions: list[Expansion] | None
-    """The expansions that they own; always null for other callers."""
+    """The expansions that they own. Only the app key sees this."""
     created_at: datetime | None
-    """When they were created; always null for other callers."""
+    """When they were created. Only the app key sees this."""
     last_seen_at: datetime | None
-    """When they last sent a request; always null for other callers."""
+    """When they last sent a request. Only the app key sees this."""
 
 
 class Token(Output):
@@ -474,9 +474,9 @@ class Me(Output):
     """The caller."""
 
     id: Id | None
-    """The player's id; null for an app key alone."""
+    """The player's id. It is null for an app key alone."""
     name: str | None
-    """The player's name; null for an app key alone."""
+    """The player's name. It is null for an app key alone."""
     app: App
     """The app that the caller belongs to."""
     scope: Scope

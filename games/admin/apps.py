@@ -83,7 +83,7 @@ class AppAdmin(OperatorAdmin):
         return ("daily_challenge", "push", "clocks", *(["slug"] if obj else []))
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        # These two are no columns, and only a form can show them under these names.
+        # These two are fields of the form and not of the model, so a read-only page uses methods.
         may_edit = not obj or self.has_change_permission(request, obj)
         names = {} if may_edit else {"origins": "sites", "blocked_words": "words"}
         return [names.get(name, name) for name in self.fields]

@@ -30,7 +30,7 @@ MAX_COUNTED = 10_000
 
 
 class CappedPaginator(AnyPaginator):
-    """Counting every row is what makes a large list slow. Filters reach those past the cap."""
+    """Counts only so many rows, since counting them all is what makes a large list slow."""
 
     @cached_property
     def count(self) -> int:

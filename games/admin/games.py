@@ -123,7 +123,7 @@ class GameAdmin(ReadOnly, OperatorAdmin):
         return describe_game(game)
 
     def reload(self, request: HttpRequest, game: Game) -> Any:
-        """With its lock, so that no move comes between the check and the operation."""
+        """Lock the game too, so that no move comes between the check and the operation."""
         Game.objects.select_for_update(no_key=True).get(pk=game.pk)
         return super().reload(request, game)
 

@@ -43,7 +43,7 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
         return f"The report of {player} for {report.reason}, in the app {report.app}"
 
     def game(self, report: Report) -> str:
-        """In enough detail for a moderator, who can't open the game's own page."""
+        """Describe the game here, since a moderator can't open the game's own page."""
         game = _find_game(report)
         if not game:
             return "deleted" if report.game_uuid else "-"

@@ -7,7 +7,7 @@ from games.models import Game, LogEntry, Player, Seat
 
 
 def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
-    """With all that the other functions here read."""
+    """Load everything with the games that the other functions of this module read."""
     seatings = LogEntry.objects.filter(
         type__in=[EntryType.JOINED, EntryType.REPLACED, EntryType.LEFT]
     )

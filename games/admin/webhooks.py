@@ -32,7 +32,8 @@ class WebhookAdmin(ReadOnly, OperatorAdmin):
         failed = Delivery.objects.filter(webhook=OuterRef("pk"), attempts__gt=0).exclude(
             last_error=""
         )
-        # Only while it fails, or a healthy endpoint's deliveries would all be searched for one.
+        # Look for an error only while the endpoint is failing. For a healthy endpoint, the search
+        # would read all of its deliveries.
         is_failing = Q(failing_since__isnull=False) | ~Q(disabled_reason="")
         newest = Subquery(failed.order_by("-pk").values(error=_select_error(request))[:1])
         return Webhook.objects.filter(deleted_at=None).annotate(
@@ -133,7 +134,10 @@ def _tell_of_pause(webhook: Webhook) -> str | None:
 
 
 def _select_error(request: HttpRequest) -> Any:
-    """After its first colon an error quotes a library or the receiver, who may quote the URL."""
+    """Select the last error, cut off at its first colon unless the user may see the URL.
+
+    The rest quotes a library or the receiver, and either of them may quote the URL.
+    """
     if request.user.has_perm("games.change_webhook"):
         return F("last_error")
     ended = Concat("last_error", Value(":"), output_field=TextField())

@@ -60,7 +60,7 @@ def deal(challenge: Challenge, first: Sitter, *, is_practice: bool = False) -> R
 
 
 def note_result(journal: Journal) -> None:
-    """For a game being scored. One that was resigned while ahead must not keep its lead."""
+    """Rank an attempt that is being scored. A resigned one is not ranked, even if it led."""
     game, table = journal.game, journal.state.table
     if not game.challenge_id or table.end_reason is not EndReason.COMPLETED:
         return

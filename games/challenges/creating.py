@@ -93,5 +93,5 @@ def _deal(row: Challenge, requested: SetupInput) -> Challenge:
 
 
 def _begin(day: date, zone: ZoneInfo) -> datetime:
-    """Where summer time skips midnight, this comes out as the moment of the jump."""
+    """The start of a day. If summer time skips midnight, that is the moment of the change."""
     return datetime.combine(day, time(), zone)

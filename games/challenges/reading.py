@@ -81,7 +81,7 @@ def is_better(lead: Any, gold: Any) -> Q:
 
 
 def get_status(row: Challenge) -> ChallengeStatus:
-    """By the clock, so that a challenge opens and stops on time whatever the workers do."""
+    """The status by the clock, so that a challenge opens and closes on time without a worker."""
     now, stored = timezone.now(), ChallengeStatus(row.status)
     if stored in (ChallengeStatus.CLOSING, *Challenge.OVER):
         return stored

@@ -64,7 +64,7 @@ def _enter(row: Challenge, status: ChallengeStatus) -> None:
     if status is ChallengeStatus.OPEN:
         outbox.publish(row.app_id, EventType.CHALLENGE_OPENED, [], about)
     elif status is ChallengeStatus.CLOSING:
-        # Not sooner, since the app key can watch any game.
+        # The par game is not played sooner, since the app key could watch it and learn the cards.
         row.par_game = deal(row, Sitter(bot=PAR_BOT)).game
     else:
         outbox.publish(row.app_id, EventType.CHALLENGE_CLOSED, [], about)

@@ -22,7 +22,7 @@ class ChallengeInput(Input):
     closes_at: Time
     """When unfinished attempts are aborted, within a year of its opening."""
     opens_at: Time | None = None
-    """When attempts can begin. Left out, at once."""
+    """When attempts can begin. The default is at once."""
     setup: SetupInput | None = None
     """The board and the goal cards. What is left out is drawn."""
     name: Name | None = None
@@ -47,7 +47,7 @@ class Attempt(Output):
     game: Id
     """The game's id."""
     status: Status | None
-    """The game's status; null if the app has deleted it."""
+    """The game's status. It is null if the app has deleted it."""
     practice: bool
     """Whether it can't be ranked. A guest's is so where guests are not rated."""
     disqualified: bool

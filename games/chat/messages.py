@@ -26,7 +26,7 @@ MINUTE = timedelta(minutes=1)
 
 
 def send_message(caller: Caller, game_id: str, request: shapes.MessageInput) -> shapes.Message:
-    """Across a block it seems to be sent, and is never shown, so its author can't tell."""
+    """Store a message. Across a block it is accepted but never shown, so its author can't tell."""
     player = caller.me
 
     def create() -> Message:
@@ -105,7 +105,7 @@ def _require_chat(caller: Caller, *, is_text: bool = False) -> None:
 
 
 def _require_place(caller: Caller, seats: Sequence[Seat]) -> Seat:
-    """An invitation is not enough, or any stranger could write to anyone by inviting them."""
+    """Require a seat. If an invitation were enough, a stranger could write to anyone."""
     seat = find_seat(caller, seats)
     if seat is None or seat.status == SeatStatus.INVITED:
         raise Problem(Code.FORBIDDEN, "Messages are for a game's players; you have no seat here.")

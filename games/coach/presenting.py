@@ -12,7 +12,7 @@ from games.common.fields import Json
 
 
 def store_hint(hint: coach.Hint) -> dict[str, Any]:
-    """Without texts, which depend on the language of each request."""
+    """Prepare a hint for storing. Its texts are left out, since they depend on the language."""
     return {
         "actions": [action.model_dump(mode="json") for action in _actions(hint.actions)],
         "reasons": [reason._asdict() for reason in hint.reasons],

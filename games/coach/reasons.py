@@ -29,7 +29,7 @@ _SECTORS = (_("top left"), _("top right"), _("bottom left"), _("bottom right"))
 
 
 def name_seats(seats: Sequence[Seat], table: Table, language: str) -> list[str]:
-    """A seat's number alone reads as one's own, so it only tells namesakes apart."""
+    """Name each seat. A seat's number is added only to tell players of the same name apart."""
 
     def name(seat: Seat) -> str:
         if seat.player:

@@ -43,7 +43,7 @@ class Reason(Output):
     text: str
     """In English or German, such as "+4 Merchants". It can hold a name, so show it as text."""
     action: int | None
-    """The index of the action that does it; null if it is about all of them."""
+    """The index of the action that does it. It is null if it is about all of them."""
 
 
 class Hint(Output):

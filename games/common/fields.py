@@ -78,7 +78,7 @@ def no_repeats(kind: str, key: Callable[[T], Hashable] = lambda item: item) -> A
 
 
 def check_text(text: str) -> str:
-    """PostgreSQL can store neither, and SQLite would let them through."""
+    """Refuse NUL and lone surrogates, which PostgreSQL can't store and SQLite would accept."""
     if _UNSTORABLE.search(text):
         raise ValueError("Text can't hold NUL or a lone surrogate.")
     return text

@@ -17,7 +17,7 @@ def check_quota(rows: QuerySet[Any], quota: str, limit: int) -> None:
 
 
 def check_rate(rows: QuerySet[Any], name: str, limit: int, period: timedelta) -> None:
-    """Counted from the rows themselves, so a refused or repeated request uses nothing up."""
+    """Refuse one more row in this period. Only requests that added a row count."""
     newest = rows.order_by("-created_at").values_list("created_at", flat=True)
     seconds = round(period.total_seconds())
     for created_at in newest[limit - 1 : limit]:

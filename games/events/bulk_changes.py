@@ -24,7 +24,7 @@ MAX_COUNTED = 1_000_000
 
 
 def get_lease() -> timedelta:
-    """For how long a delivery that is being sent is not due."""
+    """How long a delivery stays leased while it is being sent."""
     return timedelta(seconds=settings.KINGDOM_WEBHOOK_SECONDS + 5)
 
 

@@ -58,7 +58,7 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
         page, has_more = found[: query.limit], len(found) > query.limit
         named = find_named(page, caller.player)
         shown = [row for row in page if named.is_whole(row)]
-        # A page that has more after it needs an item, whose cursor leads there.
+        # If more events follow, the page needs at least one item, because its cursor leads to them.
         if shown or not has_more:
             break
         rows = rows.filter(position__gt=page[-1].position)

@@ -15,7 +15,10 @@ from games.runtime.announcements import Topic
 
 
 class Details(TypedDict, total=False):
-    """What a game's row would not tell later. Players are kept by key, so erasure reaches them."""
+    """The facts of an event that can't be read from its game's row later.
+
+    Players are stored by their key and named only when read, so an erasure leaves no name here.
+    """
 
     end_reason: str | None
     # Each seat's player and bot.
@@ -29,7 +32,7 @@ class Details(TypedDict, total=False):
     # The keys of rows that are shown with the event. Once one has gone, so has the event.
     message: int
     report: int
-    # What an event of no game is about.
+    # The contest, for an event that has no game.
     challenge: str
     tournament: str
     round: int

@@ -136,7 +136,11 @@ def present_words(row: models.Message) -> EventMessage:
 
 
 def _list_told(row: models.Event | models.Delivery, reader: models.Player | None) -> list[int]:
-    """Who else got a message would tell of blocks, and a tournament's list can be very long."""
+    """The players whom this reader may see in an event.
+
+    A player sees only themselves in a message, since the other receivers would reveal blocks. The
+    same holds for a tournament's event, whose list can be very long.
+    """
     is_for_many = row.game is None or row.type == EventType.MESSAGE_SENT
     return [reader.pk] if reader and is_for_many else row.player_pks
 

@@ -24,7 +24,10 @@ def sequence_all() -> None:
 
 
 def sequence(app_pk: int) -> None:
-    """The sweep does this each second, and so does each reader, who then needs no worker."""
+    """Give the app's new events their positions in the feed.
+
+    The sweep does this each second. Each reader does it too, so reading needs no worker.
+    """
     new = Event.objects.filter(app=app_pk, position=None).only("player_pks", "created_at")
     # On SQLite every transaction takes the write lock, so look before opening one.
     if not new.exists():
@@ -40,7 +43,7 @@ def sequence(app_pk: int) -> None:
 
 
 def _lock_head(app_pk: int) -> FeedHead | None:
-    """None if someone else is at it, who will announce the result."""
+    """Lock the head of the feed. Gives None if someone else is numbering the events just now."""
     heads = FeedHead.objects.filter(app=app_pk)
     if head := heads.select_for_update(skip_locked=True).first():
         return head
@@ -49,7 +52,7 @@ def _lock_head(app_pk: int) -> FeedHead | None:
 
 
 def _number(head: FeedHead, events: list[Event]) -> None:
-    # Positions need only rise, so one shift of the ids gives all of them in one plain update.
+    # Positions must rise, but may have gaps. So one update can add the same number to every id.
     shift = head.position + 1 - events[0].pk
     # These times never run backwards, which is what lets a cursor notice a restore.
     now = timezone.now()

@@ -31,7 +31,7 @@ class WebhookInput(Input):
     url: Url
     """Where to POST events: a public https address."""
     events: Events | None = None
-    """The types to send. Left out or empty, all types are sent, future ones too."""
+    """The types to send. If it is left out or empty, all types are sent, future ones too."""
 
 
 class WebhookChanges(Input):
@@ -70,7 +70,7 @@ class Webhook(Output):
     url: str
     """Where events are sent."""
     events: list[EventType] | None
-    """The types that are sent; null for all."""
+    """The types that are sent. It is null for all."""
     enabled: bool
     """Whether anything is sent."""
     disabled_reason: str | None
@@ -124,7 +124,7 @@ class EventSeat(Output):
     seat: int
     """The seat's number, as in `result`."""
     player: Id | None
-    """Its player; null for an open seat, a bot's own, or a player who was erased."""
+    """Its player. It is null for an open seat, a bot, or an erased player."""
     bot: BotLevel | None
     """The bot that played it."""
     rating_change: Annotated[int | None, Field(exclude_if=is_none)] = None
@@ -155,7 +155,7 @@ class EventData(Output):
     """What an event happened to."""
 
     game: Id | None
-    """The game's id; null in an event that is of no game."""
+    """The game's id. It is null in an event that is of no game."""
     version: int | None
     """The game's version at the event. It tells which of two deliveries is newer."""
     metadata: JsonObject | None
@@ -225,7 +225,7 @@ class EventPage(Output):
 
 class EventStreamQuery(Input):
     after: str | None = None
-    """Only events after this cursor, or from `now` on. Left out, all that are kept."""
+    """Only events after this cursor, or from `now` on. If it is left out, all that are kept."""
 
 
 class EventsQuery(PageQuery, EventStreamQuery):

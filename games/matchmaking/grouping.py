@@ -16,7 +16,10 @@ MayMeet = Callable[[int, int], bool]
 
 
 def form_groups(pool: Sequence[Ticket], now: datetime, may_meet: MayMeet) -> Iterator[list[Ticket]]:
-    """Neighbours by skill whom the longest wait among them can bridge; then groups for bots."""
+    """Yield groups of players of similar skill, and then groups that bots will fill.
+
+    The longer that anyone in a group has waited, the more the group's skills may differ.
+    """
 
     def count_wait(ticket: Ticket) -> float:
         return max(0, (now - ticket.created_at).total_seconds())

@@ -74,7 +74,10 @@ def _match(app: App) -> bool:
 
 
 def _sample(tickets: QuerySet[Ticket]) -> list[Ticket]:
-    """Oldest first. If the oldest were taken, some that can't be matched would block their pool."""
+    """Take a random sample of each pool, and sort it by age.
+
+    Taking only the oldest tickets would let some that can't be matched block their whole pool.
+    """
     place = Window(RowNumber(), ["seats", "turn_seconds", "pool", "ladder"], Random().asc())
     chosen = tickets.annotate(place=place).filter(place__lte=MAX_FROM_A_POOL).order_by("place")
     return sorted(

@@ -14,7 +14,7 @@ FAST_SECONDS = 600
 
 
 class Obstacles:
-    """Those among some players, as they are now. They hold only while the players are locked."""
+    """The obstacles among some players. They stay true only while those players are locked."""
 
     def __init__(self, players: Sequence[Player]) -> None:
         blocks = Block.objects.filter(blocker__in=players, blocked__in=players)

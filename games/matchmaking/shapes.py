@@ -32,7 +32,7 @@ class TicketInput(Input):
     bot: BotName = BotLevel.EASY
     """The level of those bots."""
     pool: PoolName | None = None
-    """Any name, to be matched only with tickets that give the same. With a token, it is unrated."""
+    """Match only with tickets that give this name. If a token sends it, the game is unrated."""
     expansions: Expansions | None = None
     """Expansions to play with, of those that the app has opted in to."""
     ladder: Slug | None = None
@@ -62,7 +62,7 @@ class Ticket(Output):
     created_at: datetime
     """When it was made."""
     expires_at: datetime
-    """When it stops waiting: after five minutes if its clock is under ten, or else after a day."""
+    """When it expires: after a day, or after five minutes if a turn is under ten minutes."""
     seats: int
     """How many seats the game has."""
     turn_seconds: int | None

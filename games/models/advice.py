@@ -7,7 +7,7 @@ from games.models.players import Player
 
 
 class Advice(DueWork):
-    """A hint or a review: asked for while it has a due time, and kept once it has content."""
+    """A hint or a review. It has a due time until a worker has stored its content."""
 
     class Kind(models.TextChoices):
         HINT = "hint"

@@ -55,7 +55,7 @@ class Recipient(models.Model):
 
 
 class FeedHead(models.Model):
-    """The last position given in an app's feed. Whoever gives more holds this row's lock."""
+    """The last position in an app's feed. Numbering more events takes this row's lock."""
 
     app = models.OneToOneField(App, models.CASCADE, primary_key=True, related_name="+")
     position = models.BigIntegerField(default=0)

@@ -59,7 +59,7 @@ class Game(Deal, DueWork):
     scenario = CompactJSONField(null=True)
     retry_of = models.UUIDField(null=True)
 
-    # An index of the log, which only the journal writes.
+    # These repeat facts from the log, so that queries can use them. Only the journal writes them.
     version = models.PositiveIntegerField(default=0)
     status = models.CharField(
         max_length=8, choices=list_choices(Status), default=Status.WAITING.value

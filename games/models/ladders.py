@@ -44,7 +44,7 @@ class Ladder(DueWork):
 
     @property
     def status_now(self) -> LadderStatus:
-        """By the clock, so that a season starts and ends on time whatever the workers do."""
+        """The status by the clock, so that a season starts and ends on time without a worker."""
         now = timezone.now()
         if self.status == LadderStatus.OPEN and self.ends_at and self.ends_at <= now:
             return LadderStatus.CLOSING

@@ -71,7 +71,7 @@ class Player(models.Model):
 
 
 class Sighting(models.Model):
-    """When a player last sent a request. In the player's own row it would need that row's lock."""
+    """When a player last sent a request. It has its own row, so that storing it locks no player."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     at = models.DateTimeField()

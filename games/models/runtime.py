@@ -16,7 +16,7 @@ class Heartbeat(models.Model):
 
 
 class Outage(models.Model):
-    """A time that clocks don't count. With no app, player or game, the whole service was down."""
+    """A period that clocks don't count. If it names no app, player or game, it holds for all."""
 
     # The app paused its clocks, the player was on vacation, or a move in the game was shed.
     app = models.ForeignKey(App, models.CASCADE, null=True, related_name="pauses")

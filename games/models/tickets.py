@@ -64,7 +64,7 @@ class Ticket(models.Model):
 
     @property
     def held_until(self) -> datetime | None:
-        """While it waits: when its player has sat out their wait for walking out of a game."""
+        """When the player's wait after a walkout ends, if that is what holds this ticket up."""
         standing = getattr(self.player, "standing", None)
         until: datetime | None = standing and standing.next_match_at
         is_held = self.status == TicketStatus.WAITING and until and until > timezone.now()

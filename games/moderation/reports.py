@@ -72,7 +72,7 @@ def close(reports: QuerySet[Report], outcome: ReportStatus) -> None:
 
 
 def drop_evidence(reports: QuerySet[Report]) -> None:
-    """For the reports of an erased player. One that is open keeps it until it is closed."""
+    """Delete the evidence in an erased player's reports. An open report keeps its evidence."""
     reports.exclude(status=ReportStatus.OPEN).update(
         player_name="", quote="", earlier_messages=[], comment=""
     )
@@ -96,7 +96,7 @@ def present_report(row: Report, *, with_status: bool) -> shapes.Report:
 def _find_evidence(
     caller: Caller, accused: Player, request: shapes.ReportInput
 ) -> tuple[Game | None, Message | None]:
-    """Only what the reporter can see themselves."""
+    """Find the game and the message that a report names. The reporter must be able to see both."""
     game = find_game(caller, request.game)[0] if request.game else None
     if request.message is None:
         return game, None

@@ -58,7 +58,7 @@ def atomic() -> Iterator[None]:
 
 
 def mark(game: Game, version: int | None) -> None:
-    """The mark is only an index for the admin. Each read replays, so a repair lifts it."""
+    """Mark a game as damaged, so that lists can find it. A read that replays lifts the mark."""
     game.damaged_version = version
     Game.objects.filter(pk=game.pk).exclude(damaged_version=version).update(damaged_version=version)
 

@@ -56,7 +56,7 @@ def draw_on_bank(game: Game, seat: Seat, now: datetime) -> None:
 
 
 def _list_outages(game: Game, seat: Seat) -> list[Span]:
-    """Those that the running clock does not count, in the order in which they began."""
+    """List the outages that the running clock does not count, in the order of their starts."""
     concerns = Q(app=None, game=None, player=None) | Q(app=game.app_id)
     if game.pk:
         concerns |= Q(game=game.pk, began_at__gte=game.clock_started_at)

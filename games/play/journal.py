@@ -72,7 +72,7 @@ class Journal:
 
     @cached_property
     def state(self) -> State:
-        """Replayed on first use, so that a caller can be refused before that work is done."""
+        """The game's state. It is replayed on first use, so refusing a caller costs no replay."""
         return replays.load_state(self.game)
 
     @property
@@ -96,7 +96,7 @@ class Journal:
         self._add_row(entry, by, at, deadline)
 
     def abort(self, by: Actor) -> None:
-        """End the game with no result. Only this can be done to a damaged game too."""
+        """End the game with no result. This is the only change that a damaged game allows."""
         try:
             self.append(by, Entry(EntryType.ABORTED))
         except DamagedGame as error:
@@ -194,7 +194,7 @@ class Journal:
         return outbox.prepare_rows(self.game.app_id, self.game, self._events, webhooks)
 
     def _follow_up(self, outgoing: Sequence[Event | Delivery]) -> None:
-        """All of this waits for the commit. Streams come first, since players are watching."""
+        """Announce the change and send its tasks after the commit, beginning with the streams."""
         game = self.game
         if self._has_new_state():
             replays.remember(game, self.state)
@@ -220,7 +220,7 @@ class Journal:
             self.notify(EventType.TURN_STARTED, [state.position.seat])
 
     def _abort_damaged(self, by: Actor, error: DamagedGame) -> None:
-        """There is no state to work the index out from, so it is written here."""
+        """Set the game's columns directly, since a damaged game has no state to take them from."""
         game = self.game
         if game.status in ENDED:
             detail = f"The game is already {game.status}."
@@ -286,7 +286,7 @@ class Journal:
         elif status is Status.ACTIVE and not _awaits_human(self.state):
             bot = get_bot(self.state.table.seats[self.state.position.seat])
             game.work, game.due_at = Work.BOT_TURN if bot in QUICK_BOTS else Work.SEARCH, self.now
-        # Within a turn the check stays as it is, since an outage may have brought it forward.
+        # Within a turn, keep the time of the next clock check. An outage may have made it earlier.
         elif self._must_reschedule or game.clock_started_at is None:
             game.due_at = deadlines.find_next_check(game, self.state.turn.number, self.now)
             game.work = Work.CLOCK if game.due_at else ""
@@ -301,7 +301,7 @@ def change_game(
     tried without the lock. An illegal move is also retried under the lock, because it may be a
     repeat of a request that has already been played.
     """
-    # Inside a transaction, the failed statement of a conflict would spoil it.
+    # A conflict makes the statement fail, which would abort any transaction around it.
     if connection.vendor == "postgresql" and not connection.in_atomic_block:
         with suppress(Problem, Refusal, IntegrityError):
             if read := statements.read_game(read_id(game_id, "game")):

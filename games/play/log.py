@@ -25,7 +25,7 @@ def list_entries(caller: Caller, game_id: str, query: LogQuery) -> Slice[LogEntr
 
 
 def require_reached(game: Game, after: int) -> int:
-    """Refuse a cursor past the log's end, since its reader would skip the entries up to it."""
+    """Refuse a cursor beyond the log's end, since its reader would miss the entries before it."""
     if after > game.version:
         raise refuse_history()
     return after

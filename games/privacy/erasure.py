@@ -75,7 +75,10 @@ def erase(player: Player, by: Actor) -> None:
 
 
 def _cancel_deliveries(player: Player) -> None:
-    """Those of their messages. One that a worker holds just now is sent with no message in it."""
+    """Delete the deliveries of the player's messages.
+
+    A delivery that a worker has already taken is sent without its message.
+    """
     said = Delivery.objects.filter(
         game__in=player.messages.values("game"), type=EventType.MESSAGE_SENT
     )

@@ -23,7 +23,7 @@ def erase_lapsed_guests() -> None:
 
 
 def _select_lapsed() -> QuerySet[Player]:
-    """None of them has a waiting game or ticket, which would have to be locked before them."""
+    """Select the guests to erase. None has a game or a ticket, so no other lock comes first."""
     own, unexpired = Q(player=OuterRef("pk")), Q(expires_at__gt=timezone.now())
     started = LogEntry.objects.filter(game=OuterRef("game"), type=EntryType.STARTED)
     return Player.objects.filter(

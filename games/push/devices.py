@@ -30,7 +30,7 @@ def put_device(
         detail = "This app has no Firebase service account; add one with PUT /app/firebase."
         raise Problem(Code.FORBIDDEN, detail, pointer="/fcm_token")
     if not Device.objects.filter(app=caller.app).exists():
-        # Nothing that has happened so far is for any device.
+        # The app's first device must get no notifications about earlier events.
         start = {"position": read_head(caller.app).position, "due_at": ANY_TIME}
         PushFeed.objects.update_or_create(app=caller.app, defaults=start)
     try:

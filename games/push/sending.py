@@ -98,7 +98,7 @@ def _record(answers: list[tuple[Notification, Outcome]]) -> None:
 
 
 def _delete(rows: list[Notification]) -> None:
-    """A row whose position has changed holds a newer notification by now."""
+    """Delete these notifications, except any that a newer one has replaced meanwhile."""
     for start in range(0, len(rows), WINDOW):
         same = [Q(pk=row.pk, position=row.position) for row in rows[start : start + WINDOW]]
         Notification.objects.filter(Q(*same, _connector="OR")).delete()

@@ -72,7 +72,8 @@ def _rate(
     new = update_skills(old, [scores[number].rank for number in standings])
     changes = {}
     for (number, standing), before, after in zip(standings.items(), old, new, strict=True):
-        # The model would reward leaving after someone else, and any game makes it surer of one.
+        # A player who left must not gain. The model would reward leaving later than someone else,
+        # and any game raises a rating a little by lowering sigma.
         if number in gone and (after.mu > before.mu or after.rating > before.rating):
             after = before
         standing.mu, standing.sigma, standing.rating = after.mu, after.sigma, after.rating

@@ -22,7 +22,7 @@ FORGIVEN_AFTER = timedelta(days=30)
 
 
 class Conduct:
-    """What each player of a game did by their own hand, as its log has it."""
+    """What each player of a game did by themselves, according to its log."""
 
     def __init__(self, game: Game, seats: Collection[int]) -> None:
         done = Counter(game.log.values_list("type", "by", "seat"))
@@ -46,7 +46,7 @@ class Conduct:
         self.was_handed_to_bot = any(done[EntryType.REPLACED, Actor.OPERATOR, s] for s in seats)
 
     def list_walkouts(self, table: Table) -> set[int]:
-        """The seats that cut the game short. To give up on a no-show is no walkout."""
+        """The seats that cut the game short. Leaving an opponent who never came is no walkout."""
         return (self.no_shows or set(table.leavers)) if self.too_brief else set()
 
 

@@ -45,7 +45,7 @@ def list_leaders(caller: Caller, query: LeaderboardQuery) -> Slice[LeaderboardEn
 
 
 def _read_page(caller: Caller, board: QuerySet[Any], query: LeaderboardQuery) -> list[ranks.Listed]:
-    """With one row more than was asked for, if there is one."""
+    """Read a page, and one row more if there is one, which shows that another page follows."""
     if query.cursor is not None:
         rating, pk = read_cursor(query.cursor, "leader", 2**31, 2**63)
         return list(_select_below(board, rating, pk)[: query.limit + 1])
@@ -63,5 +63,5 @@ def _read_page(caller: Caller, board: QuerySet[Any], query: LeaderboardQuery) ->
 
 
 def _select_below(board: QuerySet[Any], rating: int, pk: int) -> QuerySet[Any]:
-    # The plain bound is what lets the database start its scan here.
+    # The extra bound on the rating lets the database start its index scan at this point.
     return board.filter(Q(rating__lt=rating) | Q(pk__gt=pk), rating__lte=rating)

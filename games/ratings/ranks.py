@@ -28,7 +28,7 @@ def relist(standings: Sequence[Listed]) -> None:
             if rating is not None:
                 changes[standing.player.app_id, ladder_pk, rating] += step
         standing.listed_rating = wanted
-    # In order, since each count stays locked until the commit.
+    # Update the counts in order, to avoid deadlocks. Each stays locked until the commit.
     for (app_pk, ladder_pk, rating), step in sorted(changes.items()):
         key: dict[str, Any] = {"app_id": app_pk, "ladder_id": ladder_pk or None, "rating": rating}
         while step and not RatingCount.objects.filter(**key).update(players=F("players") + step):
@@ -37,7 +37,7 @@ def relist(standings: Sequence[Listed]) -> None:
 
 @transaction.atomic
 def relist_player(player: Player) -> None:
-    """After a ban, its lifting or an erasure."""
+    """Update the counts after the player has been banned, unbanned or erased."""
     locked = lock_player(player)
     standings: list[Listed] = [*Standing.objects.filter(player=locked), *select_unfrozen(locked)]
     for standing in standings:

@@ -11,7 +11,7 @@ DOUBT = 4.0
 
 
 def find_ladder(app: App, slug: str, season: int | None = None) -> Ladder:
-    """With no `season`, the newest."""
+    """Find one season of a ladder, by default the newest."""
     seasons = app.ladders.filter(slug=slug).order_by("season")
     if ladder := (seasons.filter(season=season) if season else seasons).last():
         return ladder

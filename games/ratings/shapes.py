@@ -50,7 +50,7 @@ class Rating(Output):
     games: int
     """How many rated games it rests on."""
     rank: int | None
-    """Their place on the leaderboard; null while they are banned."""
+    """Their place on the leaderboard. It is null while they are banned."""
 
 
 class LeaderboardEntry(Rating):
@@ -112,7 +112,7 @@ class Stats(Tally):
     """A player's finished games, rated or not."""
 
     mean_gold: float | None
-    """The mean gold of a game; null with no games."""
+    """The mean gold of a game. It is null with no games."""
     goals: list[GoalStats]
     """Results by goal card."""
     rating: Rating | None

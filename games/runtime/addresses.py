@@ -22,7 +22,7 @@ class Refused(ValueError):
 
 
 def check_url(text: str) -> httpx.URL:
-    """Refuse what is wrong on its face. Where a name leads is judged each time it is called."""
+    """Check the URL's form. The addresses behind its host are checked at each connection."""
     try:
         url = httpx.URL(text)
         host = url.raw_host.decode("idna").rstrip(".")
@@ -78,7 +78,7 @@ class GuardedResolver(AbstractResolver):
         ]
 
     async def close(self) -> None:
-        """It keeps nothing."""
+        """There is nothing to close."""
 
 
 def _resolve_on_a_thread(host: str) -> Future[list[str]]:

@@ -27,14 +27,18 @@ class RoleStatus(NamedTuple):
 
 
 def record_heartbeat(role: str) -> None:
-    """In no transaction: all processes write this row, so one that freezes must hold no lock."""
+    """Record a heartbeat outside any transaction.
+
+    All processes of a role write the same row, so a process that freezes must not hold its lock.
+    """
     now, row = timezone.now(), Heartbeat.objects.filter(role=role)
     _notice_clock_step(role, now)
     if row.filter(at__gte=now - OUTAGE_AFTER).update(at=Greatest("at", now)):
         return
     last = Heartbeat.objects.get_or_create(role=role, defaults={"at": now})[0].at
     is_outage = role == WEB and now - last > OUTAGE_AFTER
-    # Before the heartbeat, which lets clocks run out again. Two processes may both record it.
+    # Record the outage first, since clocks can run out again once there is a heartbeat. It does no
+    # harm if two processes both record it.
     if is_outage:
         Outage.objects.create(began_at=last, ended_at=now)
     row.update(at=Greatest("at", now))

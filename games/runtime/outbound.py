@@ -184,7 +184,7 @@ def _judge(response: aiohttp.ClientResponse) -> Outcome:
 
 
 def _read_retry_after(text: str) -> float | None:
-    """Seconds, or a date."""
+    """Read the header, which is either a number of seconds or a date."""
     if text.isascii() and text.isdigit():
         return float(text[:12])
     date = parse_http_date_safe(text)

@@ -47,7 +47,7 @@ class Budget(NamedTuple):
 
 
 class LocalWindows:
-    """The script above, for one process."""
+    """Does what the Redis script does, but counts only within this process."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -95,7 +95,7 @@ def charge(caller: str, *budgets: Budget, cost: int = 1) -> None:
 
 def charge_player(player: Player, name: str, limit: int, seconds: int) -> None:
     """Draw on a budget that is one player's alone."""
-    # After a restore, another player may have the same key, but not the same time.
+    # After a restore, another player may get the same primary key, but not the same creation time.
     owner = f"{player.pk}:{player.created_at.timestamp()}"
     charge(owner, Budget(name, owner, limit, seconds))
 

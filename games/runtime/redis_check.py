@@ -11,7 +11,7 @@ _KEY = f"{settings.KINGDOM_REDIS_PREFIX}check"
 
 
 def find_refusal() -> str | None:
-    """Why this Redis can't be used. One that is away or failing over may come back, and passes."""
+    """Say why this Redis can't be used. One that is merely down is accepted."""
     client, channel = broker.get_redis(), f"{CHANNEL}:check"
     try:
         # These two keys lie in different slots of a cluster.

@@ -73,7 +73,7 @@ def list_scenarios(
 
 
 def _find_solution(request: shapes.ScenarioInput, setup: Setup) -> dict[str, Any] | None:
-    """Only for one turn in which nothing is left to chance."""
+    """Search for the best turn, if the scenario has one turn and leaves nothing to chance."""
     given = request.setup
     if request.turns != 1 or not (
         given.cards and (given.preset or (given.sections and given.goals))

@@ -46,7 +46,7 @@ class ScenarioInput(Input):
     setup: SetupInput = SetupInput()
     """The board, the cards and the position. Players can read all of it."""
     turns: Annotated[StrictInt, Field(ge=1, le=MAX_TURNS)] | None = None
-    """The game is scored when the player has had this many turns. Left out, it is played out."""
+    """The game is scored after this many turns. Without it, the game is played to its end."""
     stars: (
         Annotated[
             list[Annotated[StrictInt, Field(ge=0, le=1000)]],
@@ -118,7 +118,7 @@ class Scenario(Output):
     setup: JsonObject
     """The set-up as the app gave it."""
     turns: int | None
-    """How many turns the player has; null for a whole game."""
+    """How many turns the player has. It is null for a whole game."""
     stars: list[int] | None
     """The gold that earns one, two and three stars."""
     best: Best | None

@@ -159,7 +159,10 @@ def read_fingerprints(topics: Iterable[Topic]) -> dict[Topic, Hashable]:
 
 
 def _has_moment(game: Game, version: int, at: datetime) -> bool:
-    """A database that lost commits uses their versions again, but not at the same times."""
+    """Whether the game still has this version as of this time.
+
+    After a database has lost commits, their versions are used again, but with other times.
+    """
     if version >= game.version:
         return (game.version, game.updated_at) == (version, at)
     return version == 0 or game.log.filter(version=version, at=at).exists()

@@ -34,7 +34,7 @@ class ShedMove(NamedTuple):
 
 
 def give_time_back(moves: Sequence[ShedMove]) -> None:
-    """For those that came from the player whose clock was running. A worker then logs it."""
+    """Record an outage for each shed move of a player whose clock ran. A worker then logs it."""
     running = Game.objects.filter(
         public_id__in=[move.game_id for move in moves], deadline__isnull=False
     )

@@ -39,7 +39,7 @@ class NewTable(NamedTuple):
     row: Game
     sitters: Sequence[Sitter]
     deal: SetupInput | Setup
-    # Actions that the game has behind it when it opens.
+    # Actions that are played as the game opens, for a retry.
     played: Sequence[Entry] = ()
 
     @property

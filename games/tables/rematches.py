@@ -61,7 +61,7 @@ def _create(caller: Caller, old: Journal) -> Replayed:
     row.rated = row.rated and caller.is_app
     if old.game.challenge_id:
         row.visibility = Visibility.PRIVATE
-    # Others who were erased or banned leave an open seat. A caller who was is refused later.
+    # An erased or banned player leaves an open seat. If that is the caller, they are refused later.
     sitters = [
         Sitter(seat.player if seat.player.is_active or seat.player == caller.player else None)
         if seat.player

@@ -40,7 +40,7 @@ def delete_expired_games() -> None:
 
 @transaction.atomic
 def _delete_batch(app: App) -> int:
-    """An imported game is dated as it was played, so it would go the moment that it came."""
+    """Delete some old games. Imported games stay, since their dates are from before they came."""
     cutoff = timezone.now() - timedelta(days=min(app.keep_games_days or 0, MAX_KEEP_DAYS))
     ended = app.games.filter(status__in=ENDED, updated_at__lt=cutoff, imported=False)
     unlocked = ended.select_for_update(skip_locked=True).values_list("pk", flat=True)

@@ -61,7 +61,7 @@ def _create(caller: Caller, game_id: str, request: RetryInput) -> Replayed:
 
 
 def _list_actions(log: Sequence[Entry]) -> list[Entry]:
-    """Without those that were undone."""
+    """List the log's actions, without those that were undone."""
     actions: list[Entry] = []
     for entry in log:
         if entry.type is EntryType.UNDO:

@@ -69,7 +69,7 @@ class Invite(Output):
     game: Id
     """The game's id."""
     host: Player | None
-    """The player who made the table; null if the app did."""
+    """The player who made the table. It is null if the app did."""
     seats: list[SeatSummary]
     """Who sits there so far."""
     turn_seconds: int | None
@@ -93,7 +93,7 @@ class Vacation(Output):
     """A player's time away."""
 
     until: datetime | None
-    """When it ends; null if they are not on vacation."""
+    """When it ends. It is null if they are not on vacation."""
     seconds_left: int
     """What the app's allowance for the last 365 days has left after that."""
 
@@ -104,7 +104,7 @@ class BotsInput(Input):
     bot: BotName = BotLevel.EASY
     """Their level."""
     seat: Annotated[StrictInt, Field(ge=0, lt=MAX_SEATS)] | None = None
-    """The one seat to fill. Left out, all open seats are filled."""
+    """The one seat to fill. If it is left out, all open seats are filled."""
 
 
 class RetryInput(Input):

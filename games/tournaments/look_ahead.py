@@ -65,7 +65,8 @@ class _Search:
             if self._steps_left < 0:
                 break
             self._steps_left -= len(rounds) - index
-            # An earlier round is in no such series, or it would have been found first.
+            # Earlier candidates can be skipped. If one were part of such a series, it would have
+            # been found.
             fitting = [later for later in rounds[index + 1 :] if not later & first]
             if wanted == 1 or self.find_first(fitting, wanted - 1) is not None:
                 return index

@@ -34,7 +34,8 @@ class Contender(NamedTuple):
     byes: int = 0
     # For each game so far: their seat, and the table's size.
     seats: tuple[tuple[int, int], ...] = ()
-    # Whom a block parts them from. It weighs less than any gap, or one could pick weak opponents.
+    # The players whom a block separates them from. A block weighs less than any gap in points, or a
+    # player could block their way to weak opponents.
     avoided: frozenset[int] = frozenset()
 
     @property
@@ -59,7 +60,10 @@ def pair_round(
 
 
 def _split(ranked: list[Contender], seats: int) -> Iterator[list[Contender]]:
-    """Groups of whole tables. At this size, tables of strangers exist (Hajnal and Szemerédi)."""
+    """Split a large field into groups of whole tables.
+
+    By the theorem of Hajnal and Szemerédi, a group of this size can be seated with no repeat.
+    """
     most_met = max((len(contender.met) + contender.byes for contender in ranked), default=0)
     size = seats * max(ceil(_LEAST_GROUP / seats), most_met + 1)
     while len(ranked) >= 2 * size:
@@ -119,7 +123,7 @@ class _Seating:
         self._restore(tables)
 
     def part_acquaintances(self, chance: Random) -> None:
-        """Move someone who sits with an old opponent, even uphill, and keep the best seen."""
+        """Move players away from earlier opponents, even at a cost, and keep the best seating."""
         players, change = range(len(self._costs)), 0
         best = change, [table.copy() for table in self.tables]
         for _ in range(_MAX_SWAPS):
@@ -128,7 +132,7 @@ class _Seating:
                 return
             one = chance.choice(stuck)
             swaps = self._list_swaps(one)
-            # Always taking the best would walk in circles.
+            # Choose at random, since always taking the best swap would repeat the same seatings.
             step, other = min(swaps) if chance.random() < 0.9 else chance.choice(swaps)
             self._swap(one, other)
             change += step
@@ -173,7 +177,10 @@ class _Seating:
 
 
 def _seat(table: Sequence[Contender]) -> list[int]:
-    """Each gets the seat that they have had least; then those who sat late sit early."""
+    """Order a table. Players get the seat that they have had least often.
+
+    After that, players who have mostly sat late in the order of play sit early.
+    """
 
     def weigh(order: Sequence[Contender]) -> tuple[int, float]:
         had = sum(taken == seat for seat, each in enumerate(order) for taken, _ in each.seats)

@@ -33,7 +33,7 @@ TABLES_AT_ONCE = 25
 
 
 def select_with_work() -> QuerySet[Tournament]:
-    """Those that wait for more than their games' players. No move has to tell a tournament."""
+    """Select the tournaments that have work to do, so that no move needs to notify one."""
     unsettled = Pairing.objects.filter(tournament=OuterRef("pk"), points=None)
     return Tournament.objects.filter(
         ~Q(status=TournamentStatus.ACTIVE) | ~Exists(unsettled) | Exists(_select_idle(unsettled))
@@ -76,7 +76,7 @@ def _take_step(tournament: Tournament) -> bool:
 
 
 def _select_idle(unsettled: QuerySet[Pairing]) -> QuerySet[Pairing]:
-    """Those whose game is yet to be made, has ended, is damaged or was deleted."""
+    """Select the pairings whose game is not running: not made yet, ended, damaged or deleted."""
     running = Game.objects.filter(public_id=OuterRef("game"), damaged_version=None)
     return unsettled.exclude(Exists(running.exclude(status__in=ENDED)))
 

@@ -30,7 +30,7 @@ class TournamentInput(Input):
     bank_seconds: BankSeconds | None = None
     """A reserve for each seat in each game, which a slow turn draws on."""
     starts_at: Time | None = None
-    """When it starts by itself, within a year. Left out, the app starts it."""
+    """When it starts by itself, within a year. If it is left out, the app starts it."""
     max_players: Annotated[StrictInt, Field(ge=2, le=MAX_PLAYERS)] = MAX_PLAYERS
     """How many may join."""
     rated: StrictBool = False

@@ -52,7 +52,7 @@ class Results:
 
 
 def sum_results(tournament: Tournament) -> Mapping[int, Results]:
-    """By entrant."""
+    """Sum up each entrant's settled rounds, by the entrant's key."""
     results: defaultdict[int, Results] = defaultdict(Results)
     tables: defaultdict[object, list[tuple[int, int]]] = defaultdict(list)
     settled = tournament.pairings.exclude(points=None).order_by("round")

@@ -58,7 +58,10 @@ class Cost(NamedTuple):
 
 
 def costs(*, loads: int = 1, per_item: int | None = None) -> dict[str, Cost]:
-    """A field's `metadata`. Without it, a root field costs one load and any other nothing."""
+    """Make a field's `metadata`, which declares its cost.
+
+    A root field that declares nothing costs one load, and any other field costs nothing extra.
+    """
     return {"cost": Cost(loads * LOAD_COST, per_item)}
 
 
@@ -108,7 +111,10 @@ def _get_definition(part: GraphQLField | GraphQLArgument) -> Any:
 
 
 def _count_pairs(document: DocumentNode) -> int:
-    """Validation may compare any two fields of one name, and any two fragment spreads."""
+    """Count the comparisons that validating the query may need.
+
+    Validation may compare any two fields of one name, and any two fragment spreads.
+    """
     names: Counter[str] = Counter()
     nodes: list[Node] = [*document.definitions]
     while nodes:

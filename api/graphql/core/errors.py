@@ -24,6 +24,6 @@ def _find_problem(error: GraphQLError) -> Problem:
     if isinstance(cause, RecursionError):
         return Problem(Code.INVALID_REQUEST, "The query is nested too deeply.")
     if error.path is None and not isinstance(cause, Problem) and (cause is None or error.nodes):
-        # Found before anything ran: a slip in the query or its variables.
+        # The error was found before anything ran, so it is a mistake in the query or its variables.
         return Problem(Code.INVALID_REQUEST, error.message.encode(errors="replace").decode()[:500])
     return errors.to_problem(cause or error)

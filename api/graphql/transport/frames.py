@@ -26,7 +26,7 @@ MAX_READ_ON_LOOP = 8192
 
 
 class Socket(AsyncWebSocketAdapter):
-    """Takes a message only when the one before is handled, so a flood queues at its sender."""
+    """Reads a message only after handling the one before, so a flood waits at its sender."""
 
     def __init__(self, receive: Receive, send: Send, sender: RequestInfo) -> None:
         self._receive, self._send = receive, send

@@ -26,7 +26,8 @@ class Command(BaseCommand):
             record = read_record(read_json(_read(file)))
             check_record(record)
         except Problem as problem:
-            # The detail can quote the file, which must not get to steer a terminal.
+            # The detail can quote the file, so remove control characters that a terminal would
+            # obey.
             detail = problem.detail.encode("unicode_escape").decode()
             raise CommandError(f"{file} is not a true record. {detail}") from None
         if commitment is not None and commitment.strip().lower() != record.commitment:

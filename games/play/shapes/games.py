@@ -102,7 +102,7 @@ class NomadSpace(Output):
     hex: Hex
     """Where it is."""
     tile: Tile | None
-    """Its tile; null once that is taken."""
+    """Its tile. It is null once that is taken."""
 
 
 class Start(Output):
@@ -284,25 +284,25 @@ class GameFacts(Output):
     my_seat: int | None
     """The caller's seat, if they have one."""
     seen_version: int | None
-    """The newest version that the caller has marked as seen; null without a seat."""
+    """The newest version that the caller has marked as seen. It is null without a seat."""
     invite_code: str | None
     """While the game waits: the code that lets a player join. Shown to its players and the app."""
     rematch_of: Id | None
     """The game that this is a rematch of."""
     rematch: Rematch | None
-    """This game's rematch; null if none was offered, or the last offer has ended."""
+    """This game's rematch. It is null if none was offered, or the last offer has ended."""
     creator: Player | None
-    """The player who created the game; null if the app or matchmaking did."""
+    """The player who created the game. It is null if the app or matchmaking did."""
     imported: bool
     """Whether the game came from a record. Such a game counts in no rating or statistics."""
     first_seat: int | None
-    """The seat that had the first turn; null until the game starts."""
+    """The seat that had the first turn. It is null until the game starts."""
     rules_version: int
     """The version of the rules that the game is played by."""
     starter: Starter
     """How the first seat is chosen."""
     turn_seconds: int | None
-    """The time for each turn of a human; null for no clock."""
+    """The time for each turn of a human. It is null for no clock."""
     bank_seconds: int | None
     """The reserve that each seat began with, which a slow turn draws on."""
     on_timeout: OnTimeout
@@ -312,7 +312,7 @@ class GameFacts(Output):
     rated: bool
     """Whether the game is played for ratings."""
     counted: bool | None
-    """Whether it changed the players' ratings; null until it has ended."""
+    """Whether it changed the players' ratings. It is null until it has ended."""
     not_counted_reason: NotCounted | None
     """Why not."""
     hints: bool
@@ -342,7 +342,7 @@ class GameFacts(Output):
     setup: Setup
     """What the game is played on and for."""
     turn: Turn | None
-    """The turn being played; null unless the game is active."""
+    """The turn being played. It is null unless the game is active."""
     running_result: Result | None
     """The gold so far, while a game with `running_scores` is active or being scored."""
     result: Result | None
