@@ -35,7 +35,9 @@ def start() -> None:
 def _remove_data(event: Any, hint: Any) -> Any:
     """An error's text can quote a row or a request. The log has that text, under the same id."""
     event.pop("extra", None)
-    event["logentry"] = {"message": event["logentry"]["message"]}
+    # Our own messages are fixed templates, but a library may write data into its message.
+    is_ours = event["logger"].startswith(("api.", "config.", "games."))
+    event["logentry"] = {"message": event["logentry"]["message"] if is_ours else event["logger"]}
     for exception in event.get("exception", {}).get("values", ()):
         exception["value"] = ""
     if request_id.get():

@@ -55,6 +55,9 @@ def _match(app: App) -> bool:
     expired = list(waiting.filter(expires_at__lte=now).values_list("pk", flat=True)[:MAX_IN_A_PASS])
     waiting.filter(pk__in=expired).update(status=TicketStatus.EXPIRED)
     tickets = _sample(waiting.filter(expires_at__gt=now))
+    # A ticket can be stored just after its season has cancelled all of the others.
+    late = [ticket.pk for ticket in tickets if ticket.ladder and ticket.ladder.has_ended]
+    waiting.filter(pk__in=late).update(status=TicketStatus.CANCELLED)
     obstacles = Obstacles([ticket.player for ticket in tickets])
     # A player's second ticket for the same kind of game waits until the first is matched.
     pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)

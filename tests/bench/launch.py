@@ -19,8 +19,8 @@ from tests.bench.loads import run_servers, run_stack
 from tests.bench.measuring import Row, read_cpu
 from tests.support.light import LightClient, write_request
 
-GUESTS, ENTRANTS = 2000, 200
-ARRIVAL_SECONDS = 400
+GUESTS, ENTRANTS = int(os.environ.get("KINGDOM_LAUNCH_GUESTS", 2000)), 200
+ARRIVAL_SECONDS = GUESTS / 5
 PLAY_SECONDS = int(os.environ.get("KINGDOM_LAUNCH_SECONDS", 300))
 # How long a player thinks about a turn, and the clock that they have for it.
 THINKING_SECONDS, TURN_SECONDS = (20, 40), 60

@@ -46,3 +46,36 @@ def test_a_crowd_fills_a_tournament_exactly_and_it_runs_by_itself(backend, add_p
 
     assert sorted(joins) == [200, 200, 409, 409]
     assert [row["points"] for row in backend.read_all(f"{path}/standings")] == [24, 0]
+
+
+def test_a_season_that_ends_amid_a_crowd_leaves_no_ticket_and_no_game_behind(backend, add_player):
+    terms = {"name": "Rush", "seats": 2, "turn_seconds": 600}
+    players = [add_player()[1] for _ in range(8)]
+    puts = race(lambda _: backend.put("/ladders/rush", json=terms).status_code, 4)
+
+    def enter_or_end(number):
+        if number == len(players):
+            return backend.put("/ladders/rush", json=terms | {"ends_at": from_now(hours=-1)})
+        return players[number].post("/tickets", json={"ladder": "rush"})
+
+    answers = race(enter_or_end, len(players) + 1)
+
+    def has_finished():
+        running = [g for g in backend.read_all("/games", status="active") if g["ladder"] == "rush"]
+        for game in running:
+            ok(backend.post(f"/games/{game['id']}/abort"))
+        ladder = backend.read("/ladders/rush")
+        return (ladder["status"], ladder["waiting"]) == ("finished", 0)
+
+    wait_for(has_finished)
+    assert sorted(puts) == [200, 200, 200, 201]
+    assert {answer.status_code for answer in answers} <= {200, 201, 409}
+    assert "rush" not in [game["ladder"] for game in backend.read_all("/games", status="active")]
+
+
+def test_a_ban_ends_by_itself(backend, add_player):
+    name, player = add_player()
+
+    ok(backend.put(f"/players/{name}/ban", json={"until": from_now(seconds=5)}), 204)
+
+    assert wait_for(lambda: player.get("/me").is_success)

@@ -102,10 +102,11 @@ def test_a_season_ends_counts_its_running_games_and_then_freezes(backend, ada, b
         assert refusal(backend.post(f"{LADDER}/cancel")) == (409, "ladder_not_open")
 
 
-def test_no_game_starts_after_the_end_even_before_a_worker_has_closed_the_season(backend, ada, bob):
+@pytest.mark.parametrize("count", [1, 2])
+def test_no_ticket_outlasts_the_end_even_if_no_worker_closed_the_season(backend, ada, bob, count):
     ok(backend.put(LADDER, json=BLITZ | {"ends_at": from_now(minutes=1)}), 201)
 
-    assert match(ada, bob) == "/games/None"
+    assert match(*(ada, bob)[:count]) == "/games/None"
     assert ada.read_all("/tickets")[0]["status"] == "cancelled"
 
 
