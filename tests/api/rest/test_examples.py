@@ -2,11 +2,13 @@
 
 from games.accounts.apps import prepare_first_start
 from tests.support.client import get_id, ok
-from tests.support.work import run_due_work
+from tests.support.work import from_now, run_due_work
 
 # Only the reader can get these tokens and keys, and say when their vacation ends.
 NEED_A_TOKEN = {"create_session", "link_identity", "put_device", "put_firebase", "set_vacation"}
-AS_A_GUEST = {"change_me", "create_report", "add_friend"}
+AS_A_GUEST = {"change_me", "add_friend"}
+# These come last, since Ada can do little after them.
+SANCTIONS = ["mute_player", "ban_player"]
 
 
 def test_each_example_body_is_accepted(nobody):
@@ -30,7 +32,7 @@ def test_each_example_body_is_accepted(nobody):
             headers={name: given[name] for name in given.keys() & {"X-Player"}},
         )
         assert response.is_success, (name, response.text)
-        return response.json()
+        return response.content and response.json()
 
     send("put_player")
     ids |= {"game_id": send("create_game")["id"], "webhook_id": send("create_webhook")["id"]}
@@ -39,7 +41,14 @@ def test_each_example_body_is_accepted(nobody):
     ended = demo.start_game("ada", "bot:easy")
     ok(demo.acting_as("ada").post(f"{ended}/resign")), run_due_work()
     send("retry_game", game_id=get_id(ended))
-    for name in sorted(operations.keys() - NEED_A_TOKEN):
+    ids["report_id"] = send("create_report", guest)["id"]
+    ids["tournament_id"] = send("create_tournament")["id"]
+    ok(demo.acting_as("ada").post(f"/tournaments/{ids['tournament_id']}/join"))
+    deal = {"bots": ["easy"], "closes_at": from_now(hours=1)}
+    ids["challenge_id"] = ok(demo.post("/challenges", json=deal), 201)["id"]
+    ok(demo.acting_as("ada").post(f"/challenges/{ids['challenge_id']}/attempts"), 201)
+    send("put_ladder")
+    for name in sorted(operations.keys() - NEED_A_TOKEN - {*SANCTIONS}) + SANCTIONS:
         send(name, guest if name in AS_A_GUEST else demo)
 
     assert operations.keys() == NEED_A_TOKEN

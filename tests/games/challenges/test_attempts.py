@@ -34,6 +34,7 @@ def test_two_entrants_who_make_the_same_moves_get_the_same_result(create, ada, b
         "game": adas["id"],
         "status": "finished",
         "practice": False,
+        "disqualified": False,
         "rank": 1,
         "lead": gold - max(theirs),
         "gold": gold,

@@ -3,8 +3,10 @@
 import pytest
 from django.db import connection
 
+from games.common.enums import Actor
 from games.models import Delivery, Game, Player
 from games.moderation import bans
+from games.moderation.shapes import SanctionInput
 from games.operations import interventions
 from tests.support import tasks
 from tests.support.client import get_id, graphql_code, ok, refusal
@@ -117,7 +119,7 @@ def test_removing_a_player_aborts_it_and_forfeits_their_other_games(backend, bob
     if removal == "erase":
         ok(backend.delete("/players/ada"), 204)
     else:
-        bans.ban(Player.objects.get(external_id="ada"))
+        bans.ban(Player.objects.get(external_id="ada"), SanctionInput(), Actor.OPERATOR)
 
     assert Game.objects.get(public_id=get_id(damaged)).status == "aborted"
     assert bob.read(sound)["seats"][0]["status"] == "resigned"

@@ -25,6 +25,7 @@ from games.models import (
     Token,
 )
 from games.moderation import bans
+from games.moderation.shapes import SanctionInput
 from games.privacy import erasure
 from tests.support.client import ok, wait_for
 from tests.support.work import from_now
@@ -32,7 +33,10 @@ from tests.support.work import from_now
 needs_row_locks = pytest.mark.skipif(
     connection.vendor != "postgresql", reason="SQLite runs one transaction at a time"
 )
-REMOVALS = {"erase": lambda player: erasure.erase(player, Actor.APP), "ban": bans.ban}
+REMOVALS = {
+    "erase": lambda player: erasure.erase(player, Actor.APP),
+    "ban": lambda player: bans.ban(player, SanctionInput(), Actor.OPERATOR),
+}
 each_removal = pytest.mark.parametrize("removal", REMOVALS)
 each_creation = pytest.mark.parametrize(
     "creation",

@@ -5,8 +5,10 @@ import io
 import pytest
 from django.core.management import call_command
 
+from games.common.enums import Actor
 from games.models import Attempt, Block, FormerIdentity, Identity, Player, Report
-from games.moderation import reports, sanctions
+from games.moderation import sanctions
+from games.moderation.shapes import SanctionInput, Verdict
 from tests.support import tasks
 from tests.support.client import graphql_code, ok, refusal
 from tests.support.work import deliver_webhooks, from_now, later, match_tickets, run_due_work
@@ -41,7 +43,7 @@ def come_back(request, nobody, issuer, sign_in, sign_up, eve):
 
 
 def test_a_mute_follows_the_account(eve, come_back):
-    sanctions.set_muted(Player.objects.get(), muted=True)
+    sanctions.mute(Player.objects.get(), SanctionInput())
 
     assert refusal(come_back().patch("/me", json={"name": "Nice"})) == (403, "muted")
 
@@ -85,8 +87,7 @@ def test_a_report_keeps_its_evidence_until_it_is_closed(
 
     page = admin_client.get(f"/admin/games/report/{Report.objects.get().pk}/change/").text
     assert all(f"{evidence}<" in page for evidence in ("Evil Eve", "Rude", "Ruder"))
-    with reports.settle(Report.objects.get(), "muted"):
-        sanctions.set_muted(Report.objects.get().player, muted=True)
+    sanctions.decide(Report.objects.get(), Verdict(status="muted"), Actor.OPERATOR)
     call_command("dumpdata", "games", stdout=(database := io.StringIO()))
     assert not any(evidence in database.getvalue() for evidence in ("Evil Eve", "Rude"))
     again = nobody.signed_in(sign_in(issuer.sign()))
