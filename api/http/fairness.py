@@ -55,6 +55,9 @@ class SlowLane:
                 rest = min(REST_FACTOR * (time.thread_time() - began), PAUSE_SECONDS)
                 self._rests_until = time.monotonic() + rest
 
+        # The process has no time to spare just now.
+        if refunds.is_any_move_late():
+            self._rests_until = time.monotonic() + PAUSE_SECONDS
         return await self._dispatcher.run(Job(Priority.BULK, caller), rest_and_work, is_abandoned)
 
 

@@ -48,11 +48,16 @@ def watch(sender: RequestInfo, move: Job) -> Iterator[None]:
         del _arrivals[key]
 
 
+def is_any_move_late() -> bool:
+    now = timezone.now()
+    return bool(_shed) or now - next(iter(_arrivals.values()), now) > LATE_AFTER
+
+
 async def keep_storing(spare_threads: Dispatcher) -> None:
     while True:
         await asyncio.sleep(LATE_AFTER.total_seconds())
-        now, shed = timezone.now(), dict(_shed)
-        if shed or now - next(iter(_arrivals.values()), now) > LATE_AFTER:
+        if is_any_move_late():
+            shed = dict(_shed)
             _shed.clear()
             work = partial(with_sound_connection, partial(_store, shed))
             # Without the database nobody can move, and that is given back as an outage.

@@ -35,6 +35,9 @@ POLL_SECONDS = 5
 RETRY_SECONDS = 1
 TOPICS_READ_TOGETHER = 20
 TOPICS_POLLED_TOGETHER = 1000
+# Reading the news of many players together costs little more than reading one's. So after each
+# read, a lane of news waits for more: this many times as long as the read took, up to a limit.
+REST_FACTOR, LONGEST_REST_SECONDS = 5, 0.3
 
 T = TypeVar("T")
 
@@ -51,6 +54,7 @@ class Hub:
         # Each app has a lane for each kind of topic. Lanes take turns, so that the news of a large
         # tournament holds up neither moves nor other apps.
         self._lanes: dict[Hashable, dict[Topic, Reads]] = {}
+        self._rests_until: dict[Hashable, float] = {}
         self._readers = 0
         self._tasks: set[asyncio.Task[None]] = set()
         self._start(keep_running(self._poll))
@@ -75,10 +79,14 @@ class Hub:
                     del self._watchers[topic]
                     self._listener.remove(topic)
 
+    async def wait_for_others(self, feed: Feed[T]) -> None:
+        if (seconds := self._rests_until.get(_name_lane(feed), 0) - self._loop.time()) > 0:
+            await asyncio.sleep(seconds)
+
     def read(self, feed: Feed[T]) -> asyncio.Future[Sequence[T]]:
         """Feeds that wait in one lane at the same time are read together."""
         topic, future = feed.topics[0], self._loop.create_future()
-        lane = self._lanes.setdefault((feed.caller.app.pk, topic.kind), {})
+        lane = self._lanes.setdefault(_name_lane(feed), {})
         lane.setdefault(topic, {})[feed] = future
         if self._readers < settings.KINGDOM_STREAM_THREADS:
             self._readers += 1
@@ -93,7 +101,11 @@ class Hub:
                 batch |= lane.pop(topic)
             if lane:
                 self._lanes[name] = lane
+            began = self._loop.time()
             await self._read_together(batch)
+            if topic.kind == "news":
+                rest = min(REST_FACTOR * (self._loop.time() - began), LONGEST_REST_SECONDS)
+                self._rests_until[name] = max(self._rests_until.get(name, 0), began + rest)
         self._readers -= 1
 
     async def _read_together(self, futures: Reads) -> None:
@@ -155,6 +167,10 @@ class Hub:
             next_handler(number, frame)
 
 
+def _name_lane(feed: Feed[Any]) -> Hashable:
+    return feed.caller.app.pk, feed.topics[0].kind
+
+
 @cache
 def get_hub() -> Hub:
     return Hub()
@@ -187,3 +203,4 @@ async def follow(feed: Feed[T], *, until_shutdown: bool = False) -> AsyncGenerat
             del items
             if not (feed.is_over or feed.has_more):
                 await changed.wait()
+                await hub.wait_for_others(feed)
