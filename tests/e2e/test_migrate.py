@@ -29,7 +29,9 @@ def test_it_gives_up_on_a_lock_and_names_its_holder(installation):
     step_back(installation)
 
     with psycopg.connect(installation.database_url, application_name="pg_dump") as dump:
-        dump.execute("LOCK TABLE django_migrations IN SHARE MODE")
+        # As a dump does.
+        tables = dump.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        dump.execute(f"LOCK TABLE {', '.join(name for [name] in tables)} IN ACCESS SHARE MODE")
         refused = installation.run("migrate", check=False)
 
         assert refused.returncode == 1
