@@ -97,10 +97,11 @@ async def serve(
             )
             # A move gets no time back if it queued behind another move of the same sender.
             watch = refunds.watch(sender, job) if job.is_move and not earlier else nullcontext()
-            with suppress(Withdrawn), watch:
-                return await dispatch(
-                    queued, measure_work, lambda: is_abandoned() or is_over_share()
-                )
+            with suppress(Withdrawn):
+                async with watch:
+                    return await dispatch(
+                        queued, measure_work, lambda: is_abandoned() or is_over_share()
+                    )
         return await _slow_lane.run(caller, measure_work, is_abandoned)
 
     with _count_unanswered(account) as earlier:

@@ -5,9 +5,9 @@ moment later. While moves are late, workers are told so, and wait before they ti
 """
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from uuid import UUID
 
@@ -27,22 +27,35 @@ LATE_AFTER = timedelta(seconds=0.25)
 # Between two rounds of storing. It is more than a process can play.
 MAX_NOTED = 1000
 
+# Refusing a move costs CPU too, and its client comes straight back. If all refusals were answered at
+# once, the retries alone could keep an overloaded process from recovering. So they are spaced out.
+BETWEEN_REFUSALS, LONGEST_HOLD = timedelta(seconds=0.02), timedelta(seconds=6)
+# A retry also needs time to get here, and to be read by a busy event loop.
+WAY_BACK = timedelta(seconds=RETRY_SECONDS + 1)
+
+_next_refusal_at = datetime.min.replace(tzinfo=UTC)
 # When each move that has no answer yet arrived, oldest first.
 _arrivals: dict[object, datetime] = {}
 _shed: dict[tuple[RequestInfo, str], tuple[datetime, datetime]] = {}
 
 
-@contextmanager
-def watch(sender: RequestInfo, move: Job) -> Iterator[None]:
+@asynccontextmanager
+async def watch(sender: RequestInfo, move: Job) -> AsyncIterator[None]:
+    global _next_refusal_at
     key, arrived_at = object(), timezone.now()
     _arrivals[key] = arrived_at
     try:
         yield
     except Problem as problem:
-        if problem.code is Code.OVERLOADED and len(_shed) < MAX_NOTED:
-            noted = sender, str(move.game)
-            began_at, _ = _shed.get(noted, (arrived_at, None))
-            _shed[noted] = began_at, timezone.now() + timedelta(seconds=RETRY_SECONDS)
+        if problem.code is Code.OVERLOADED:
+            now = timezone.now()
+            answer_at = min(max(now, _next_refusal_at), now + LONGEST_HOLD)
+            _next_refusal_at = answer_at + BETWEEN_REFUSALS
+            if len(_shed) < MAX_NOTED:
+                noted = sender, str(move.game)
+                began_at, _ = _shed.get(noted, (arrived_at, None))
+                _shed[noted] = began_at, answer_at + WAY_BACK
+            await asyncio.sleep((answer_at - now).total_seconds())
         raise
     finally:
         del _arrivals[key]

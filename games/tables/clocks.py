@@ -7,6 +7,7 @@ from uuid import UUID
 
 from celery import shared_task
 from django.conf import settings
+from django.db.models import F
 
 from engine.names import EndReason, EntryType, Status
 from engine.state import Entry
@@ -40,12 +41,16 @@ def give_time_back(moves: Sequence[ShedMove]) -> None:
     )
     columns = running.values_list("pk", "public_id", "app", "awaiting__external_id")
     game_pks = {tuple(mover): pk for pk, *mover in columns}
+    # Only a turn's first shed move is logged at once, since the server is short of CPU. The later
+    # ones are logged together when the clock is next checked, which is before any time-out.
+    earlier = Outage.objects.filter(game__in=running, began_at__gte=F("game__clock_started_at"))
+    logged = set(earlier.values_list("game", flat=True))
     outages = Outage.objects.bulk_create(
         Outage(game_id=pk, began_at=move.arrived_at, ended_at=move.may_retry_at)
         for move in moves
         if (pk := game_pks.get((move.game_id, move.app_pk, move.player_id)))
     )
-    owed = running.filter(pk__in=[outage.game_id for outage in outages])
+    owed = running.filter(pk__in={outage.game_id for outage in outages} - logged)
     recheck(owed.filter(version__lt=MAX_PROMPT_VERSION))
 
 

@@ -5,6 +5,7 @@ import uuid
 from unittest import mock
 
 import pytest
+from django.utils import timezone
 
 from api.http import fairness, refunds, tenants
 from api.http.callers import RequestInfo
@@ -89,3 +90,26 @@ def test_a_players_subscriptions_wait_once_they_are_over_their_share(cpu, monkey
         return [task.done() for task in tasks]
 
     assert asyncio.run(scenario()) == [False, True]
+
+
+def test_refusals_of_moves_are_spaced_out_and_the_wait_is_given_back(sender, time_machine):
+    async def shed(job, work, is_abandoned):
+        raise Problem(Code.OVERLOADED, "")
+
+    async def send():
+        sent = [fairness.serve(sender(f"p{n}"), lambda: MOVE, bool) for n in range(400)]
+        await asyncio.gather(*sent, return_exceptions=True)
+
+    time_machine.move_to(now := timezone.now(), tick=False)
+    with (
+        mock.patch.object(fairness, "dispatch", shed),
+        mock.patch.object(refunds, "_next_refusal_at", now),
+        mock.patch.dict(refunds._shed),
+        mock.patch("asyncio.sleep") as sleep,
+    ):
+        asyncio.run(send())
+        given_back = [(end - began).total_seconds() for began, end in refunds._shed.values()]
+
+    holds = [call.args[0] for call in sleep.call_args_list]
+    assert (holds[:3], holds[-1]) == ([0, 0.02, 0.04], 6)
+    assert given_back == pytest.approx([hold + 2 for hold in holds])

@@ -185,6 +185,21 @@ def test_a_shed_move_gives_time_back_once_and_only_to_the_player_to_move(backend
     assert ada.read(f"{game}/log")["results"][-1]["type"] == "clock_extended"
 
 
+def test_a_turns_later_shed_moves_are_logged_together_before_it_times_out(backend, ada, bob):
+    game = backend.start_game("ada", "bob", turn_seconds=60, on_timeout="forfeit")
+
+    def list_entries():
+        check_clocks()
+        return [entry["type"] for entry in ada.read_all(f"{game}/log", after=3)]
+
+    for seconds in (0, 10, 20):
+        with later(seconds=seconds):
+            shed_move(game, "ada", 10)
+            assert list_entries() == ["clock_extended"]
+    with later(seconds=85):
+        assert list_entries() == ["clock_extended"] * 2
+
+
 def test_while_moves_are_late_nobody_times_out_until_theirs_can_have_been_shed(backend, ada, bob):
     game = backend.start_game("ada", "bob", turn_seconds=60, on_timeout="forfeit")
     for seconds, status in ((61, "active"), (65, "finished")):
