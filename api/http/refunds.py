@@ -27,7 +27,7 @@ LATE_AFTER = timedelta(seconds=0.25)
 # Between two rounds of storing. It is more than a process can play.
 MAX_NOTED = 1000
 
-# Refusing a move costs CPU too, and its client comes straight back. If all refusals were answered at
+# Refusing a move costs CPU too, and its client comes straight back. If refusals were answered at
 # once, the retries alone could keep an overloaded process from recovering. So they are spaced out.
 BETWEEN_REFUSALS, LONGEST_HOLD = timedelta(seconds=0.02), timedelta(seconds=6)
 # A retry also needs time to get here, and to be read by a busy event loop.

@@ -50,7 +50,7 @@ def give_time_back(moves: Sequence[ShedMove]) -> None:
         for move in moves
         if (pk := game_pks.get((move.game_id, move.app_pk, move.player_id)))
     )
-    owed = running.filter(pk__in={outage.game_id for outage in outages} - logged)
+    owed = running.filter(pk__in=[outage.game_id for outage in outages]).exclude(pk__in=logged)
     recheck(owed.filter(version__lt=MAX_PROMPT_VERSION))
 
 
