@@ -24,6 +24,8 @@ T = TypeVar("T")
 
 # How far back in the queue a request goes for each of its sender's that has no answer yet.
 HANDICAP_SECONDS = 0.1
+# While moves are late, a player who has this many requests open gets the slow lane for any more.
+MANY_REQUESTS = 8
 # An ordinary request takes less CPU than this. Only what it takes beyond that counts against it.
 FREE_SECONDS, FREE_SECONDS_ON_LOOP = 0.015, 0.001
 # What a request that is over a rate limit counts as.
@@ -86,12 +88,13 @@ async def serve(
         finally:
             cpu_seconds = time.thread_time() - began
 
-    def is_over_share() -> bool:
-        return is_metered and not job.calls_out and _used.find_wait(account) > 0
+    def is_over_share(earlier: int) -> bool:
+        is_crowding = bool(tenant) and earlier >= MANY_REQUESTS and refunds.is_any_move_late()
+        return is_metered and not job.calls_out and (is_crowding or _used.find_wait(account) > 0)
 
     async def run(earlier: int) -> T:
         # A request leaves the usual queue if its sender goes over their share while it waits.
-        if not is_over_share():
+        if not is_over_share(earlier):
             queued = job._replace(
                 tenant=tenant and tenant.app_pk, handicap=earlier * HANDICAP_SECONDS
             )
@@ -100,7 +103,7 @@ async def serve(
             with suppress(Withdrawn):
                 async with watch:
                     return await dispatch(
-                        queued, measure_work, lambda: is_abandoned() or is_over_share()
+                        queued, measure_work, lambda: is_abandoned() or is_over_share(earlier)
                     )
         return await _slow_lane.run(caller, measure_work, is_abandoned)
 

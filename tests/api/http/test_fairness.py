@@ -113,3 +113,19 @@ def test_refusals_of_moves_are_spaced_out_and_the_wait_is_given_back(sender, tim
     holds = [call.args[0] for call in sleep.call_args_list]
     assert (holds[:3], holds[-1]) == ([0, 0.02, 0.04], 6)
     assert given_back == pytest.approx([hold + 2 for hold in holds])
+
+
+@pytest.mark.parametrize(("is_late", "usual"), [(False, 24), (True, 20)])
+def test_while_moves_are_late_a_player_gets_few_places_in_the_usual_queue(sender, is_late, usual):
+    async def send():
+        senders = [sender("eve"), sender(None)] * 12
+        await asyncio.gather(*(fairness.serve(one, lambda: READ, bool) for one in senders))
+
+    with (
+        mock.patch.object(fairness, "dispatch", wraps=fairness.dispatch) as dispatch,
+        mock.patch.object(fairness, "PAUSE_SECONDS", 0),
+        mock.patch.object(refunds, "is_any_move_late", return_value=is_late),
+    ):
+        asyncio.run(send())
+
+    assert dispatch.call_count == usual
