@@ -1,8 +1,8 @@
 """Sharing a web process between the callers of one app.
 
 The more requests a caller has open, the further back the next one queues. A player who keeps
-sending costly or refused requests is moved to the slow lane, which is one thread that all such
-callers share. Their moves are measured apart from their other requests, so they can still play.
+sending costly or refused requests, or many at once, is moved to the slow lane, which is one thread
+that all such callers share. Their moves are measured apart, so that they can still play.
 """
 
 import asyncio
@@ -24,8 +24,8 @@ T = TypeVar("T")
 
 # How far back in the queue a request goes for each of its sender's that has no answer yet.
 HANDICAP_SECONDS = 0.1
-# While moves are late, a player who has this many requests open gets the slow lane for any more.
-MANY_REQUESTS = 8
+# If a player already has this many requests open, all the CPU of another counts against them.
+MANY_REQUESTS = 4
 # An ordinary request takes less CPU than this. Only what it takes beyond that counts against it.
 FREE_SECONDS, FREE_SECONDS_ON_LOOP = 0.015, 0.001
 # What a request that is over a rate limit counts as.
@@ -88,13 +88,12 @@ async def serve(
         finally:
             cpu_seconds = time.thread_time() - began
 
-    def is_over_share(earlier: int) -> bool:
-        is_crowding = bool(tenant) and earlier >= MANY_REQUESTS and refunds.is_any_move_late()
-        return is_metered and not job.calls_out and (is_crowding or _used.find_wait(account) > 0)
+    def is_over_share() -> bool:
+        return is_metered and not job.calls_out and _used.find_wait(account) > 0
 
     async def run(earlier: int) -> T:
         # A request leaves the usual queue if its sender goes over their share while it waits.
-        if not is_over_share(earlier):
+        if not is_over_share():
             queued = job._replace(
                 tenant=tenant and tenant.app_pk, handicap=earlier * HANDICAP_SECONDS
             )
@@ -103,7 +102,7 @@ async def serve(
             with suppress(Withdrawn):
                 async with watch:
                     return await dispatch(
-                        queued, measure_work, lambda: is_abandoned() or is_over_share(earlier)
+                        queued, measure_work, lambda: is_abandoned() or is_over_share()
                     )
         return await _slow_lane.run(caller, measure_work, is_abandoned)
 
@@ -118,9 +117,10 @@ async def serve(
                 await asyncio.sleep(PAUSE_SECONDS)
             raise
         finally:
-            # An address may be many people, who must not pay for each other's refusals.
+            # An address may be many people, who must not pay for each other's requests.
             penalty = PENALTY_SECONDS if is_refused and tenant else 0
-            if is_metered and (excess := max(cpu_seconds - FREE_SECONDS, penalty)):
+            free = 0 if earlier >= MANY_REQUESTS and tenant else FREE_SECONDS
+            if is_metered and (excess := max(cpu_seconds - free, penalty)):
                 _used.add(account, excess)
 
 

@@ -89,4 +89,5 @@ def _store(shed: dict[tuple[RequestInfo, str], tuple[datetime, datetime]]) -> No
                 callers.identify_sender(sender)
             if tenant := tenants.find(sender.authorization, sender.player_id):
                 moves.append(ShedMove(public_id, *tenant, *times))
-    give_time_back(moves)
+    if moves:
+        give_time_back(moves)

@@ -1,6 +1,6 @@
 """Who may see a game, and who sits in it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -45,11 +45,18 @@ def find_game(caller: Caller, game_id: str) -> tuple[Game, list[Seat]]:
 
 
 def load_game(public_id: UUID) -> tuple[Game, list[Seat]]:
-    """In one query, so that the game and its seats are of the same moment."""
-    seats = list(Seat.objects.filter(game__public_id=public_id).select_related("game", "player"))
-    if not seats:
-        raise not_found("game")
-    return seats[0].game, seats
+    if found := load_games([public_id]):
+        return found[public_id]
+    raise not_found("game")
+
+
+def load_games(public_ids: Collection[UUID]) -> dict[UUID, tuple[Game, list[Seat]]]:
+    """In one query, so that each game and its seats are of the same moment."""
+    games: dict[UUID, tuple[Game, list[Seat]]] = {}
+    seats = Seat.objects.filter(game__public_id__in=public_ids).select_related("game", "player")
+    for seat in seats:
+        games.setdefault(seat.game.public_id, (seat.game, []))[1].append(seat)
+    return games
 
 
 def require_sight(

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
+from functools import partial, reduce
+from operator import or_
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
 
 from engine.names import SeatStatus, Status
 from games.accounts.callers import Caller
@@ -14,15 +16,16 @@ from games.common.enums import EventType
 from games.common.errors import Code, Problem
 from games.events.feed import NOW, list_events, read_head
 from games.events.shapes import EventsQuery, FeedEvent
-from games.models import Event, Game, Recipient
+from games.models import App, Event, FeedHead, Game, Player, Recipient, Seat
 from games.play import replays
-from games.play.access import load_game, require_sight
+from games.play.access import load_games, require_sight
 from games.play.presenting import present_game
 from games.play.shapes.games import News, NewsType
 from games.runtime.announcements import Topic
 from games.streams.feeds import Feed, SharedRead
 
 GAMES_IN_A_READ = 5
+_UNREAD = object()
 _NEWS = {
     EventType.GAME_INVITED: NewsType.INVITED,
     EventType.GAME_STARTED: NewsType.STARTED,
@@ -42,20 +45,23 @@ class EventFeed(Feed[FeedEvent]):
         # This refuses a bad cursor before the stream opens, and pins down what `now` is.
         present = list_events(caller, EventsQuery(after=after, limit=1)).cursor
         self.cursor = present if after == NOW else after
-        self._read_up_to: object = None
+        self._read_up_to: object = _UNREAD
 
     def read(self, shared: SharedRead) -> Sequence[FeedEvent]:
         app, query = self.caller.app, EventsQuery(after=self.cursor)
         head = shared.once((app.pk, "head"), lambda: read_head(app))
-        if (moment := (head.position, head.sequenced_at)) == self._read_up_to:
-            return ()
+        moment: object = head.position, head.sequenced_at
         if self.caller.player:
-            # They may have been restricted since the stream opened.
-            self.caller.player.refresh_from_db(fields=["restricted_by_app", "birth_date"])
+            # Players are read again, since they may have been restricted since the stream opened.
+            players = shared.once((app.pk, "players"), partial(_read_players, shared.feeds, head))
+            player = players[self.caller.player.pk]
+            self.caller, moment = replace(self.caller, player=player), player.newest_event
+        if moment == self._read_up_to:
+            return ()
         part, self.cursor = shared.once(
             (self.topics[0], "events", self.cursor), lambda: list_events(self.caller, query, head)
         )
-        self.has_more, self._read_up_to = part.has_more, None if part.has_more else moment
+        self.has_more, self._read_up_to = part.has_more, _UNREAD if part.has_more else moment
         return part.items
 
 
@@ -66,7 +72,7 @@ class NewsFeed(Feed[News]):
         if caller.player is None:
             raise Problem(Code.FORBIDDEN, "Only a player has games to follow; send X-Player.")
         super().__init__(caller, Topic("news", caller.player.pk))
-        self._position = read_head(caller.app).position
+        self.position = read_head(caller.app).position
         is_invited = Q(status=Status.WAITING, seats__status=SeatStatus.INVITED)
         waiting = Game.objects.filter(
             is_invited | Q(awaiting=caller.player), seats__player=caller.player
@@ -77,35 +83,49 @@ class NewsFeed(Feed[News]):
             (NewsType.YOUR_TURN if awaiting else NewsType.INVITED, game): version
             for awaiting, game, version in rows
         }
-        self._unsent = list(self._opened_at)
+        self.unsent = list(self._opened_at)
 
     def read(self, shared: SharedRead) -> Sequence[News]:
-        app, known = self.caller.app, shared.fingerprints.get(self.topics[0])
-        # The poll wakes a stream for an event that an announcement has usually brought already.
-        if known and (known[1] or 0) <= self._position and not self._unsent:
-            return ()
-        head = shared.once((app.pk, "head"), lambda: read_head(app)).position
-        if head > self._position:
-            self._unsent += self._read_events(head)
-        self._position, news = head, []
-        for kind, game_id in self._unsent[:GAMES_IN_A_READ]:
+        app = self.caller.app
+        games = shared.once((app.pk, "news"), partial(_read_news, app, shared.feeds))
+        news = []
+        for kind, game_id in self.unsent[:GAMES_IN_A_READ]:
             # The game may be deleted or damaged by now, or the player may have left it.
-            with suppress(Problem):
-                game, seats = shared.once(game_id, partial(load_game, game_id))
-                require_sight(self.caller, game, seats)
-                shown = present_game(replays.load(game, seats), self.caller)
-                news.append(News(type=kind, game=shown))
-        del self._unsent[:GAMES_IN_A_READ]
-        self.has_more = bool(self._unsent)
+            if rows := games.get(game_id):
+                with suppress(Problem):
+                    require_sight(self.caller, *rows)
+                    shown = present_game(replays.load(*rows), self.caller)
+                    news.append(News(type=kind, game=shown))
+        del self.unsent[:GAMES_IN_A_READ]
+        self.has_more = bool(self.unsent)
         return news
 
-    def _read_events(self, head: int) -> list[tuple[NewsType, UUID]]:
-        window = self._position + 1, head
-        own = Recipient.objects.filter(player=self.caller.me, position__range=window)
-        events = Event.objects.filter(app=self.caller.app, position__in=own.values("position"))
-        rows: Any = events.order_by("position").values_list("type", "game__public_id", "version")
-        return [
-            (kind, game)
-            for event, game, version in rows
-            if (kind := _NEWS.get(event)) and version > self._opened_at.get((kind, game), -1)
-        ]
+    def queue(self, events: Sequence[Any], head: int) -> None:
+        """Take this player's own from the events of several players."""
+        for position, players, event, game, version in events:
+            is_new = position > self.position and self.caller.me.pk in players
+            if is_new and version > self._opened_at.get((_NEWS[event], game), -1):
+                self.unsent.append((_NEWS[event], game))
+        self.position = head
+
+
+def _read_news(app: App, together: Sequence[Feed[Any]]) -> dict[UUID, tuple[Game, list[Seat]]]:
+    """Queue the new events of all the app's feeds, and load the games that they send next."""
+    feeds = [feed for feed in together if isinstance(feed, NewsFeed) and feed.caller.app == app]
+    head = read_head(app).position
+    unread = (Q(player=feed.caller.me.pk, position__gt=feed.position) for feed in feeds)
+    own = Recipient.objects.filter(reduce(or_, unread), position__lte=head).values("position")
+    events = Event.objects.filter(app=app, position__in=own, type__in=_NEWS).order_by("position")
+    rows = list(events.values_list("position", "player_pks", "type", "game__public_id", "version"))
+    for feed in feeds:
+        feed.queue(rows, head)
+    wanted = {game for feed in feeds for _, game in feed.unsent[:GAMES_IN_A_READ]}
+    return load_games(wanted) if wanted else {}
+
+
+def _read_players(feeds: Sequence[Feed[Any]], head: FeedHead) -> dict[int, Any]:
+    """The feeds' players, each with the position of their `newest_event`."""
+    own = Recipient.objects.filter(player=OuterRef("pk"), position__lte=head.position)
+    newest = Subquery(own.order_by("-position").values("position")[:1])
+    pks = [feed.caller.player.pk for feed in feeds if feed.caller.player]
+    return Player.objects.annotate(newest_event=newest).in_bulk(pks)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from django.db import InterfaceError, OperationalError
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from engine.names import ENDED
@@ -25,17 +25,13 @@ from games.runtime.announcements import Topic
 
 T = TypeVar("T")
 
-# Up to this many credentials are quicker to check one by one than in a query for each kind.
-_FEW_CALLERS = 4
-
 
 class SharedRead:
     """One round of reading. What several feeds need is read or worked out once."""
 
-    def __init__(self) -> None:
+    def __init__(self, feeds: "Sequence[Feed[Any]]") -> None:
+        self.feeds = feeds
         self._known: dict[Hashable, Any] = {}
-        # Of the feeds' topics, if there are so many feeds that it pays to read them first.
-        self.fingerprints: dict[Topic, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._known:
@@ -118,15 +114,13 @@ class StateFeed(_GameFeed[shapes.Game]):
 
 def read_together(feeds: Sequence[Feed[Any]]) -> list[Sequence[Any] | Exception]:
     """Each feed's new items, or why it has none. Every credential is checked again first."""
-    shared, outcomes = SharedRead(), list[Sequence[Any] | Exception]()
-    credentials = {topic for feed in feeds for topic in feed.credentials}
-    if len(credentials) > _FEW_CALLERS:
-        news = {feed.topics[0] for feed in feeds if feed.topics[0].kind == "news"}
-        shared.fingerprints = read_fingerprints(credentials | news)
+    shared, outcomes = SharedRead(feeds), list[Sequence[Any] | Exception]()
+    working = read_fingerprints({topic for feed in feeds for topic in feed.credentials})
     for feed in feeds:
         try:
-            if not all(topic in shared.fingerprints for topic in feed.credentials):
-                shared.once(feed.credentials, lambda: confirm(feed.caller))  # noqa: B023
+            if not all(topic in working for topic in feed.credentials):
+                # This raises the error that says why the credential no longer works.
+                confirm(feed.caller)
             outcomes.append(feed.read(shared))
         except (OperationalError, InterfaceError) as error:
             # The feeds before this one have moved their cursors, so their items must get through.
@@ -141,21 +135,32 @@ def read_fingerprints(topics: Iterable[Topic]) -> dict[Topic, Hashable]:
     pks = defaultdict(list)
     for kind, pk in topics:
         pks[kind].append(pk)
-    if pks["news"] or pks["events"]:
+    if pks.keys() & {"news", "events"}:
         # The sweep does this too, but not while Redis or the workers are away.
         sequence_all()
-    own = Recipient.objects.filter(player=OuterRef("pk")).order_by("-position").values("position")
-    players = Player.objects.filter(external_id__isnull=False, banned_at=None)
-    tokens = Token.objects.filter(expires_at__gt=timezone.now())
-    rows: dict[Any, Iterable[Any]] = {
-        "game": Game.objects.filter(pk__in=pks["game"]).values_list("pk", "version", "updated_at"),
-        "news": Player.objects.filter(pk__in=pks["news"]).values_list("pk", Subquery(own[:1])),
-        "events": FeedHead.objects.filter(pk__in=pks["events"]).values_list("pk", "position"),
-        "player": players.filter(pk__in=pks["player"]).values_list("pk"),
-        "key": ApiKey.objects.filter(pk__in=pks["key"], revoked_at=None).values_list("pk"),
-        "token": tokens.filter(pk__in=pks["token"]).values_list("pk"),
+    return {
+        Topic(kind, row[0]): row
+        for kind, wanted in pks.items()
+        for row in _select_fingerprints(kind).filter(pk__in=wanted)
     }
-    return {Topic(kind, row[0]): row for kind, kinds_rows in rows.items() for row in kinds_rows}
+
+
+def _select_fingerprints(kind: str) -> QuerySet[Any, Any]:
+    match kind:
+        case "game":
+            return Game.objects.values_list("pk", "version", "updated_at")
+        case "news":
+            own = Recipient.objects.filter(player=OuterRef("pk")).order_by("-position")
+            return Player.objects.values_list("pk", Subquery(own.values("position")[:1]))
+        case "events":
+            return FeedHead.objects.values_list("pk", "position")
+        case "player":
+            players = Player.objects.filter(external_id__isnull=False, banned_at=None)
+            return players.values_list("pk")
+        case "key":
+            return ApiKey.objects.filter(revoked_at=None).values_list("pk")
+        case _:
+            return Token.objects.filter(expires_at__gt=timezone.now()).values_list("pk")
 
 
 def _has_moment(game: Game, version: int, at: datetime) -> bool:

@@ -115,17 +115,23 @@ def test_refusals_of_moves_are_spaced_out_and_the_wait_is_given_back(sender, tim
     assert given_back == pytest.approx([hold + 2 for hold in holds])
 
 
-@pytest.mark.parametrize(("is_late", "usual"), [(False, 24), (True, 20)])
-def test_while_moves_are_late_a_player_gets_few_places_in_the_usual_queue(sender, is_late, usual):
+@pytest.mark.parametrize(("at_once", "lane"), [(4, "usual"), (16, "slow")])
+def test_ordinary_requests_count_if_a_player_sends_many_at_once(
+    sender, cpu, find_lane, at_once, lane
+):
+    async def run_soon(job, work, is_abandoned):
+        await asyncio.sleep(0)
+        return work()
+
+    def work():
+        cpu.seconds += 0.01
+
     async def send():
-        senders = [sender("eve"), sender(None)] * 12
-        await asyncio.gather(*(fairness.serve(one, lambda: READ, bool) for one in senders))
+        senders = [sender("eve"), sender(None)] * at_once
+        await asyncio.gather(*(fairness.serve(one, lambda: READ, work) for one in senders))
 
-    with (
-        mock.patch.object(fairness, "dispatch", wraps=fairness.dispatch) as dispatch,
-        mock.patch.object(fairness, "PAUSE_SECONDS", 0),
-        mock.patch.object(refunds, "is_any_move_late", return_value=is_late),
-    ):
-        asyncio.run(send())
+    with mock.patch.object(fairness, "dispatch", run_soon):
+        for _ in range(8):
+            asyncio.run(send())
 
-    assert dispatch.call_count == usual
+    assert (find_lane(sender("eve"), READ), find_lane(sender(None), READ)) == (lane, "usual")

@@ -4,7 +4,9 @@ import pytest
 from django.db import connection
 
 from games.accounts.callers import identify
+from games.events.sequencing import sequence_all
 from games.models import Game, LogEntry, Player, Token
+from games.streams.events import EventFeed, NewsFeed
 from games.streams.feeds import LogFeed, StateFeed, read_together
 from tests.support.client import get_id, ok, refusal
 
@@ -89,3 +91,52 @@ def test_resuming_after_a_version_that_the_game_lacks_is_refused(ada, public):
     response = ada.get(f"{public}/stream", headers={"Last-Event-ID": "4"})
 
     assert refusal(response) == (409, "history_changed")
+
+
+def follow_news(backend, names):
+    return [NewsFeed(find_caller(backend.add_player(name))) for name in names]
+
+
+@pytest.mark.parametrize("count", [2, 6])
+def test_the_news_of_any_number_of_players_takes_the_same_queries(
+    backend, count, django_assert_num_queries, django_capture_on_commit_callbacks
+):
+    names = [f"p{number}" for number in range(count)]
+    feeds = follow_news(backend, names)
+    with django_capture_on_commit_callbacks(execute=True):
+        games = [backend.start_game(*names[n : n + 2]) for n in range(0, count, 2)]
+    sequence_all()
+
+    # The players, their key, new events, the head of the feed, the events and the games.
+    with django_assert_num_queries(6):
+        batches = read_together(feeds)
+
+    assert [[(news.type, news.game.id) for news in batch] for batch in batches] == [
+        [(kind, get_id(game)) for kind in kinds]
+        for game in games
+        for kinds in (["started", "your_turn"], ["started"])
+    ]
+
+
+def test_news_is_not_told_again_when_it_is_read_with_a_player_who_is_behind(backend):
+    ahead, behind = follow_news(backend, ["p0", "p1"])
+    backend.start_game("p0", "p1")
+    assert [len(batch) for batch in read_together([ahead])] == [2]
+
+    assert [len(batch) for batch in read_together([ahead, behind])] == [0, 1]
+
+
+def test_other_players_events_cost_a_stream_of_events_no_query(
+    backend, ada, bob, cy, django_assert_num_queries
+):
+    feeds = [EventFeed(find_caller(backend.add_player(f"p{n}")), "now") for n in range(5)]
+    read_together(feeds)
+    backend.start_game("ada", "bob")
+    sequence_all()
+
+    # The players, their key, new events, the head of the feed, and each player's newest event.
+    with django_assert_num_queries(5):
+        assert read_together(feeds) == [()] * 5
+
+    backend.start_game("ada", "p3")
+    assert [len(batch) for batch in read_together(feeds)] == [0, 0, 0, 1, 0]
