@@ -2,12 +2,15 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from celery import shared_task
 from django.conf import settings
+from django.db.models import Min
 from django.dispatch import receiver
 
 from engine.bots import BotLevel, name_chance, never
@@ -21,6 +24,7 @@ from games.play.search import QUICK_BOTS, play_turn
 from games.play.work import claim_game
 from games.runtime import counters
 from games.runtime.concurrency import ConcurrencyLimit
+from games.runtime.due_work import select_due
 from games.runtime.process_pool import ProcessPool
 from games.runtime.tasks import Task
 
@@ -33,6 +37,9 @@ MASTER_CPU_SECONDS = 4
 CHALLENGE_CPU_SECONDS = 20
 # How long one task goes on taking searches from the queue. A worker that is stopping waits for it.
 SEARCH_RUN_SECONDS = 5
+# How far back in the queue a player's games go for each of them that waits.
+HANDICAP = timedelta(seconds=3)
+SEARCHES_COMPARED = 1000
 
 _POOL = ProcessPool(settings.KINGDOM_BOT_PROCESSES, niceness=5)
 _SEARCHES = ConcurrencyLimit(settings.KINGDOM_BOT_PROCESSES)
@@ -47,16 +54,17 @@ def play_bot_turn(game_pk: int) -> None:
 
 @shared_task(base=Task)
 def run_searches() -> None:
-    """Play the strong bots' turns, oldest first. They wait in their rows, and hold no thread."""
+    """Play the strong bots' turns. They wait in their rows, and hold no thread."""
     with _SEARCHES.try_acquire() as has_room:
         if not has_room:
             return
         stop_at = time.monotonic() + SEARCH_RUN_SECONDS
         while time.monotonic() < stop_at:
-            with claim_game(Work.SEARCH) as game:
-                if game is None:
-                    return
-                _play(game)
+            if (game_pk := _find_next_search()) is None:
+                return
+            with claim_game(Work.SEARCH, pk=game_pk) as game:
+                if game:
+                    _play(game)
     run_searches.delay()
 
 
@@ -66,6 +74,15 @@ def send_bot_turn(work: Work, game_pk: int, **kwargs: Any) -> None:
         play_bot_turn.delay_on_commit(game_pk)
     elif work is Work.SEARCH:
         run_searches.delay_on_commit()
+
+
+def _find_next_search() -> int | None:
+    """The oldest goes first, but the more games a player has waiting, the further back they go."""
+    due = select_due(Game.objects.filter(work=Work.SEARCH)).annotate(player=Min("seats__player"))
+    waiting: Any = list(due.values_list("pk", "due_at", "player")[:SEARCHES_COMPARED])
+    counts = Counter(player for _, _, player in waiting)
+    places = {pk: due_at + HANDICAP * counts[player] for pk, due_at, player in waiting}
+    return min(places, key=places.__getitem__, default=None)
 
 
 def _play(game: Game) -> None:

@@ -4,8 +4,10 @@ from unittest import mock
 
 import pytest
 
+from games.play import bots
 from games.runtime import counters
 from games.runtime.process_pool import ProcessPool
+from tests.support.client import get_id
 from tests.support.jobs import die, tell_pid
 from tests.support.work import run_due_work
 
@@ -42,3 +44,13 @@ def test_a_bot_that_fails_or_overruns_still_finishes_its_turn(backend, ada, capl
     assert ada.read(game)["turn"]["seat"] == 1
     assert count_failures()["expert", cause] == before + 1
     assert "The expert bot" in caplog.text
+
+
+def test_a_players_many_searches_do_not_delay_another_players_one(backend, ada, bob):
+    games = [backend.start_game("bot:medium", name) for name in ("ada", "ada", "ada", "bob")]
+
+    with mock.patch.object(bots, "_play") as play:
+        bots.run_searches()
+
+    played = [str(call.args[0].public_id) for call in play.call_args_list]
+    assert played == [get_id(games[number]) for number in (3, 0, 1, 2)]
