@@ -70,7 +70,7 @@ class LocalGame:
 
     def save(self) -> str:
         record = describe_record(self._state, self._log)
-        return json.dumps(record | self._facts | {"log": self.log()})
+        return json.dumps(record | self._facts | {"log": self.log()}, separators=(",", ":"))
 
     def view(self, seat: int | None = None) -> Json:
         """The game as that seat may see it, or as a spectator does."""

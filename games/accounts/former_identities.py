@@ -8,14 +8,25 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games.accounts.id_tokens import Subject
-from games.common.enums import ReportStatus
+from games.common.enums import LadderStatus, ReportStatus, TournamentStatus
 from games.common.errors import Code, Problem
-from games.models import Attempt, Block, Challenge, FormerIdentity, Identity, Player, Standing
+from games.models import (
+    Attempt,
+    Block,
+    Challenge,
+    Entrant,
+    FormerIdentity,
+    Identity,
+    LadderStanding,
+    Player,
+    RatingCount,
+    Standing,
+)
 
 KEPT = timedelta(days=365)
 # In each run of the pruning task.
@@ -70,13 +81,16 @@ def _has_sanctions(player: Player) -> bool:
         or player.reports.exists()
         or _select_unclosed_attempts(player).exists()
         or _select_walkouts(player).exists()
+        or _select_barred_seasons(player).exists()
+        or _select_barred_entries(player).exists()
     )
 
 
 def _copy_sanctions(old: Player, new: Player) -> None:
     if old.muted_at and not new.muted_at:
         new.muted_at, new.muted_until = old.muted_at, old.muted_until
-        new.save(update_fields=["muted_at", "muted_until"])
+        new.mute_reason = old.mute_reason
+        new.save(update_fields=["muted_at", "muted_until", "mute_reason"])
     for block in Block.objects.filter(blocked=old).exclude(blocker=new):
         Block.objects.get_or_create(blocker_id=block.blocker_id, blocked=new)
     if old.external_id is None:
@@ -94,6 +108,28 @@ def _copy_sanctions(old: Player, new: Player) -> None:
         if own.walkouts <= standing.walkouts:
             own.walkouts, own.next_match_at = standing.walkouts, standing.next_match_at
             own.save()
+    _copy_disqualifications(old, new)
+
+
+def _copy_disqualifications(old: Player, new: Player) -> None:
+    for ladder_pk in _select_barred_seasons(old).values_list("ladder", flat=True):
+        own, _ = new.ladder_standings.get_or_create(ladder_id=ladder_pk)
+        if own.listed_rating is not None:
+            listed = RatingCount.objects.filter(ladder=ladder_pk, rating=own.listed_rating)
+            listed.update(players=F("players") - 1)
+        own.disqualified, own.listed_rating = True, None
+        own.save()
+    for entry in _select_barred_entries(old):
+        barred = {"disqualified": True, "withdrawn_at": timezone.now()}
+        new.entries.update_or_create(barred, tournament_id=entry.tournament_id)
+
+
+def _select_barred_seasons(player: Player) -> QuerySet[LadderStanding]:
+    return player.ladder_standings.filter(disqualified=True, ladder__status=LadderStatus.OPEN)
+
+
+def _select_barred_entries(player: Player) -> QuerySet[Entrant]:
+    return player.entries.filter(disqualified=True, tournament__status=TournamentStatus.WAITING)
 
 
 def _select_unclosed_attempts(player: Player) -> QuerySet[Attempt]:

@@ -14,7 +14,7 @@ def require_owned(
     host: Player | None = None,
     guests: Iterable[Player | None] = (),
 ) -> None:
-    """The host is the player who makes the table. One that the app makes has none."""
+    """The host is the player who makes the table, or has one made by a ticket or a contest."""
     owners = {ExpansionAccess.HOST: [host], ExpansionAccess.ALL_SEATS: [host, *guests]}
     for player in filter(None, owners.get(ExpansionAccess(app.expansion_access), ())):
         for name in set(expansions or ()) - set(player.expansions or ()):

@@ -31,9 +31,13 @@ def put_player(
 ) -> tuple[shapes.PlayerDetails, bool]:
     """Create or replace a player, and say whether it is new."""
     players, external_id = caller.app.players, shapes.PlayerPath.read({"id": player_id}).id
-    if not players.filter(external_id=external_id, name=details.name).exists():
+    stored = players.filter(external_id=external_id).first()
+    if not (stored and stored.name == details.name):
         refuse_blocked_words(caller.app, details.name, "/name")
-    fields: dict[str, object] = {"name": details.name, "birth_date": details.birth_date}
+    fields: dict[str, object] = {"name": details.name}
+    # A backend that sends only the name at each sign-in must not lift a child's protection.
+    if details.birth_date or not (stored and stored.is_child):
+        fields["birth_date"] = details.birth_date
     if details.restricted is not None:
         fields["restricted_by_app"] = details.restricted
     player, is_new = players.update_or_create(defaults=fields, external_id=external_id)

@@ -13,6 +13,7 @@ from games.accounts import shapes
 from games.accounts.callers import Caller, confirm, lock_player
 from games.accounts.players import present_player
 from games.accounts.tokens import mint_token, revoke, revoke_all, revoke_refresh_tokens
+from games.common.enums import Scope
 from games.common.errors import Code, Problem
 from games.models import Player, RefreshToken, Token
 
@@ -82,9 +83,12 @@ def sign_out(caller: Caller) -> None:
         raise Problem(Code.FORBIDDEN, detail)
     player = lock_player(caller.me)
     revoke(player.tokens.filter(pk=caller.credential.pk))
-    player.devices.filter(token_pk=caller.credential.pk).delete()
     if caller.refresh_token_pk:
         revoke_refresh_tokens(player, [caller.refresh_token_pk])
+    elif caller.scope is Scope.PLAY:
+        # Nothing links a backend's tokens to each other, and an earlier one may have registered
+        # this device.
+        player.devices.filter(is_by_token=True, refresh_token=None).delete()
 
 
 @transaction.atomic

@@ -21,7 +21,7 @@ from pydantic import (
 from engine.bots import BotLevel
 from engine.names import GOAL_CARDS, Expansion, Goal
 from engine.setup import GOALS_IN_PLAY
-from games.accounts.blocked_words import MAX_WORDS
+from games.accounts.blocked_words import fold_word
 from games.common.enums import Chat, ExpansionAccess, Scope
 from games.common.fields import (
     DAY,
@@ -37,7 +37,6 @@ from games.common.fields import (
 from games.common.origins import read_origin
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output, is_none
-from games.common.text import split_words
 from games.rulebook.setups import Goals, Unscripted
 from games.runtime.addresses import check_url
 
@@ -181,10 +180,8 @@ class AppSettings(App):
 
 
 def _check_blockable(text: str) -> str:
-    if not 1 <= len(split_words(text)) <= MAX_WORDS:
-        raise ValueError(
-            f"A blocked word or phrase has 1 to {MAX_WORDS} runs of letters or digits."
-        )
+    if not fold_word(text):
+        raise ValueError("A blocked word needs more than punctuation.")
     return text
 
 
@@ -287,7 +284,9 @@ class PlayerInput(Input):
     name: Name
     """The name that other players see."""
     birth_date: BirthDate | None = None
-    """For games in which the oldest starts, and to restrict a child. For the app key alone."""
+    """For games in which the oldest starts, and to restrict a child. For the app key alone.
+
+    If you leave it out, a stored date is removed, unless it is a child's."""
     restricted: StrictBool | None = None
     """Whether to protect them as a child, whatever their age. Leave it out to keep it."""
 

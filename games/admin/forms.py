@@ -119,6 +119,20 @@ class LinesField(ListField):
     widget = forms.Textarea(attrs={"rows": 4})
 
 
+class HiddenList(forms.HiddenInput):
+    """Django's own sends nothing for an empty list, which it later takes for no change."""
+
+    def format_value(self, value: Any) -> str:
+        return ",".join(value or ())
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [item for item in data.get(name, "").split(",") if item]
+
+
+class SeveralField(forms.MultipleChoiceField):
+    widget, hidden_widget = forms.CheckboxSelectMultiple, HiddenList
+
+
 def ask_time(label: str, help_text: str = "", *, required: bool = False) -> forms.Field:
     widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
     return forms.DateTimeField(
@@ -127,9 +141,8 @@ def ask_time(label: str, help_text: str = "", *, required: bool = False) -> form
 
 
 def ask_several(names: Any, help_text: str = "", **options: Any) -> forms.Field:
-    choices = list_choices(names)
-    widget, options = forms.CheckboxSelectMultiple, {"required": False} | options
-    return forms.MultipleChoiceField(choices=choices, widget=widget, help_text=help_text, **options)
+    options = {"required": False} | options
+    return SeveralField(choices=list_choices(names), help_text=help_text, **options)
 
 
 def ask_bots() -> forms.Field:

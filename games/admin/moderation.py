@@ -32,15 +32,23 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
     search_help_text = "The id of the reported player or of the reporter, in full."
     sortable_by = ()
     fields = (
-        "status", "app", "player", "player_name", "reason", "quote", "comment", "reporter", "game",
-        "time_outs", "their_messages", "conversation", "other_reports", "reporters_reports",
-        "created_at", "closed_at",
+        "status", "app", "player", "player_name", "current_sanctions", "reason", "quote", "comment",
+        "reporter", "game", "time_outs", "their_messages", "conversation", "other_reports",
+        "reporters_reports", "created_at", "closed_at",
     )  # fmt: skip
     actions = ("dismiss", "rename", "mute", "ban")
 
     def describe(self, report: Report) -> str:
         player = name_player(report.player)
         return f"The report of {player} for {report.reason}, in the app {report.app}"
+
+    def current_sanctions(self, report: Report) -> str:
+        player = report.player
+        terms = (
+            ("Ban", player.banned_at, player.banned_until or "for good", player.ban_reason),
+            ("Mute", player.muted_at, player.muted_until or "for good", player.mute_reason),
+        )
+        return tabulate(("Kind", "Since", "Until", "Reason"), (row for row in terms if row[1]))
 
     def game(self, report: Report) -> str:
         """Describe the game here, since a moderator can't open the game's own page."""

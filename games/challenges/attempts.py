@@ -35,7 +35,7 @@ def attempt(caller: Caller, challenge_id: str) -> tuple[shapes.Game, bool]:
         earlier = challenge.attempts.filter(player=player).first()
         if earlier is None:
             _require_open(challenge)
-            require_owned(caller.app, challenge.setup.get("expansions"), guests=[player])
+            require_owned(caller.app, challenge.setup.get("expansions"), host=player)
             is_practice = not may_be_rated(caller.app, player)
             dealt = deal(challenge, Sitter(player), is_practice=is_practice)
             challenge.attempts.create(player=player, game=dealt.game, is_practice=is_practice)

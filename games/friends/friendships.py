@@ -31,7 +31,7 @@ def ask_or_accept(caller: Caller, request: FriendInput) -> tuple[Friend, bool]:
     with transaction.atomic():
         own, other = _lock_pair(caller.me, found)
         earlier = Friendship.between(own, other).first()
-        row = earlier or _ask(own, other)
+        row = earlier or _ask(own, other, knows_code=bool(request.code))
         if row.receiver_id == own.pk and not row.is_accepted:
             _accept(row, own, other)
             invitations.note_answer(other.pk, own, accepted=True)
@@ -103,7 +103,12 @@ def _lock_pair(one: Player, other: Player) -> tuple[Player, Player]:
     return one, other
 
 
-def _ask(sender: Player, receiver: Player) -> Friendship:
+def _ask(sender: Player, receiver: Player, *, knows_code: bool) -> Friendship:
+    # Withheld requests count too, so that a full list does not show who is restricted. They must
+    # not keep out someone who has the code.
+    received = select_shown(receiver) if knows_code else Friendship.objects.all()
+    waiting = received.filter(receiver=receiver, is_accepted=False)
+    check_quota(waiting, "friend requests to one player", settings.KINGDOM_MAX_INVITATIONS)
     unanswered = Friendship.objects.filter(sender=sender, is_accepted=False)
     check_quota(unanswered, "unanswered friend requests", settings.KINGDOM_MAX_INVITATIONS)
     invitations.note_request(sender, receiver)
@@ -112,8 +117,6 @@ def _ask(sender: Player, receiver: Player) -> Friendship:
 
 
 def _deliver(row: Friendship, sender: Player, receiver: Player) -> None:
-    waiting = select_shown(receiver).filter(receiver=receiver, is_accepted=False)
-    check_quota(waiting, "friend requests to one player", settings.KINGDOM_MAX_INVITATIONS)
     row.is_withheld = False
     row.save()
     _tell(receiver, EventType.FRIEND_REQUESTED, sender)

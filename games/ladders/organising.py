@@ -60,6 +60,9 @@ def _change(ladder: Ladder, fields: dict[str, Any]) -> None:
     if ladder.season > 1 and fields["repeats_from"]:
         # A later season started when the one before it ended.
         fields["starts_at"] = ladder.starts_at
+    if ladder.repeats_from and fields["repeats_from"] == ladder.ends_at:
+        # The end is unchanged. If it falls in a short month, it must not move all later ends.
+        fields["repeats_from"] = ladder.repeats_from
     Ladder.objects.filter(pk=ladder.pk).update(**fields, due_at=fields["ends_at"])
 
 

@@ -17,6 +17,7 @@ from games.common.enums import EventType, LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
 from games.events import outbox
 from games.models import App, Game, Ladder
+from games.ratings import ranks
 from games.runtime import due_work
 from games.runtime.tasks import Task
 from games.tables.leaving import call_off
@@ -46,6 +47,7 @@ def run_ladder(ladder_pk: int) -> None:
             call_off(game_pk)
         with lock_ladder(ladder_pk) as row:
             if row.status == LadderStatus.CLOSING and not running.exists():
+                ranks.list_suspended(row)
                 row.status = LadderStatus.FINISHED
                 announce(row, EventType.LADDER_FINISHED)
             row.due_at, row.failures = _find_next_step(row), 0

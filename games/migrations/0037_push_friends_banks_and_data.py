@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("word", models.TextField()),
-                ("folded", models.TextField(help_text="See `games.common.text.split_words`.")),
+                ("folded", models.TextField(help_text="See `games.common.text.fold`.")),
             ],
         ),
         migrations.CreateModel(
@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
                     "digest",
                     models.CharField(help_text="Of the endpoint or the token.", max_length=64),
                 ),
-                ("token_pk", models.BigIntegerField(null=True)),
+                ("is_by_token", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(

@@ -181,7 +181,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="ratingchange",
-            name="voided",
+            name="gain_removed",
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.AddField(
+            model_name="ratingchange",
+            name="loss_returned",
             field=models.BooleanField(db_default=False, default=False),
         ),
         migrations.AlterField(

@@ -49,7 +49,7 @@ class App(models.Model):
 class BlockedWord(models.Model):
     app = models.ForeignKey(App, models.CASCADE, related_name="blocked_words", db_index=False)
     word = models.TextField()
-    folded = models.TextField(help_text="See `games.common.text.split_words`.")
+    folded = models.TextField(help_text="See `games.common.text.fold`.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["app", "folded"], name="one_row_per_word")]

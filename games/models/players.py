@@ -59,10 +59,13 @@ class Player(models.Model):
         return self.external_id is not None and self.banned_at is None
 
     @property
+    def is_child(self) -> bool:
+        born, today = self.birth_date, timezone.now().timetuple()[:3]
+        return bool(born and (born.year + ADULT_AGE, born.month, born.day) > today)
+
+    @property
     def is_restricted(self) -> bool:
-        born, today = self.birth_date, timezone.now().date()
-        is_child = born and (born.year + ADULT_AGE, born.month, born.day) > today.timetuple()[:3]
-        return self.restricted_by_app or bool(is_child)
+        return self.restricted_by_app or self.is_child
 
     @property
     def away_until(self) -> datetime | None:

@@ -38,9 +38,9 @@ class Device(DueWork):
     web_push = models.JSONField(null=True)
     fcm_token = models.TextField(blank=True)
     digest = models.CharField(max_length=64, help_text="Of the endpoint or the token.")
-    # It ends with the session that registered it, or with the token if that has no session.
+    # It ends with the session that registered it, or else when a backend's token signs out.
     refresh_token = models.ForeignKey(RefreshToken, models.CASCADE, null=True, related_name="+")
-    token_pk = models.BigIntegerField(null=True)
+    is_by_token = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

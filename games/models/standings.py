@@ -103,7 +103,13 @@ class RatingChange(models.Model):
     change = models.IntegerField()
     ladder = models.ForeignKey(Ladder, models.CASCADE, null=True, related_name="+", db_index=False)
     ladder_change = models.IntegerField(null=True)
-    voided = models.BooleanField(default=False, db_default=False)
+    # Voiding sets the first for the cheat and the second for the others. Two cheats get both.
+    gain_removed = models.BooleanField(default=False, db_default=False)
+    loss_returned = models.BooleanField(default=False, db_default=False)
 
     def __str__(self) -> str:
         return f"{self.change:+} to {self.rating}"
+
+    @property
+    def voided(self) -> bool:
+        return self.gain_removed or self.loss_returned

@@ -1,6 +1,7 @@
 """Banning a player, and lifting the ban."""
 
 from django.db import transaction
+from django.db.models import Case, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -23,11 +24,16 @@ def ban(player: Player, terms: SanctionInput, by: Actor) -> None:
         by,
         banned_at=Coalesce("banned_at", timezone.now()),
         banned_until=terms.until,
-        ban_reason=terms.reason or "",
+        ban_reason=keep_reason(terms),
     )
     reports.close(player.reports.all(), ReportStatus.BANNED)
     if not before.banned_at:
         outbox.publish_about_player(EventType.PLAYER_BANNED, before)
+
+
+def keep_reason(terms: SanctionInput) -> Case:
+    """The reason may describe the player, so it is not stored on one who has been erased."""
+    return Case(When(external_id=None, then=Value("")), default=Value(terms.reason or ""))
 
 
 @transaction.atomic

@@ -1,5 +1,7 @@
 """Renaming and muting a player, acting on a report, and ending a sanction when its time is up."""
 
+from datetime import datetime
+
 from celery import shared_task
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -35,7 +37,7 @@ def mute(player: Player, terms: SanctionInput) -> None:
     Player.objects.filter(pk=player.pk).update(
         muted_at=Coalesce("muted_at", timezone.now()),
         muted_until=terms.until,
-        mute_reason=terms.reason or "",
+        mute_reason=bans.keep_reason(terms),
     )
 
 
@@ -61,13 +63,21 @@ def decide(report: Report, verdict: Verdict, by: Actor) -> None:
     if status != ReportStatus.OPEN:
         detail = f"This report is closed already, as {status}."
         raise Problem(Code.REPORT_CLOSED, detail)
+    player = Player.objects.get(pk=report.player_id)
+    is_muted_longer = player.muted_at and _outlasts(player.muted_until, verdict)
+    is_banned_longer = player.banned_at and _outlasts(player.banned_until, verdict)
     if verdict.status is ReportStatus.RENAMED:
-        rename(report.player, verdict.name or DEFAULT_NAME)
-    elif verdict.status is ReportStatus.MUTED:
-        mute(report.player, verdict)
-    elif verdict.status is ReportStatus.BANNED:
-        bans.ban(report.player, verdict, by)
+        rename(player, verdict.name or DEFAULT_NAME)
+    elif verdict.status is ReportStatus.MUTED and not is_muted_longer:
+        mute(player, verdict)
+    elif verdict.status is ReportStatus.BANNED and not is_banned_longer:
+        bans.ban(player, verdict, by)
     reports.close(row, verdict.status)
+
+
+def _outlasts(until: datetime | None, verdict: Verdict) -> bool:
+    """A verdict on one more report must not cut short a sanction that the player already has."""
+    return until is None or (verdict.until is not None and verdict.until < until)
 
 
 def select_expired() -> QuerySet[Player]:

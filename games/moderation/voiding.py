@@ -18,7 +18,7 @@ GAMES_AT_ONCE = 100
 
 
 def void_games(cheat: Player) -> None:
-    """A worker does it, since there may be thousands. No game is voided twice."""
+    """A worker does it, since there may be thousands. No points are taken back twice."""
     now = timezone.now()
     Voiding.objects.update_or_create(player=cheat, defaults={"ordered_at": now, "due_at": now})
     continue_voiding.delay_on_commit(cheat.pk)
@@ -30,7 +30,9 @@ def continue_voiding(player_pk: int) -> None:
         if order is None:
             return
         # Deleting a game leaves its rating changes, and erasing a player leaves their seats.
-        changes = order.player.rating_changes.filter(voided=False, created_at__lte=order.ordered_at)
+        changes = order.player.rating_changes.filter(
+            gain_removed=False, created_at__lte=order.ordered_at
+        )
         seats = order.player.seats.filter(
             rating_change__isnull=False, game__updated_at__lte=order.ordered_at
         )
@@ -49,14 +51,17 @@ def continue_voiding(player_pk: int) -> None:
 def _void(game_id: UUID, cheat: Player) -> None:
     Game.objects.filter(public_id=game_id).update(not_counted=NotCounted.VOIDED)
     Seat.objects.filter(game__public_id=game_id).update(rating_change=None)
-    changes = RatingChange.objects.filter(game_uuid=game_id, voided=False)
+    changes = RatingChange.objects.filter(game_uuid=game_id)
     lock_players(*Player.objects.filter(pk__in=changes.values("player")))
+    gains = changes.filter(player=cheat, gain_removed=False)
+    losses = changes.exclude(player=cheat).filter(loss_returned=False)
     standings = [
         standing
-        for change in changes.select_related("player")
+        for change in (gains | losses).select_related("player")
         for standing in _take_back(change, is_cheats=change.player_id == cheat.pk)
     ]
-    changes.update(voided=True)
+    gains.update(gain_removed=True)
+    losses.update(loss_returned=True)
     ranks.relist(standings)
     for standing in standings:
         standing.save()
@@ -73,7 +78,8 @@ def _take_back(change: RatingChange, *, is_cheats: bool) -> list[ranks.Listed]:
             self_entered=False,
             rating=_add(overall, points),
             change=points,
-            voided=True,
+            gain_removed=True,
+            loss_returned=True,
         )
     in_ladder = ranks.select_unfrozen(change.player).filter(ladder=change.ladder_id).first()
     if in_ladder:

@@ -55,6 +55,9 @@ def upload_game(caller: Caller, request: UploadInput) -> tuple[shapes.Game, bool
             earlier = replays.load(row)
             is_same_play = replays.load_log(row, row.version) == checked.log
             if is_same_play and earlier.state.setup == checked.state.setup:
+                if (seat := row.seats.get(player=player).number) != request.seat:
+                    detail = f"You have uploaded this game already, as seat {seat}."
+                    raise Problem(Code.INVALID_REQUEST, detail, pointer="/seat")
                 return present_game(earlier, caller), False
         check_quota(select_uploads(player), "uploaded games", settings.KINGDOM_MAX_UPLOADS)
         quotas.count_game(caller)

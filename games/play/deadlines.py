@@ -76,6 +76,12 @@ def find_warning_time(game: Game, turn: int) -> datetime | None:
     )
 
 
+def outdates_warning(game: Game, deadline: datetime | None) -> bool:
+    """After a pause or a long extension, the player has to be warned of the new deadline."""
+    half_a_turn = timedelta(seconds=(game.turn_seconds or 0) / 2)
+    return not (deadline and game.deadline and deadline - game.deadline < half_a_turn)
+
+
 def find_expiry(game: Game) -> datetime | None:
     """When a table that never fills, or a game without a clock, is aborted."""
     if game.status == Status.WAITING:

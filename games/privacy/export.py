@@ -1,6 +1,6 @@
 """All that is held on one player."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -14,6 +14,7 @@ from games.accounts.players import present_player, present_player_details
 from games.challenges.reading import present_attempts
 from games.chat.messages import present_message
 from games.common.batches import read_in_batches
+from games.common.enums import KeyScope
 from games.common.shapes import Id, Output
 from games.events.presenting import SHOWN_FIELDS, find_named, present_delivery, present_event
 from games.events.sequencing import sequence
@@ -43,14 +44,14 @@ SEATS_AT_ONCE = 20
 
 
 def export_player(caller: Caller, player_id: str) -> Iterator[str]:
-    return _export(find_player(caller.app, player_id), for_app=True)
+    return _export(find_player(caller.app, player_id), caller.key_scopes)
 
 
 def export_me(caller: Caller) -> Iterator[str]:
-    return _export(caller.me, for_app=False)
+    return _export(caller.me, ())
 
 
-def _export(player: Player, *, for_app: bool) -> Iterator[str]:
+def _export(player: Player, scopes: Collection[KeyScope]) -> Iterator[str]:
     """The JSON of a `PlayerExport`, in parts. Each part is read only when it is asked for."""
     standing = Standing.objects.filter(player=player).first() or Standing()
     facts = shapes.PlayerFacts(
@@ -66,7 +67,7 @@ def _export(player: Player, *, for_app: bool) -> Iterator[str]:
         walkouts=standing.walkouts,
         next_match_at=standing.next_match_at,
     )
-    lists = (_write_list(*named) for named in _list_all(player, for_app=for_app).items())
+    lists = (_write_list(*named) for named in _list_all(player, scopes).items())
     return chain([facts.model_dump_json().removesuffix("}")], chain.from_iterable(lists), "}")
 
 
@@ -80,9 +81,14 @@ def _write_list(name: str, batches: Batches) -> Iterator[str]:
     yield "]"
 
 
-def _list_all(player: Player, *, for_app: bool) -> dict[str, Batches]:
+def _list_all(player: Player, scopes: Collection[KeyScope]) -> dict[str, Batches]:
+    reads_reports = KeyScope.READ in scopes or KeyScope.MODERATE in scopes
+    reads_deliveries = KeyScope.READ in scopes or KeyScope.MANAGE in scopes
     notes = InvitationNote.objects.filter(Q(sender=player) | Q(receiver=player))
-    show_report = partial(present_report, with_status=for_app)
+    if player.is_restricted:
+        # These would name the strangers whose requests were withheld.
+        notes = notes.exclude(receiver=player, declined=False)
+    show_report = partial(present_report, with_status=reads_reports)
     return {
         "rating_changes": _show(
             player.rating_changes.all(), partial(present_rating_change, with_game=True)
@@ -108,9 +114,9 @@ def _list_all(player: Player, *, for_app: bool) -> dict[str, Batches]:
         "messages": _show(player.messages.select_related("game"), present_message),
         "reports": _show(player.reports_made.select_related("player"), show_report),
         "reported": _show(player.reports.select_related("reporter"), show_report)
-        if for_app
+        if reads_reports
         else (),
-        "deliveries": _list_deliveries(player) if for_app else (),
+        "deliveries": _list_deliveries(player) if reads_deliveries else (),
         "events": _list_events(player),
     }
 

@@ -119,8 +119,8 @@ class PlayerExport(PlayerFacts):
     reports: list[Report]
     """The reports that the player made."""
     reported: list[Report]
-    """The reports of the player. They name who made them, so only the app key is given them."""
+    """The reports of the player. Only a key with the scope `read` or `moderate` gets them."""
     deliveries: list[Delivery]
-    """The webhook deliveries that name the player. Only the app key is given them."""
+    """The webhook deliveries that name the player, for a key with `read` or `manage`."""
     events: list[Event]
     """The events in the player's feed."""

@@ -18,8 +18,6 @@ from games.push.kinds import KINDS
 LIFETIME = timedelta(days=7)
 
 _OF_A_TURN = (EventType.TURN_STARTED, EventType.TURN_EXPIRING)
-# These leave a game's version as it is, so having seen that version says nothing about them.
-_UNVERSIONED = (EventType.MESSAGE_SENT, EventType.TURN_EXPIRING)
 
 
 class Push(NamedTuple):
@@ -77,7 +75,11 @@ def _is_stale(row: Notification, seat: Seat | None) -> bool:
         return True
     if row.type == EventType.GAME_INVITED and seat.status != SeatStatus.INVITED:
         return True
-    return row.type not in _UNVERSIONED and seat.seen_version >= (row.version or 0)
+    if row.type == EventType.TURN_EXPIRING:
+        started = seat.game.clock_started_at
+        return not (seat.game.warned_turn and started and started <= row.created_at)
+    # A message leaves the game's version as it is, so having seen that version says nothing.
+    return row.type != EventType.MESSAGE_SENT and seat.seen_version >= (row.version or 0)
 
 
 def _choose_language(tag: str) -> str:

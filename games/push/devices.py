@@ -89,7 +89,7 @@ def _register(
         "fcm_token": request.fcm_token or "",
         "digest": digest,
         "refresh_token_id": caller.refresh_token_pk,
-        "token_pk": caller.credential.pk if isinstance(caller.credential, Token) else None,
+        "is_by_token": isinstance(caller.credential, Token),
         "due_at": ANY_TIME,
         "failures": 0,
     }

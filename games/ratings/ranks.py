@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Case, F, Func, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Coalesce
 
-from games.accounts.callers import lock_player
+from games.accounts.callers import lock_player, lock_players
 from games.common.enums import LadderStatus
 from games.models import App, Ladder, LadderStanding, Player, RatingCount, Standing
 
@@ -16,11 +16,11 @@ IS_ACTIVE = Q(player__external_id__isnull=False, player__banned_at=None)
 Listed = Standing | LadderStanding
 
 
-def relist(standings: Sequence[Listed]) -> None:
+def relist(standings: Sequence[Listed], *, even_if_banned: bool = False) -> None:
     """Count these standings of locked players under their ratings. The caller saves them."""
     changes: Counter[tuple[int, int, int]] = Counter()
     for standing in standings:
-        ladder_pk, is_listed = 0, standing.player.is_active
+        ladder_pk, is_listed = 0, standing.player.is_active or even_if_banned
         if isinstance(standing, LadderStanding):
             ladder_pk, is_listed = standing.ladder_id, is_listed and not standing.disqualified
         wanted = standing.rating if is_listed else None
@@ -45,6 +45,17 @@ def relist_player(player: Player) -> None:
     relist(standings)
     for standing in standings:
         standing.save(update_fields=["listed_rating"])
+
+
+def list_suspended(ladder: Ladder) -> None:
+    """For a season that finishes. A ban that will end must not cost a place in its final table."""
+    suspended = ladder.standings.filter(
+        player__banned_until__isnull=False, player__external_id__isnull=False
+    )
+    lock_players(*Player.objects.filter(pk__in=suspended.values("player")))
+    standings = list(suspended.select_related("player"))
+    relist(standings, even_if_banned=True)
+    LadderStanding.objects.bulk_update(standings, ["listed_rating"])
 
 
 def select_unfrozen(player: Player) -> QuerySet[LadderStanding]:

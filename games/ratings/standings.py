@@ -89,10 +89,13 @@ def _compare(player: Player, rival: Player) -> shapes.HeadToHead:
     shared = Seat.objects.filter(
         player=player, game__status=Status.FINISHED, game__seats__player=rival
     )
-    columns = ("number", "game__seats__number", "game__result")
+    columns = ("number", "game__seats__number", "game__result", "game__setup")
     rows: Any = shared.order_by("-game_id").values_list(*columns)
     outcomes: Counter[int] = Counter()
-    for own_seat, rival_seat, result in rows[:MAX_HEAD_TO_HEAD]:
+    for own_seat, rival_seat, result, setup in rows[:MAX_HEAD_TO_HEAD]:
+        # A game that began from a position counts in no statistics.
+        if "start" in setup:
+            continue
         own, theirs = (result["seats"][seat]["rank"] for seat in (own_seat, rival_seat))
         outcomes[(own < theirs) - (own > theirs)] += 1
     return shapes.HeadToHead(

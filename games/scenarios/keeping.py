@@ -109,5 +109,6 @@ def _choose_words(definition: dict[str, Any], languages: Sequence[str]) -> dict[
     texts = {words["language"]: {"name": None} | words for words in definition["texts"]}
     wanted = [tag for language in languages for tag in (language, language.partition("-")[0])]
     chosen: Any = next((texts[tag] for tag in (*wanted, *texts) if tag in texts), {})
-    name = chosen.get("name") or definition["name"]
+    is_wanted = chosen.get("language") in wanted
+    name = (is_wanted and chosen["name"]) or definition["name"]
     return {"name": name, "text": chosen.get("text"), "texts": list(texts.values())}

@@ -97,6 +97,8 @@ def _settle_deadline(journal: Journal) -> None:
         # The system clock has stepped back. Nobody knows how much of the turn was used.
         journal.game.clock_started_at = journal.now
     deadline = deadlines.find_deadline(journal.game, journal.seats[journal.state.position.seat])
+    if deadlines.outdates_warning(journal.game, deadline):
+        journal.game.warned_turn = 0
     if deadline != journal.game.deadline:
         kind = EntryType.CLOCK_EXTENDED if deadline else EntryType.CLOCK_PAUSED
         by = Actor.SYSTEM if deadline and journal.game.deadline else Actor.APP

@@ -42,7 +42,7 @@ def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
                 raise Problem(Code.TOURNAMENT_FULL, detail, max_players=row.max_players)
             if row.rated:
                 require_ratable(caller.app, player)
-            require_owned(caller.app, (row.setup or {}).get("expansions"), guests=[player])
+            require_owned(caller.app, (row.setup or {}).get("expansions"), host=player)
             own = player.entries.filter(withdrawn_at=None, tournament__status__in=UNENDED)
             check_quota(own, "tournaments at once", settings.KINGDOM_MAX_TOURNAMENTS_PER_PLAYER)
             row.entrants.update_or_create(player=player, defaults={"withdrawn_at": None})

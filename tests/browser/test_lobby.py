@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.client import ok, wait_for
+from tests.support.work import from_now
 
 
 def test_a_guest_with_too_many_games_is_told_so_and_can_give_some_up(arrive, demo):
@@ -87,3 +88,54 @@ def test_a_new_game_can_have_nomads_and_says_why_lords_pays_from_the_start(arriv
     )
 
     expect(ada.page.locator(".goals")).to_contain_text("all begin with 48 gold")
+
+
+def test_cancel_takes_back_the_ticket_that_is_waiting_now(arrive, demo):
+    ada = arrive()
+    elsewhere = demo.acting_as(ada.guest["player"]["id"])
+    ada.press(ada.page.locator(".matchmaking").get_by_role("button"))
+    first = wait_for(lambda: elsewhere.read_all("/tickets"))[0]
+    expect(ada.button("Cancel")).to_be_visible()
+    elsewhere.delete(f"/tickets/{first['id']}").raise_for_status()
+    ok(elsewhere.post("/tickets", json={"turn_seconds": 300, "bots_after_seconds": 60}), 201)
+    with ada.page.expect_response(lambda response: "/tickets?" in response.url):
+        ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(ada.button("Cancel")).not_to_have_attribute("data-key", f"cancel {first['id']}")
+
+    ada.press("Cancel")
+
+    wait_for(
+        lambda: {ticket["status"] for ticket in elsewhere.read_all("/tickets")} == {"cancelled"}
+    )
+
+
+def test_later_contests_do_not_push_out_those_that_matter_now(arrive, demo):
+    ada = arrive()
+    cup = {"seats": 2, "rounds": 1, "turn_seconds": 600}
+    own = ok(demo.post("/tournaments", json=cup | {"name": "Mine"}), 201)["id"]
+    ok(demo.acting_as(ada.guest["player"]["id"]).post(f"/tournaments/{own}/join"))
+    for day in range(1, 6):
+        times = {"opens_at": from_now(days=day), "closes_at": from_now(days=day + 1)}
+        ok(demo.post("/challenges", json={"bots": ["easy"]} | times), 201)
+        ok(demo.post("/tournaments", json=cup | {"name": "Other"}), 201)
+
+    ada.page.reload()
+
+    expect(ada.page.locator(".tournaments", has_text="Mine")).to_be_visible()
+    expect(ada.page.locator(".challenges", has_text="Daily challenge")).to_be_visible()
+
+
+def test_a_game_that_starts_while_a_screen_loads_is_announced(arrive, demo):
+    ada, held = arrive(), []
+    expect(ada.page.locator(".new-game")).to_be_visible()
+    demo.start_game(ada.guest["player"]["id"], "bob", turn_seconds=600)
+    expect(ada.notice.get_by_role("link")).to_be_visible()
+    ada.page.route("**/me/blocks*", lambda route: held.append(route))
+    with ada.page.expect_request("**/me/blocks*"):
+        ada.page.get_by_role("link", name="Friends").click()
+
+    game = demo.start_game(ada.guest["player"]["id"], "bob", turn_seconds=600)
+
+    expect(ada.notice.get_by_role("link")).to_have_attribute("href", f"#{game}")
+    held[0].continue_()
+    expect(ada.page.locator(".code")).to_be_visible()

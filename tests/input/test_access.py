@@ -367,15 +367,17 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
         for scope in ("read", "play", "moderate", "manage")
     }
 
-    def list_scope_trials(request, owner, outcomes):
+    def list_scope_trials(ask, request, owner, outcomes):
         needed = next(SCOPES[pattern] for pattern in SCOPES if re.search(pattern, request)).split()
+        as_full_key = owner != "app" and try_as(backend, ask, request, "ok")
         for scope, key in limited.items():
             if owner == "app":
                 yield scope, key, "ok" if scope in needed else "403"
-            elif scope != "play":
+                continue
+            is_refused = scope != "play" and outcomes["reader"] == "403"
+            yield scope, key, "403" if is_refused else as_full_key
+            if scope != "play":
                 yield f"{scope} with X-Player", key.acting_as("ada"), "403"
-                if outcomes["reader"] == "403":
-                    yield scope, key, "403"
             elif owner == "ada":
                 yield f"{scope} with X-Player", key.acting_as("ada"), "ok"
 
@@ -387,7 +389,8 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
                 keys = {name: client.acting_as("ada") for name, client in keys.items()}
             callers = {"owner": owners[owner], **outsiders, **keys}
             trials = [(name, callers[name], o) for name, o in {"owner": "ok", **outcomes}.items()]
-            for name, caller, expected in [*trials, *list_scope_trials(request, owner, outcomes)]:
+            trials += list_scope_trials(ask, request, owner, outcomes)
+            for name, caller, expected in trials:
                 if (found := try_as(caller, ask, request, expected)) != expected:
                     broken.append(f"{request} as {name}: {found}, not {expected}")
         return broken

@@ -10,11 +10,13 @@ import tomllib
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+from engine import LocalGame
 from tests.release import archive
 from tests.release.interfaces import INTERFACES
 from tests.support.client import Api, get_id, ok, pick_action, play_to_the_end, wait_for
 from tests.support.installation import Installation
 from tests.support.issuer import Issuer
+from tests.support.push_service import PushService
 from tests.support.receiver import Receiver
 from tests.support.reference import ROOT
 
@@ -32,6 +34,7 @@ def play_games(backend):
         "timed_out": backend.start_game("cy", "bob", turn_seconds=5, on_timeout="forfeit"),
         "waiting": ada.start_game("ada", "bob", None, visibility="public"),
         "running": backend.start_game("ada", "bob", turn_seconds=86400, running_scores=True),
+        "banked": backend.start_game("bob", "cy", turn_seconds=86400, bank_seconds=3600),
         "finished": backend.start_game("ada", "bot:easy", "bot:random", starter="random"),
         "resigned": backend.start_game("ada", "bob", rated=True, turn_seconds=3600),
         "scripted": backend.start_game("ada", "bot:easy", setup=script, metadata={"table": "7"}),
@@ -82,22 +85,67 @@ def hold_contests(backend):
     return {"attempt": attempt, "paired": f"/games/{paired['id']}"}
 
 
+def climb_ladder(backend):
+    """A season with one finished game, which it gives."""
+    ada, bob = backend.acting_as("ada"), backend.acting_as("bob")
+    ends_at = (datetime.now(UTC) + timedelta(days=7)).isoformat()
+    terms = {"name": "Blitz", "seats": 2, "turn_seconds": 3600, "ends_at": ends_at}
+    ok(backend.put("/ladders/blitz", json=terms), 201)
+    ok(bob.post("/tickets", json={"ladder": "blitz"}), 201)
+    ticket = ok(ada.post("/tickets", json={"ladder": "blitz"}), 201)["id"]
+    game = "/games/" + wait_for(lambda: ada.read(f"/tickets/{ticket}")["game"])
+    for _ in range(6):
+        next(player for player in (ada, bob) if player.read(game)["legal"]).finish_turn(game)
+    ok(bob.post(f"{game}/resign"))
+    wait_for(lambda: backend.read("/leaderboard", ladder="blitz")["results"])
+    return {"ladder": game}
+
+
+def practise(backend, finished):
+    """A scenario that was played, a retried turn, and a game that was played offline."""
+    ada = backend.acting_as("ada")
+    start = [{"settlements": ["E4", "F4"]}, {"settlements": []}]
+    setup = {"preset": "first_game", "cards": ["grass"], "start": start}
+    lesson = {"name": "Lesson", "bots": ["easy"], "turns": 1, "stars": [1, 3, 6], "setup": setup}
+    ok(backend.put("/scenarios/lesson", json=lesson), 201)
+    scenario = "/games/" + ok(ada.post("/scenarios/lesson/games"), 201)["id"]
+    play_to_the_end(ada, scenario)
+    retry = "/games/" + ok(ada.post(f"{finished}/retry", json={"version": 3}), 201)["id"]
+    wait_for(lambda: ada.read(retry)["legal"])
+    local = LocalGame(seats=[{"player": "ada"}, {"bot": "easy"}], setup={"preset": "first_game"})
+    while (view := local.view(0))["legal"]:
+        local.play(0, [pick_action(view)])
+        local.play_bots()
+    uploaded = ok(ada.post("/me/games", json={"record": json.loads(local.save()), "seat": 0}), 201)
+    return {"scenario": scenario, "retry": retry, "uploaded": f"/games/{uploaded['id']}"}
+
+
 def socialise(backend, game):
-    """A message, a report of its sender and a block."""
+    """A message, a report of its sender, a mute, a block, friends, and a player's own data."""
     ada, bob = backend.acting_as("ada"), backend.acting_as("bob")
     ok(bob.post(f"{game}/messages", json={"text": "Viel Glück!"}), 201)
     ok(ada.post("/reports", json={"player": "bob", "reason": "spam"}), 201)
+    ok(backend.put("/players/bob/mute", json={"reason": "Spam"}))
     bob.put("/me/blocks/cy").raise_for_status()
+    ok(backend.put("/players/ada/friends/bob"), 204)
+    ada.post("/me/friends", json={"player": "cy"}).raise_for_status()
+    ok(ada.put("/me/data/settings", json={"value": {"sound": False}}), 201)
+    ok(backend.post("/app/keys", json={"name": "Dashboard", "scopes": ["read"]}), 201)
 
 
 def sign_up_guest(backend):
-    """A guest with a refresh token, who has linked an account at an identity provider."""
+    """A guest with a refresh token and a device, who has linked an account at a provider."""
     with Issuer() as issuer:
         settings = {"identity_providers": [issuer.provider], "origins": ["https://play.example"]}
         app = ok(backend.patch("/app", json=settings | {"allow_guests": True}))["id"]
         nobody = Api(backend.origin)
         guest = nobody.signed_in(nobody.post("/guests", json={"app": app, "name": "Gus"}))
         guest.post("/me/identities", json={"id_token": issuer.sign()}).raise_for_status()
+    with PushService() as service:
+        # Nothing happens that this guest would be told of, so the address is never called.
+        device = service.subscribe(guest.read("/me")["web_push_key"])
+    device["endpoint"] = "https://push.invalid/gus"
+    ok(guest.put("/me/devices/phone", json={"language": "de", "web_push": device}), 201)
     return guest
 
 
@@ -109,6 +157,7 @@ def list_paths(backend, games):
         "/webhooks": ("/deliveries",),
     }
     yield from ("/app", "/players", "/games", "/tickets", "/leaderboard", "/reports", *pages)
+    yield from ("/ladders", "/leaderboard?ladder=blitz", "/scenarios")
     for path, ends in pages.items():
         for row in backend.read(path)["results"]:
             yield from (f"{path}/{row['id']}{end}" for end in ends)
@@ -128,7 +177,8 @@ def make_exchanges(backend, guest, games):
     requests = [repeat | {"headers": ada.credentials | {"Idempotency-Key": "archived"}}]
     reads = [(backend, path) for path in list_paths(backend, games)]
     reads += [(ada, games["running"]), (token, games["running"]), (token, "/me/blocks")]
-    reads += [(guest, "/me"), (guest, "/me/export")]
+    reads += [(guest, "/me"), (guest, "/me/export"), (guest, "/me/devices")]
+    reads += [(ada, "/me/friends"), (ada, "/me/data/settings"), (ada, "/scenarios")]
     requests += [{"method": "GET", "url": url, "headers": who.credentials} for who, url in reads]
     return [{"request": request, "answer": ok(backend.request(**request))} for request in requests]
 
@@ -140,7 +190,9 @@ def fill(backend, receiver):
     requested = {"url": receiver.url, "events": ["game.invited", "game.started", "game.finished"]}
     webhook = "/webhooks/" + ok(backend.post("/webhooks", json=requested), 201)["id"]
     ok(backend.patch("/app", json={"chat": "text", "expansions": ["nomads"]}))
-    games = play_games(backend) | hold_contests(backend)
+    # The ladder comes first, since players who share a running matched game are not matched again.
+    games = climb_ladder(backend) | play_games(backend) | hold_contests(backend)
+    games |= practise(backend, games["scripted"])
     socialise(backend, games["running"])
     guest = sign_up_guest(backend)
     wait_for(lambda: backend.get(f"{games['finished']}/review").status_code == 200)

@@ -33,6 +33,7 @@ const SCREENS = new Map([
 ]);
 
 const api = new Api();
+const news = new News(api);
 const push = new Push(api);
 const guest = new Guest(api, document.body.dataset.app);
 const root = document.querySelector("main");
@@ -49,15 +50,15 @@ async function show() {
   drawFrame();
   try {
     if (!guest.player) {
+      news.follow(null);
       showWelcome({ root, guest, attempt, reopen: show }, screen === "invites");
     } else {
       const [catalogue, me] = await Promise.all([api.getRules(signal), api.getMe(signal)]);
       guest.learn(me);
-      const [rules, news] = [new Rulebook(catalogue), new News(api)];
+      const rules = new Rulebook(catalogue);
       const page = { root, api, me, guest, rules, news, push, signal, attempt, report };
       await (SCREENS.get(screen) ?? showLobby)({ ...page, reopen: show }, ...names);
-      news.addEventListener("news", announceStart);
-      news.follow(signal).catch(report);
+      news.follow(me.id).catch(report);
       push.renew(me).catch(report);
     }
   } catch (error) {
@@ -147,6 +148,7 @@ function ignoreRepeat(event) {
 }
 
 api.connection.onTrouble = tellOfTrouble;
+news.addEventListener("news", announceStart);
 addEventListener("keydown", ignoreRepeat, { capture: true });
 addEventListener("hashchange", () => {
   // The link or button that was pressed is about to go, and the keyboard's focus would go with it.

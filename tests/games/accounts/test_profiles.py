@@ -8,7 +8,7 @@ import time_machine
 from engine.names import GOAL_CARDS
 from games.accounts import sightings
 from tests.support.client import ok, pointers, refusal
-from tests.support.work import from_now, run_due_work
+from tests.support.work import from_now, run_contests, run_due_work
 
 NOMADS = {"expansions": ["nomads"]}
 
@@ -47,10 +47,17 @@ def test_who_must_own_an_expansion(access, host, guest, backend, ada, bob):
         ok(backend.post(p, json=b), 201)["id"]
         for p, b in (("/tournaments", cup), ("/challenges", deal))
     )
+    ok(backend.put("/ladders/l", json=NOMADS | {"name": "L", "seats": 2, "turn_seconds": 60}), 201)
+    run_contests()
 
-    hosting = [bob.create_game("bob", "bot:easy", setup=NOMADS), bob.post("/tickets", json=NOMADS)]
-    paths = (f"{table}/join", f"/tournaments/{cup}/join", f"/challenges/{challenge}/attempts")
-    joining = [bob.post(path) for path in paths]
+    hosting = [
+        bob.create_game("bob", "bot:easy", setup=NOMADS),
+        bob.post("/tickets", json=NOMADS),
+        bob.post("/tickets", json={"ladder": "l"}),
+        bob.post(f"/tournaments/{cup}/join"),
+        bob.post(f"/challenges/{challenge}/attempts"),
+    ]
+    joining = [bob.post(f"{table}/join")]
 
     for answers, is_refused in ((hosting, host), (joining, guest)):
         codes = {(a.status_code, a.json()["code"]) if a.is_error else None for a in answers}
@@ -108,6 +115,49 @@ def test_blocked_words(text, passes, backend, nobody, ada, game, sign_up):
         nobody.post("/guests", json={"app": app["id"], "name": text}),
     ):
         assert answer.is_success if passes else refusal(answer) == (422, "blocked_word")
+
+
+@pytest.mark.parametrize(
+    ("word", "refused", "innocent"),
+    [
+        ("a$$", ["You A$$!", "(a\u200b$$)"], ["What a game", "a $$ prize", "an a$$et"]),
+        ("$hit", ["Oh, $hit", "$hit99"], ["Nice hit", "For 5$ hit me", "$hitake"]),
+        ("@ss", ["cl@ss @ss"], ["cl@ss", "SS Anne"]),
+        ("f.o.o.l.i.s.h", ["F.O.O.L.I.S.H."], ["f o o l"]),
+        ("you're  out", ["You\u2019re out"], ["you re out"]),
+        ("🖕", ["you🖕🏽"], ["you👍"]),
+        ("69", ["ada69"], ["1690"]),
+        ("साला", ["अरे साला!"], ["नया साल", "मसाला"]),
+        ("साल", ["नया साल"], ["साला"]),
+        ("ばか", ["ばか", "は\u3099か", "ば\ufe00か\u0301"], ["はか", "ぱか"]),
+        ("バカ", ["ﾊﾞｶ"], ["ハカ"]),
+        ("ห่า", ["ห่า"], ["หา"]),
+        ("βλάκας", ["ΒΛΑΚΑΣ"], []),
+        ("ёж", ["ЕЖ", "\u0435\u0301ж"], []),
+        ("كلب", ["كَلْب"], []),
+        ("troll", ["tro\u093ell", "troll\u3099"], []),
+    ],
+)
+def test_symbols_and_marks_that_spell_a_blocked_word_count(word, refused, innocent, backend, ada):
+    ok(backend.patch("/app", json={"blocked_words": [word]}))
+
+    statuses = {
+        name: backend.patch("/players/ada", json={"name": name}).status_code
+        for name in refused + innocent
+    }
+
+    assert statuses == dict.fromkeys(refused, 422) | dict.fromkeys(innocent, 200)
+
+
+def test_replacing_a_player_keeps_a_birth_date_only_if_it_is_a_childs(backend, bob):
+    def put(**details):
+        stored = ok(backend.put("/players/bob", json={"name": "Bob"} | details))
+        return stored["birth_date"], stored["restricted"]
+
+    with time_machine.travel(date(2030, 1, 1)):
+        assert put(birth_date="2020-02-29") == put() == ("2020-02-29", True)
+        assert put(birth_date="1990-01-01") == ("1990-01-01", False)
+        assert put() == (None, False)
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,23 @@ def test_an_apps_form_saves_only_what_was_edited(open_form, backend):
     assert App.objects.get().games_per_player == 7
 
 
+def test_a_box_that_was_ticked_before_an_error_is_saved(open_form, admin_client, backend):
+    refused = open_form(App.objects.get()).send(expansions="nomads", origins="not an origin")
+
+    OpenForm(admin_client, refused).send(origins="https://a.example")
+
+    assert backend.read("/app")["expansions"] == ["nomads"]
+
+
+def test_a_reports_page_shows_the_players_ban(admin_client, backend, ada, bob):
+    ok(bob.post("/reports", json={"player": "ada", "reason": "spam"}), 201)
+    ok(backend.put("/players/ada/ban", json={"reason": "Two accounts"}), 204)
+
+    page = admin_client.get(find_url(Report, "change", Report.objects.get().pk))
+
+    assert "Two accounts" in page.text
+
+
 def test_an_origin_or_a_word_that_is_given_twice_is_kept_once(open_form, backend):
     form = open_form(App.objects.get())
     assert "errorlist" in form.send(origins="a b").text

@@ -96,3 +96,23 @@ def test_leaderboards_among_friends(backend, ada, bob, cy):
     assert list_ids("/leaderboard", friends=True) == {"ada", "bob"}
     assert list_ids(f"{challenge}/leaderboard") == {"bob", "cy"}
     assert list_ids(f"{challenge}/leaderboard", friends=True) == {"bob"}
+
+
+def test_a_full_list_of_requests_does_not_give_a_restriction_away(backend, ada, bob, settings):
+    settings.KINGDOM_MAX_INVITATIONS = 2
+    ok(backend.patch("/players/bob", json={"restricted": True}))
+    *strangers, neighbour = (backend.add_player(name) for name in "pqrs")
+
+    for name in ("ada", "bob"):
+        assert [ask(sender, player=name).status_code for sender in strangers] == [201, 201, 409]
+
+    ok(ask(neighbour, code=bob.read("/me")["friend_code"]), 201)
+    assert set(list_friends(bob)) == {"s"}
+
+
+def test_a_restricted_players_export_does_not_name_a_stranger_who_asked(backend, ada, bob):
+    ok(backend.patch("/players/bob", json={"restricted": True}))
+    ok(ask(ada, player="bob"), 201)
+
+    assert backend.read("/players/bob/export")["invitations"] == []
+    assert len(backend.read("/players/ada/export")["invitations"]) == 1

@@ -163,6 +163,30 @@ def test_a_ban_hides_a_player_until_it_is_lifted_and_a_disqualification_for_good
     assert [e["type"] for e in ada.read("/events")["results"]].count("player.disqualified") == 1
 
 
+@pytest.mark.parametrize(("hours", "table"), [(3, [(1, "ada"), (2, "bob")]), (None, [(1, "bob")])])
+def test_only_a_ban_for_good_costs_a_place_in_the_final_table(backend, ada, bob, hours, table):
+    ok(backend.put(LADDER, json=BLITZ | {"ends_at": from_now(hours=1)}), 201)
+    play_rated(match(ada, bob), ada, bob)
+    ok(backend.put("/players/ada/ban", json={"until": hours and from_now(hours=hours)}), 204)
+
+    with later(hours=2):
+        run_contests()
+
+    assert (backend.read(LADDER)["status"], read_table(backend)) == ("finished", table)
+
+
+def test_a_change_in_a_short_month_does_not_move_later_ends(backend, time_machine):
+    monthly = BLITZ | {"repeats_monthly": True}
+    time_machine.move_to(datetime(2030, 2, 2, tzinfo=UTC))
+    first = ok(backend.put(LADDER, json=monthly | {"ends_at": "2030-01-31T12:00:00Z"}), 201)
+    ok(backend.put(LADDER, json=monthly | {"name": "New", "ends_at": first["ends_at"]}))
+
+    time_machine.move_to(datetime(2030, 3, 2, tzinfo=UTC))
+    run_contests()
+
+    assert backend.read(LADDER)["ends_at"] == "2030-03-31T12:00:00Z"
+
+
 def test_a_cancelled_season_takes_no_more_results(backend, ada, bob):
     ok(backend.put(LADDER, json=BLITZ), 201)
     game = match(ada, bob)

@@ -1,5 +1,6 @@
 import pytest
 
+from games.models import Player
 from games.moderation import voiding
 from tests.support.client import ok, refusal
 from tests.support.work import from_now, later, match_tickets, play_rated, run_moderation
@@ -121,3 +122,62 @@ def test_voiding_reaches_a_ladder_and_a_cheat_who_has_deleted_their_account(back
     run_moderation()
 
     assert read_ratings(backend) == read_ratings(backend, ladder="one") == {"bob": 1000}
+
+
+@pytest.mark.parametrize("order", [("ada", "bob"), ("bob", "ada")])
+def test_two_cheats_can_be_voided_in_either_order(backend, ada, bob, order):
+    for _ in range(2):
+        play_rated(backend.start_game("ada", "bob", rated=True, turn_seconds=60), ada, bob)
+
+    for name in order * 2:
+        ok(backend.post(f"/players/{name}/void_games"), 202)
+        run_moderation()
+
+    assert read_ratings(backend) == {"ada": 1000, "bob": 1000}
+
+
+@pytest.mark.parametrize(("kind", "status"), [("ban", "banned"), ("mute", "muted")])
+@pytest.mark.parametrize(("days", "reason"), [(None, "Old"), (3, "Old"), (1, "New")])
+def test_a_verdict_never_shortens_a_sanction(backend, report, kind, status, days, reason):
+    old = {"reason": "Old", "until": days and from_now(days=days)}
+    ok(backend.put(f"/players/ada/{kind}", json=old), 204)
+    ok(backend.patch(report, json={"status": "open"}))
+
+    verdict = {"status": status, "reason": "New", "until": from_now(days=2)}
+    assert ok(backend.patch(report, json=verdict))["status"] == status
+
+    assert backend.read("/players/ada")[kind]["reason"] == reason
+
+
+@pytest.mark.parametrize("status", ["banned", "muted"])
+def test_no_reason_is_stored_on_an_erased_player(backend, report, status):
+    ok(backend.delete("/players/ada"), 204)
+
+    ok(backend.patch(report, json={"status": status, "reason": "Ada Lovelace was rude"}))
+
+    erased = Player.objects.get(external_id=None)
+    assert (bool(erased.banned_at or erased.muted_at), erased.ban_reason + erased.mute_reason) == (
+        True,
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    ("scopes", "shown"),
+    [
+        (["play"], []),
+        (["moderate"], ["reported"]),
+        (["play", "manage"], ["deliveries"]),
+        (["read"], ["reported", "deliveries"]),
+    ],
+)
+def test_an_export_holds_only_what_its_key_may_read(
+    backend, nobody, report, receiver, scopes, shown
+):
+    ok(backend.post("/webhooks", json={"url": receiver.url}), 201)
+    backend.start_game("ada", "bob")
+    key = nobody.using(ok(backend.post("/app/keys", json={"scopes": scopes}), 201)["key"])
+
+    export = key.read("/players/ada/export")
+
+    assert [name for name in ("reported", "deliveries") if export[name]] == shown

@@ -84,6 +84,31 @@ def test_an_upload_is_stored_once_is_private_and_counts_for_nothing(backend, ada
     assert LocalGame.load(ada.get(f"/games/{game['id']}/record").text).view()["result"]
 
 
+def test_an_upload_cannot_be_repeated_for_another_seat(ada):
+    game = LocalGame([{"player": "a"}, {"player": "b"}])
+    game.resign(0)
+    record = json.loads(game.save())
+    ok(upload(ada, record, seat=1), 201)
+
+    other = upload(ada, record, seat=0)
+
+    assert (refusal(other), pointers(other)) == ((400, "invalid_request"), ["/seat"])
+    assert "seat 1" in other.json()["detail"]
+    assert ok(upload(ada, record, seat=1))["my_seat"] == 1
+
+
+def test_a_save_of_five_seats_fits_in_a_players_data(ada):
+    with mock.patch("secrets.token_bytes", return_value=bytes(32)):
+        game = LocalGame([{"player": "a"}, *[{"bot": "easy"}] * 4])
+    while (view := game.view(0))["status"] == "active":
+        game.play(0, [pick_action(view)])
+        game.play_bots()
+    text = game.save()
+
+    assert len(text) == len(json.dumps(json.loads(text), separators=(",", ":")))
+    assert ok(ada.put("/me/data/save", json={"value": text}), 201)["value"] == text
+
+
 def test_a_false_record_or_a_bots_seat_is_refused(ada, record):
     assert pointers(upload(ada, record, seat=1)) == ["/seat"]
     unfinished = json.loads(LocalGame([{"player": "a"}, {"bot": "easy"}]).save())

@@ -57,6 +57,21 @@ def test_a_block_follows_the_account(ada, eve, come_back):
     assert again.id in [row["id"] for row in ada.read_all("/me/blocks")]
 
 
+@pytest.mark.parametrize("kind", ["ladder", "tournament"])
+def test_a_disqualification_follows_the_account(kind, backend, eve, come_back):
+    terms = {"name": "One", "seats": 2, "turn_seconds": 60}
+    ok(backend.put("/ladders/one", json=terms), 201)
+    cup = "/tournaments/" + ok(backend.post("/tournaments", json=terms | {"rounds": 1}), 201)["id"]
+    ok(eve.post(f"{cup}/join"))
+    contest = "/ladders/one" if kind == "ladder" else cup
+    ok(backend.post(f"{contest}/disqualify", json={"player": eve.id}))
+
+    again = come_back()
+
+    answers = again.post("/tickets", json={"ladder": "one"}), again.post(f"{cup}/join")
+    assert [a.status_code for a in answers] == ([403, 200] if kind == "ladder" else [201, 403])
+
+
 def test_an_attempt_follows_the_account(backend, eve, come_back):
     deal = {"bots": ["easy"], "closes_at": from_now(hours=1)}
     challenge = "/challenges/" + ok(backend.post("/challenges", json=deal), 201)["id"]

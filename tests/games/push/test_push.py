@@ -2,8 +2,16 @@ import pytest
 from django.utils import timezone
 
 from games.models import Device, FirebaseAccount, Notification
+from games.operations.pruning import prune
 from tests.support.client import get_id, ok, pointers, refusal
-from tests.support.work import check_clocks, later, run_contests, run_due_work, send_pushes
+from tests.support.work import (
+    check_clocks,
+    from_now,
+    later,
+    run_contests,
+    run_due_work,
+    send_pushes,
+)
 
 
 @pytest.fixture
@@ -104,6 +112,33 @@ def test_a_failure_is_tried_again_with_only_the_newest_of_its_kind(
         assert heard() == ["turn.started"]
 
 
+@pytest.mark.parametrize(
+    ("since", "told"),
+    [("nothing", ["turn.expiring"]), ("a round", ["turn.started"]), ("a vacation", [])],
+)
+def test_a_warning_is_tried_again_only_while_it_holds(
+    since, told, backend, ada, bob, heard, push_service, time_machine
+):
+    time_machine.move_to(timezone.now())
+    game = backend.start_game("bob", "ada", turn_seconds=24 * 3600)
+    heard()
+    time_machine.shift(19 * 3600)
+    check_clocks()
+    push_service.refusal = 503, {}
+    heard()
+
+    if since == "a round":
+        for player in (bob, ada):
+            player.finish_turn(game)
+    elif since == "a vacation":
+        ok(bob.put("/me/vacation", json={"until": from_now(days=14)}))
+    push_service.refusal = None
+    time_machine.shift(10)
+    check_clocks()
+
+    assert heard() == told
+
+
 @pytest.mark.parametrize(("status", "devices"), [(404, 0), (410, 0), (400, 1), (500, 1)])
 def test_a_device_that_is_gone_is_removed(status, devices, backend, bob, heard, push_service):
     backend.start_game("bob", "ada")
@@ -153,6 +188,20 @@ def test_a_device_ends_with_its_session(path, sign_up, push_service):
     ok(guest.delete(path), 204)
 
     assert not Device.objects.exists()
+
+
+def test_a_device_outlives_a_backends_token_but_not_a_sign_out(backend, sign_up, push_service):
+    guest = sign_up()
+    ok(push_service.register(guest, "tablet"), 201)
+    ok(push_service.register(backend.with_token(guest.id), "phone"), 201)
+
+    with later(days=30):
+        prune()
+        ok(backend.with_token(guest.id, scope="read").delete("/me/token"), 204)
+        assert Device.objects.count() == 2
+        ok(backend.with_token(guest.id).delete("/me/token"), 204)
+
+    assert [device.client_id for device in Device.objects.all()] == ["tablet"]
 
 
 def test_a_subscription_moves_to_whoever_registers_it(ada, bob, push_service):

@@ -135,3 +135,14 @@ def test_a_record_against_another_player_is_for_those_two(backend, ada, bob, cy)
     assert refusal(cy.get("/players/ada/stats?against=bob")) == (403, "forbidden")
     assert refusal(ada.get("/players/ada/stats?against=ada")) == (400, "invalid_request")
     assert refusal(ada.get("/players/ada/stats?against=zed")) == (404, "not_found")
+
+
+def test_a_game_from_a_position_is_in_no_record_against_another_player(backend, ada, bob):
+    start = [{"settlements": ["E4", "F4"]}, {"settlements": []}]
+    for loser, setup in ((ada, {}), (bob, {"preset": "first_game", "start": start})):
+        ok(loser.post(f"{backend.start_game('ada', 'bob', setup=setup)}/resign"))
+    run_due_work()
+
+    stats = ada.read("/players/ada/stats", against="bob")
+
+    assert [(part["games"], part["wins"]) for part in (stats, stats["against"])] == [(1, 0)] * 2

@@ -89,6 +89,18 @@ def test_texts_come_in_the_callers_language_and_scenarios_are_capped(backend, ad
     assert refusal(backend.put("/scenarios/more", json=STEPS)) == (409, "quota_reached")
 
 
+def test_a_name_is_translated_only_into_a_language_that_was_asked_for(backend, ada):
+    texts = [{"language": "de", "name": "Erste Schritte", "text": "Los"}]
+    ok(backend.put(PATH, json=STEPS | {"name": "First steps", "texts": texts}), 201)
+
+    shown = [ok(ada.get(PATH, headers={"Accept-Language": tag})) for tag in ("en", "de-AT")]
+
+    assert [(s["name"], s["text"]) for s in shown] == [
+        ("First steps", "Los"),
+        ("Erste Schritte", "Los"),
+    ]
+
+
 def test_every_lesson_of_the_tutorial_can_earn_three_stars_in_both_languages(backend, ada):
     add_tutorial(App.objects.get())
     lessons = backend.read_all("/scenarios", limit=4)

@@ -9,7 +9,7 @@ from games.runtime import heartbeats
 from games.tables.clocks import ShedMove, give_time_back
 from tests.games.tables.conftest import START, read_deadline
 from tests.support.client import get_id, ok, refusal
-from tests.support.work import check_clocks, later
+from tests.support.work import check_clocks, from_now, later
 
 
 @pytest.fixture
@@ -207,3 +207,37 @@ def test_while_moves_are_late_nobody_times_out_until_theirs_can_have_been_shed(b
             heartbeats.record_late_moves()
             check_clocks()
         assert ada.read(game)["status"] == status
+
+
+def list_warnings(player):
+    events = player.read("/events")["results"]
+    return [event["data"]["deadline"] for event in events if event["type"] == "turn.expiring"]
+
+
+def test_a_warning_is_given_again_after_a_vacation(wait, backend, ada, bob):
+    backend.start_game("ada", "bob", turn_seconds=24 * 3600)
+    wait(hours=19)
+    ok(ada.put("/me/vacation", json={"until": from_now(days=14)}))
+    wait(seconds=1)
+    wait(days=13)
+    assert list_warnings(ada) == ["2030-01-02T00:00:00Z"]
+
+    wait(days=1)
+
+    assert list_warnings(ada) == ["2030-01-02T00:00:00Z", "2030-01-16T00:00:00Z"]
+
+
+def test_a_warning_is_given_again_after_a_pause_but_not_after_shed_moves(wait, backend, ada, timed):
+    wait(seconds=75)
+    for _ in range(30):
+        shed_move(timed, "ada", 5)
+        wait(seconds=0)
+        wait(seconds=5)
+    assert list_warnings(ada) == ["2030-01-01T00:01:40Z"]
+
+    for is_paused, seconds in ((True, 600), (False, 1)):
+        ok(backend.patch("/app", json={"clocks_paused": is_paused}))
+        wait(seconds=0)
+        wait(seconds=seconds)
+
+    assert list_warnings(ada) == ["2030-01-01T00:01:40Z", "2030-01-01T00:14:10Z"]

@@ -46,8 +46,9 @@ export class Api {
     return this.#get(`/games?${query}`, signal);
   }
 
-  async listChallenges(signal) {
-    return (await this.#get("/challenges?limit=5", signal)).results;
+  /** The newest that are open, and the last that has closed. */
+  listChallenges(signal) {
+    return this.#merge("/challenges", ["status=open&limit=5", "status=closed&limit=1"], signal);
   }
 
   getChallenge(id, signal) {
@@ -168,8 +169,9 @@ export class Api {
     return this.#get(`/leaderboard?ladder=${quote(slug)}&cursor=${cursor}`, signal);
   }
 
-  async listTournaments(signal) {
-    return (await this.#get("/tournaments?limit=5", signal)).results;
+  /** The newest that the player has entered, and the newest that can be entered. */
+  listTournaments(signal) {
+    return this.#merge("/tournaments", ["joined=true&limit=5", "status=waiting&limit=5"], signal);
   }
 
   getTournament(id, signal) {
@@ -239,6 +241,13 @@ export class Api {
   async #list(path, signal, cursor = "") {
     const { results, next } = await this.#get(`${path}?limit=100&cursor=${cursor}`, signal);
     return next ? [...results, ...(await this.#list(path, signal, next))] : results;
+  }
+
+  /** The first pages of several queries, with each row once. */
+  async #merge(path, queries, signal) {
+    const pages = await Promise.all(queries.map((query) => this.#get(`${path}?${query}`, signal)));
+    const rows = pages.flatMap(({ results }) => results);
+    return [...new Map(rows.map((row) => [row.id, row])).values()];
   }
 
   #get(path, signal) {

@@ -5,14 +5,33 @@ const REFRESH_SECONDS = 30;
 
 export class News extends EventTarget {
   #api;
+  #player;
+  #following = new AbortController();
 
   constructor(api) {
     super();
     this.#api = api;
   }
 
-  /** Runs until `signal` is aborted. A new connection is news too, since some may have been missed. */
-  async follow(signal) {
+  /**
+   * The stream stays open from one screen to the next, so that no event falls between two. A screen
+   * that has just opened is told to read again, since it was not listening while it loaded.
+   */
+  async follow(player) {
+    if (player === this.#player) return this.dispatchEvent(new CustomEvent("news"));
+    this.#following.abort();
+    const following = new AbortController();
+    [this.#player, this.#following] = [player, following];
+    try {
+      if (player) await this.#read(following.signal);
+    } catch (error) {
+      if (!following.signal.aborted) this.follow(null);
+      throw error;
+    }
+  }
+
+  /** A new connection is news too, since some may have been missed. */
+  async #read(signal) {
     const tell = (detail) => this.dispatchEvent(new CustomEvent("news", { detail }));
     const onConnection = (isConnected) => isConnected && tell(null);
     const refresh = () => document.hidden || tell(null);

@@ -16,7 +16,7 @@ export function drawMatchmaking({ api, attempt, refresh }, ticket, games) {
     words.playOnline,
     html("p", { role: "status" }, ticket ? explainWait(ticket, games) : words.matchPitch),
     ticket
-      ? button("cancel", cancel, {}, words.cancel)
+      ? button(`cancel ${ticket.id}`, cancel, {}, words.cancel)
       : button("find", ask, {}, words.findOpponent),
   );
 }

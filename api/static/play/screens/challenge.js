@@ -23,6 +23,12 @@ export function nameChallenge({ name, day }) {
   return name ?? (day ? words.dailyChallenge : words.challenge);
 }
 
+function tellOutcome(attempt) {
+  if (attempt.rank) return words.yourAttempt(attempt);
+  if (attempt.disqualified) return words.attemptDisqualified;
+  return attempt.practice ? words.attemptWasPractice : words.unranked;
+}
+
 /** What the challenge is, and where the player stands with it. */
 export function drawInvitation({ api, attempt: run, rules }, challenge) {
   const { id, attempt, status, par, closes_at: closes } = challenge;
@@ -40,9 +46,7 @@ export function drawInvitation({ api, attempt: run, rules }, challenge) {
       status === "open" ? words.closes(tellTime(closes)) : words.closed,
     ),
     isPlayable && button(`attempt ${id}`, play, { class: "primary" }, label),
-    attempt &&
-      !isPlayable &&
-      html("p", { class: "due" }, attempt.rank ? words.yourAttempt(attempt) : words.unranked),
+    attempt && !isPlayable && html("p", { class: "due" }, tellOutcome(attempt)),
     par && html("p", {}, html("a", { href: locate("replays", par.game) }, words.par(par))),
   ];
 }

@@ -82,9 +82,7 @@ class Lobby {
         .map((ladder) =>
           drawContest("ladders", ladder.slug, ladder, drawLadder(page, ladder, !this.#ticket)),
         ),
-      cups
-        .filter(isShown)
-        .map((cup) => drawContest("tournaments", cup.id, cup, drawTournament(page, cup))),
+      cups.map((cup) => drawContest("tournaments", cup.id, cup, drawTournament(page, cup))),
     );
     const showMore = () => attempt(() => ((this.#finishedPages += 1), this.read()));
     const more = finished.next && button("more", showMore, {}, words.showMore);
@@ -96,9 +94,9 @@ class Lobby {
   }
 }
 
-/** A contest that is over stays only for those who took part. */
-function isShown({ status, joined, standing }) {
-  return ["open", "waiting", "active"].includes(status) || joined || standing;
+/** A ladder that has ended stays only for those who took part. */
+function isShown({ status, standing }) {
+  return status === "open" || standing;
 }
 
 function drawContest(kind, id, { name }, body, ...links) {

@@ -175,6 +175,8 @@ export default {
   leaderboard: "Bestenliste",
   lastChallenge: "Ergebnisse der letzten",
   yourAttempt: ({ rank, gold }) => `Du bist auf Platz ${rank}, mit ${gold} Gold.`,
+  attemptDisqualified: "Deine Partie wurde disqualifiziert und hat keinen Platz.",
+  attemptWasPractice: "Deine Partie war zum Üben und hat keinen Platz.",
   unranked: "Deine Partie wurde nicht zu Ende gespielt und hat keinen Platz.",
   nobodyYet: "Noch hat niemand einen Platz.",
   place: "Platz",

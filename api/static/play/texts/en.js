@@ -172,6 +172,8 @@ export default {
   leaderboard: "Leaderboard",
   lastChallenge: "The last one's results",
   yourAttempt: ({ rank, gold }) => `You are in place ${rank}, with ${gold} gold.`,
+  attemptDisqualified: "Your game has been disqualified, so it has no place.",
+  attemptWasPractice: "Your game was for practice, so it has no place.",
   unranked: "Your game was not played to its end, so it has no place.",
   nobodyYet: "Nobody has a place yet.",
   place: "Place",
