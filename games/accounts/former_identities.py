@@ -121,7 +121,7 @@ def _copy_disqualifications(old: Player, new: Player) -> None:
         own.save()
     for entry in _select_barred_entries(old):
         barred = {"disqualified": True, "withdrawn_at": timezone.now()}
-        new.entries.update_or_create(barred, tournament_id=entry.tournament_id)
+        new.entries.update_or_create(tournament_id=entry.tournament_id, defaults=barred)
 
 
 def _select_barred_seasons(player: Player) -> QuerySet[LadderStanding]:

@@ -99,7 +99,7 @@ def test_a_reports_page_shows_the_players_ban(admin_client, backend, ada, bob):
 def test_an_origin_or_a_word_that_is_given_twice_is_kept_once(open_form, backend):
     form = open_form(App.objects.get())
     assert "errorlist" in form.send(origins="a b").text
-    assert "errorlist" in form.send(blocked_words="!!!").text
+    assert "errorlist" in form.send(blocked_words="...").text
 
     form.send(origins="HTTPS://A.example/\r\nhttps://a.example", blocked_words="Troll\r\ntroll")
 

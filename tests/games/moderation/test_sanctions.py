@@ -172,8 +172,9 @@ def test_no_reason_is_stored_on_an_erased_player(backend, report, status):
     ],
 )
 def test_an_export_holds_only_what_its_key_may_read(
-    backend, nobody, report, receiver, scopes, shown
+    backend, nobody, report, receiver, settings, scopes, shown
 ):
+    settings.KINGDOM_WEBHOOKS_ALLOW_PRIVATE = True
     ok(backend.post("/webhooks", json={"url": receiver.url}), 201)
     backend.start_game("ada", "bob")
     key = nobody.using(ok(backend.post("/app/keys", json={"scopes": scopes}), 201)["key"])

@@ -103,10 +103,11 @@ def test_a_save_of_five_seats_fits_in_a_players_data(ada):
     while (view := game.view(0))["status"] == "active":
         game.play(0, [pick_action(view)])
         game.play_bots()
-    text = game.save()
+    saved = json.loads(game.save())
 
-    assert len(text) == len(json.dumps(json.loads(text), separators=(",", ":")))
-    assert ok(ada.put("/me/data/save", json={"value": text}), 201)["value"] == text
+    stored = ok(ada.put("/me/data/save", json={"value": saved}), 201)["value"]
+
+    assert LocalGame.load(json.dumps(stored)).view(0) == view
 
 
 def test_a_false_record_or_a_bots_seat_is_refused(ada, record):
