@@ -28,12 +28,13 @@ HANDICAP_SECONDS = 0.1
 MANY_REQUESTS = 4
 # An ordinary request takes less CPU than this. Only what it takes beyond that counts against it.
 FREE_SECONDS, FREE_SECONDS_ON_LOOP = 0.015, 0.001
-# What a request that is over a rate limit counts as.
+# What a request counts as if it is over a rate limit, or if the slow lane sheds it. This keeps a
+# player in the slow lane for as long as they go on sending more than it can answer.
 PENALTY_SECONDS = 0.05
 # After each request, the slow lane rests for this many times the CPU that the request took.
-REST_FACTOR = 3
-# The longest such rest. A caller with several requests also waits this long to hear that one was
-# shed, so that a flood of retries can't keep the event loop busy.
+REST_FACTOR, LONGEST_REST_SECONDS = 9, 5
+# The slow lane pauses this long while moves are late. A caller with several requests also waits
+# this long to hear that one was shed, so that a flood of retries can't keep the event loop busy.
 PAUSE_SECONDS = 1
 
 _used = Meter(share=0.05, burst_seconds=0.25)
@@ -54,13 +55,15 @@ class SlowLane:
             try:
                 return work()
             finally:
-                rest = min(REST_FACTOR * (time.thread_time() - began), PAUSE_SECONDS)
-                self._rests_until = time.monotonic() + rest
+                self._rest(min(REST_FACTOR * (time.thread_time() - began), LONGEST_REST_SECONDS))
 
         # The process has no time to spare just now.
         if refunds.is_any_move_late():
-            self._rests_until = time.monotonic() + PAUSE_SECONDS
+            self._rest(PAUSE_SECONDS)
         return await self._dispatcher.run(Job(Priority.BULK, caller), rest_and_work, is_abandoned)
+
+    def _rest(self, seconds: float) -> None:
+        self._rests_until = max(self._rests_until, time.monotonic() + seconds)
 
 
 _slow_lane = SlowLane()
@@ -112,8 +115,9 @@ async def serve(
             is_refused = isinstance(result, Reply) and result.status == 429
             return result
         except Problem as problem:
-            is_refused = problem.code is Code.RATE_LIMITED
-            if problem.code is Code.OVERLOADED and earlier:
+            is_shed = problem.code is Code.OVERLOADED
+            is_refused = problem.code is Code.RATE_LIMITED or (is_shed and is_over_share())
+            if is_shed and earlier:
                 await asyncio.sleep(PAUSE_SECONDS)
             raise
         finally:

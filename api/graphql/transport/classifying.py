@@ -1,6 +1,6 @@
 """How an operation queues for a thread. This runs on the event loop, and refuses nothing."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from graphql import FieldNode, GraphQLError, OperationType, get_operation_ast, parse
@@ -13,7 +13,7 @@ from api.http.dispatcher import Job, Priority
 from games.common.errors import Problem
 
 _BULK_MUTATIONS = ("importRecord", "uploadGame", "retryGame", "putScenario")
-_parse = lru_cache(CACHED_QUERIES)(parse)
+_parse = lru_cache(CACHED_QUERIES)(partial(parse, no_location=True, max_tokens=MAX_TOKENS))
 
 
 def classify(payload: object) -> Job:
@@ -25,7 +25,7 @@ def classify(payload: object) -> Job:
 
 def _classify_operation(operation: Operation) -> Job:
     try:
-        parsed = get_operation_ast(_parse(operation.query, max_tokens=MAX_TOKENS), operation.name)
+        parsed = get_operation_ast(_parse(operation.query), operation.name)
     except (GraphQLError, RecursionError):
         return Job(Priority.BULK)
     if parsed is None or parsed.operation is OperationType.QUERY:

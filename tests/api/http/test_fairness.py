@@ -135,3 +135,19 @@ def test_ordinary_requests_count_if_a_player_sends_many_at_once(
             asyncio.run(send())
 
     assert (find_lane(sender("eve"), READ), find_lane(sender(None), READ)) == (lane, "usual")
+
+
+@pytest.mark.parametrize(("first_cost", "wait"), [(0, 0), (0.515, 15)])
+def test_a_shed_request_counts_only_against_a_player_in_the_slow_lane(
+    sender, find_lane, first_cost, wait
+):
+    eve, shed = sender("eve"), mock.AsyncMock(side_effect=Problem(Code.OVERLOADED, ""))
+    with mock.patch("time.monotonic", return_value=0):
+        find_lane(eve, READ, first_cost)
+        with mock.patch("api.http.dispatcher.Dispatcher.run", shed):
+            for _ in range(10):
+                with pytest.raises(Problem):
+                    asyncio.run(fairness.serve(eve, lambda: READ, bool))
+
+        account = tenants.find(eve.authorization, "eve"), False
+        assert fairness._used.find_wait(account) == pytest.approx(wait)
