@@ -136,7 +136,8 @@ class Dispatcher:
         if ahead >= MIN_QUEUE:
             threads = min(self._list_limits(job._replace(game=None)).values())
             expected_wait = ahead * self._mean_seconds[job.priority] / threads
-            if ahead >= MAX_QUEUE or expected_wait > seconds / 2:
+            # Shedding a move costs more than shedding a read, since its time must be given back.
+            if ahead >= MAX_QUEUE or expected_wait > (seconds if job.is_move else seconds / 2):
                 raise _refuse()
         queue.insert(ahead, call)
         call.timer = call.outcome.get_loop().call_later(seconds, self._expire, call, queue)

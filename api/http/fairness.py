@@ -26,6 +26,9 @@ T = TypeVar("T")
 HANDICAP_SECONDS = 0.1
 # If a player already has this many requests open, all the CPU of another counts against them.
 MANY_REQUESTS = 4
+# While moves are late, a player with more than this many other requests open gets the slow lane at
+# once. Measuring them first would take seconds that the moves don't have.
+FLOOD_REQUESTS = 8
 # An ordinary request takes less CPU than this. Only what it takes beyond that counts against it.
 FREE_SECONDS, FREE_SECONDS_ON_LOOP = 0.015, 0.001
 # What a request counts as if it is over a rate limit, or if the slow lane sheds it. This keeps a
@@ -92,7 +95,10 @@ async def serve(
             cpu_seconds = time.thread_time() - began
 
     def is_over_share() -> bool:
-        return is_metered and not job.calls_out and _used.find_wait(account) > 0
+        if not is_metered or job.calls_out:
+            return False
+        is_flooding = bool(tenant) and not job.is_move and _unanswered[account] > FLOOD_REQUESTS
+        return (is_flooding and refunds.is_any_move_late()) or _used.find_wait(account) > 0
 
     async def run(earlier: int) -> T:
         # A request leaves the usual queue if its sender goes over their share while it waits.

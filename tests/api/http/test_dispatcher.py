@@ -125,6 +125,18 @@ def test_a_full_queue_refuses_at_once_and_spares_other_apps(run):
     assert run(scenario, 1) == (["overloaded"] * 5, 1)
 
 
+@pytest.mark.parametrize(("is_move", "refused"), [(True, 0), (False, 5)])
+def test_a_move_joins_a_longer_queue_than_other_requests(run, settings, is_move, refused):
+    async def scenario(crowd):
+        crowd.dispatcher._mean_seconds[MOVE] = 0.6 * settings.KINGDOM_QUEUE_SECONDS / MIN_QUEUE
+        await crowd.add("a", Job(MOVE, "a", is_move=is_move), 1 + MIN_QUEUE + 5)
+        count = sum(task.done() for task in crowd.tasks)
+        await crowd.finish()
+        return count
+
+    assert run(scenario, 1) == refused
+
+
 def test_a_request_that_has_waited_too_long_is_refused(run, settings):
     async def scenario(crowd):
         settings.KINGDOM_QUEUE_SECONDS = 0.01

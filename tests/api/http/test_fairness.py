@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from api.http import fairness, refunds, tenants
 from api.http.callers import RequestInfo
-from api.http.dispatcher import Job, Priority
+from api.http.dispatcher import Job, Priority, Withdrawn
 from api.http.meter import Meter
 from api.http.replies import Reply
 from api.live import pacing
@@ -151,3 +151,31 @@ def test_a_shed_request_counts_only_against_a_player_in_the_slow_lane(
 
         account = tenants.find(eve.authorization, "eve"), False
         assert fairness._used.find_wait(account) == pytest.approx(wait)
+
+
+@pytest.mark.parametrize(
+    ("job", "at_once", "is_late", "slowed"),
+    [(READ, 9, True, 9), (READ, 8, True, 0), (READ, 9, False, 0), (MOVE, 9, True, 0)],
+)
+def test_a_flood_leaves_the_usual_queue_while_moves_are_late(sender, job, at_once, is_late, slowed):
+    async def run_soon(job, work, is_abandoned):
+        await asyncio.sleep(0)
+        if is_abandoned():
+            raise Withdrawn
+        await asyncio.sleep(0)
+
+    async def run_slowly(caller, work, is_abandoned):
+        await asyncio.sleep(0.01)
+
+    async def send():
+        sent = [fairness.serve(sender("eve"), lambda: job, bool) for _ in range(at_once)]
+        await asyncio.gather(*sent)
+
+    with (
+        mock.patch.object(fairness, "dispatch", run_soon),
+        mock.patch.object(fairness._slow_lane, "run", side_effect=run_slowly) as slow_lane,
+        mock.patch.object(refunds, "is_any_move_late", return_value=is_late),
+    ):
+        asyncio.run(send())
+
+    assert slow_lane.call_count == slowed
