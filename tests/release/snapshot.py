@@ -125,7 +125,7 @@ def socialise(backend, game):
     ada, bob = backend.acting_as("ada"), backend.acting_as("bob")
     ok(bob.post(f"{game}/messages", json={"text": "Viel Glück!"}), 201)
     ok(ada.post("/reports", json={"player": "bob", "reason": "spam"}), 201)
-    ok(backend.put("/players/bob/mute", json={"reason": "Spam"}))
+    ok(backend.put("/players/bob/mute", json={"reason": "Spam"}), 204)
     bob.put("/me/blocks/cy").raise_for_status()
     ok(backend.put("/players/ada/friends/bob"), 204)
     ada.post("/me/friends", json={"player": "cy"}).raise_for_status()
@@ -175,12 +175,20 @@ def make_exchanges(backend, guest, games):
     body = {"actions": [pick_action(ada.read(games["running"]))]}
     repeat = {"method": "POST", "url": f"{games['running']}/actions", "json": body}
     requests = [repeat | {"headers": ada.credentials | {"Idempotency-Key": "archived"}}]
-    reads = [(backend, path) for path in list_paths(backend, games)]
-    reads += [(ada, games["running"]), (token, games["running"]), (token, "/me/blocks")]
-    reads += [(guest, "/me"), (guest, "/me/export"), (guest, "/me/devices")]
+    reads = [(ada, games["running"]), (token, games["running"]), (token, "/me/blocks")]
+    reads += [(guest, "/me"), (guest, "/me/devices")]
     reads += [(ada, "/me/friends"), (ada, "/me/data/settings"), (ada, "/scenarios")]
     requests += [{"method": "GET", "url": url, "headers": who.credentials} for who, url in reads]
-    return [{"request": request, "answer": ok(backend.request(**request))} for request in requests]
+    as_players = [exchange(backend, request) for request in requests]
+    # A player's request changes their `last_seen_at`. So the app reads last now, and first later.
+    read = {"method": "GET", "headers": backend.credentials}
+    paths = [*list_paths(backend, games), f"/players/{guest.session['player']['id']}/export"]
+    as_app = [exchange(backend, read | {"url": path}) for path in paths]
+    return as_app + as_players
+
+
+def exchange(backend, request):
+    return {"request": request, "answer": ok(backend.request(**request))}
 
 
 def fill(backend, receiver):

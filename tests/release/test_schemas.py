@@ -17,7 +17,7 @@ from tests.support.client import ok
 from tests.support.work import run_due_work
 
 RELEASES = archive.list_releases()
-# CHANGELOG.md has the upgrade step for each.
+# Release 0.3.0 dropped these. CHANGELOG.md has the upgrade step for each.
 DROPPED = [
     "Argument Mutation.play(preview:) was removed.",
     "Argument Query.game(version:) was removed.",
@@ -33,7 +33,8 @@ def test_neither_schema_has_a_breaking_change(release, nobody):
     document = ok(nobody.get(f"{nobody.origin}/api/openapi.json"))
 
     assert compare_openapi(json.loads(archive.read(release, "openapi.json")), document) == []
-    assert compare_graphql(archive.read(release, "schema.graphql"), str(schema)) == DROPPED
+    dropped = DROPPED if release.name in ("0.1.0", "0.2.0") else []
+    assert compare_graphql(archive.read(release, "schema.graphql"), str(schema)) == dropped
 
 
 def find_breaks(path, value):

@@ -19,6 +19,7 @@ each_release = pytest.mark.parametrize("release", archive.list_releases(), ids=l
 DIGESTS = {
     "0.1.0": "5edfef4df6a03d027beecc48a9e97ba19e87572aa67f01fb2b5fbb4f187b83a0",
     "0.2.0": "cf5d128cb46bc5a1ed51f2f359346d41a61198e2580e99b79e4b1eda8044e082",
+    "0.3.0": "4a33cb9f36f127259db67e4bb9fa5bee0543e1dab5c733f2e903466d5333c079",
 }
 
 
