@@ -105,7 +105,8 @@ def test_sideways_the_whole_board_can_be_reached_in_a_frame_that_stays_put(face_
 
 
 def test_a_review_is_seen_with_the_board_and_a_turn_can_be_played_again(face_bob, bob, demo):
-    ada = face_bob(**UPRIGHT)
+    # With some cards, only one of Ada's turns would lose gold.
+    ada = face_bob({"preset": "first_game", "cards": ["grass", "desert"] * 4}, **UPRIGHT)
     for _ in range(3):
         ada.finish_turn()
         bob.finish_turn(game := ada.game)

@@ -102,7 +102,8 @@ async function fetcher(operation, options) {
   const wsClient = { subscribe: (payload, sink) => subscribe(payload, sink, headers) };
   const send = GraphiQL.createFetcher({ url, wsClient, enableIncrementalDelivery: false });
   // Just after a change of tab, GraphiQL still names the last tab's operation.
-  const isNamed = operation.query.split(/\W/).includes(operation.operationName);
+  const definition = new RegExp(`(query|mutation|subscription)\\s+${operation.operationName}\\b`);
+  const isNamed = definition.test(operation.query);
   const asked = isNamed ? operation : { ...operation, operationName: undefined };
   const isExample = /^mutation (NewGame|Build)\b/m.test(operation.query);
   const variables = { ...(isExample && readVariables()), ...operation.variables };

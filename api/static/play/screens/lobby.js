@@ -33,11 +33,12 @@ class Lobby {
   #bottom = html("div", { class: "panels" });
   #finishedPages = 1;
   #ticket;
+  #awaited = new Set();
 
   constructor(page, lessons) {
-    const refresh = (ticket) => {
+    const refresh = (created) => {
       // A ticket can be matched before the lobby has seen it waiting.
-      if (ticket?.bot) this.#ticket = ticket;
+      this.#awaited.add(created?.id);
       return this.read();
     };
     this.#page = { ...page, refresh };
@@ -65,9 +66,10 @@ class Lobby {
       api.listLadders(signal),
       api.listTournaments(signal),
     ]);
-    const matched = tickets.find(({ id, game }) => game && id === this.#ticket?.id);
+    const matched = tickets.find(({ id, game }) => game && this.#awaited.has(id));
     if (matched) return location.assign(locateGame(matched.game));
     this.#ticket = tickets.find(({ status }) => status === "waiting");
+    this.#awaited.add(this.#ticket?.id);
     const isNewcomer = finished.results.every(({ scenario }) => scenario);
     const tutorial = drawTutorial(page, this.#lessons);
     fill(this.#greeting, words.hello(tellName(me)));
