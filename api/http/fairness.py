@@ -34,10 +34,11 @@ FREE_SECONDS, FREE_SECONDS_ON_LOOP = 0.015, 0.001
 # What a request counts as if it is over a rate limit, or if the slow lane sheds it. This keeps a
 # player in the slow lane for as long as they go on sending more than it can answer.
 PENALTY_SECONDS = 0.05
-# After each request, the slow lane rests for this many times the CPU that the request took.
+# After each request, the slow lane rests for this many times the CPU that the request took. It
+# takes its longest rest whenever a move is late.
 REST_FACTOR, LONGEST_REST_SECONDS = 9, 5
-# The slow lane pauses this long while moves are late. A caller with several requests also waits
-# this long to hear that one was shed, so that a flood of retries can't keep the event loop busy.
+# A caller with several requests waits this long to hear that one was shed, so that a flood of
+# retries can't keep the event loop busy.
 PAUSE_SECONDS = 1
 
 _used = Meter(share=0.05, burst_seconds=0.25)
@@ -53,16 +54,17 @@ class SlowLane:
         self, caller: Hashable, work: Callable[[], T], is_abandoned: Callable[[], bool]
     ) -> T:
         def rest_and_work() -> T:
-            time.sleep(max(0, self._rests_until - time.monotonic()))
+            # The rest may be extended while the thread sleeps.
+            while (seconds := self._rests_until - time.monotonic()) > 0:
+                time.sleep(seconds)
             began = time.thread_time()
             try:
                 return work()
             finally:
                 self._rest(min(REST_FACTOR * (time.thread_time() - began), LONGEST_REST_SECONDS))
 
-        # The process has no time to spare just now.
         if refunds.is_any_move_late():
-            self._rest(PAUSE_SECONDS)
+            self._rest(LONGEST_REST_SECONDS)
         return await self._dispatcher.run(Job(Priority.BULK, caller), rest_and_work, is_abandoned)
 
     def _rest(self, seconds: float) -> None:

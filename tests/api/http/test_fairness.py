@@ -179,3 +179,19 @@ def test_a_flood_leaves_the_usual_queue_while_moves_are_late(sender, job, at_onc
         asyncio.run(send())
 
     assert slow_lane.call_count == slowed
+
+
+def test_the_slow_lane_rests_for_as_long_as_moves_keep_being_late():
+    lane, slept = fairness.SlowLane(), []
+
+    def sleep(seconds):
+        slept.append(seconds)
+        if len(slept) == 1:
+            lane._rest(3)
+
+    clock = mock.Mock(monotonic=lambda: sum(slept), thread_time=lambda: 0, sleep=sleep)
+    with (
+        mock.patch.object(fairness, "time", clock),
+        mock.patch.object(refunds, "is_any_move_late", return_value=True),
+    ):
+        assert asyncio.run(lane.run("eve", lambda: sum(slept), bool)) == 8
