@@ -50,12 +50,13 @@ def follow(client, table, name):
 
 
 def play_games(stack, database, scripts, batching):
-    def play(script):
-        table = stack.connect().start_game(script)
+    def play(started):
+        script, table = started
         with ThreadPoolExecutor() as pool:
             streams = [pool.submit(follow, stack.connect(), table, name) for name in table.names]
             table.play(getattr(script, batching))
         assert all(b'"finished"' in stream.result().body for stream in streams)
 
-    at_once(play, scripts)
+    # These moves fill the process, which would shed a request to create a game.
+    at_once(play, [(script, stack.connect().start_game(script)) for script in scripts])
     wait_for_webhooks(database)
