@@ -30,6 +30,8 @@ MAX_NOTED = 1000
 # Refusing a move costs CPU too, and its client comes straight back. If refusals were answered at
 # once, the retries alone could keep an overloaded process from recovering. So they are spaced out.
 BETWEEN_REFUSALS, LONGEST_HOLD = timedelta(seconds=0.02), timedelta(seconds=6)
+# The time must be stored before a retry ends the turn, or the player's bank would pay for it.
+SHORTEST_HOLD = timedelta(seconds=1)
 # A retry also needs time to get here, and to be read by a busy event loop.
 WAY_BACK = timedelta(seconds=RETRY_SECONDS + 1)
 
@@ -49,7 +51,7 @@ async def watch(sender: RequestInfo, move: Job) -> AsyncIterator[None]:
     except Problem as problem:
         if problem.code is Code.OVERLOADED:
             now = timezone.now()
-            answer_at = min(max(now, _next_refusal_at), now + LONGEST_HOLD)
+            answer_at = min(max(now + SHORTEST_HOLD, _next_refusal_at), now + LONGEST_HOLD)
             _next_refusal_at = answer_at + BETWEEN_REFUSALS
             if len(_shed) < MAX_NOTED:
                 noted = sender, str(move.game)

@@ -122,11 +122,16 @@ def check_banks(history):
     """Every bank has paid for just the time that its turns ran over while the service was up."""
     for game in (game for game in history.created if game.view["bank_seconds"]):
         left = [game.view["bank_seconds"]] * len(game.view["seats"])
-        pauses = sorted(p[:2] for p in history.pauses if p[2] in (None, game.id))
         ends = [entry for entry in game.log if entry["type"] in ("started", "end_turn")]
         for before, entry in pairwise(ends):
             if entry["by"] == "player":
                 began, ended = (datetime.fromisoformat(e["at"]) for e in (before, entry))
+                # A shed move gives time back only to the turn in which it arrived.
+                pauses = sorted(
+                    (since, until)
+                    for since, until, game_id in history.pauses
+                    if game_id is None or (game_id == game.id and since >= began)
+                )
                 over = _count_seconds(began, ended, pauses) - game.view["turn_seconds"]
                 left[entry["seat"]] -= max(0, over)
         shown = [seat["bank_seconds"] for seat in game.view["seats"]]

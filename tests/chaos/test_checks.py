@@ -1,6 +1,7 @@
 """A sound history passes, and each kind of damage to it fails the check that is meant to see it."""
 
 from copy import deepcopy
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 import pytest
@@ -156,3 +157,19 @@ def test_each_check_fails_on_a_damaged_history(history, check):
 
         assert check in violations, name
         assert violations[check][0] in "\n".join(write_report(damaged, violations))
+
+
+@pytest.mark.parametrize(("shed_at", "bank"), [(-1, 57), (1, 59)])
+def test_a_shed_move_spares_the_bank_only_in_its_own_turn(shed_at, bank):
+    def at(seconds):
+        return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
+
+    game = Game(0, "g")
+    game.view = {"turn_seconds": 5, "bank_seconds": 60, "seats": [{"bank_seconds": bank}]}
+    game.log = [
+        {"type": "started", "at": at(0).isoformat()},
+        {"type": "end_turn", "at": at(8).isoformat(), "by": "player", "seat": 0},
+    ]
+    history = History(games=[game], pauses=[(at(shed_at), at(3), "g")])
+
+    assert list(checks.check_banks(history)) == []

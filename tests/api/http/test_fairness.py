@@ -111,7 +111,7 @@ def test_refusals_of_moves_are_spaced_out_and_the_wait_is_given_back(sender, tim
         given_back = [(end - began).total_seconds() for began, end in refunds._shed.values()]
 
     holds = [call.args[0] for call in sleep.call_args_list]
-    assert (holds[:3], holds[-1]) == ([0, 0.02, 0.04], 6)
+    assert (holds[:3], holds[-1]) == ([1, 1.02, 1.04], 6)
     assert given_back == pytest.approx([hold + 2 for hold in holds])
 
 
