@@ -29,9 +29,8 @@ MAX_NOTED = 1000
 
 # Refusing a move costs CPU too, and its client comes straight back. If refusals were answered at
 # once, the retries alone could keep an overloaded process from recovering. So they are spaced out.
-BETWEEN_REFUSALS, LONGEST_HOLD = timedelta(seconds=0.02), timedelta(seconds=6)
-# The time must be stored before a retry ends the turn, or the player's bank would pay for it.
-SHORTEST_HOLD = timedelta(seconds=1)
+BETWEEN_REFUSALS = timedelta(seconds=0.02)
+SHORTEST_HOLD, LONGEST_HOLD = timedelta(seconds=1), timedelta(seconds=6)
 # A retry also needs time to get here, and to be read by a busy event loop.
 WAY_BACK = timedelta(seconds=RETRY_SECONDS + 1)
 
@@ -39,6 +38,8 @@ _next_refusal_at = datetime.min.replace(tzinfo=UTC)
 # When each move that has no answer yet arrived, oldest first.
 _arrivals: dict[object, datetime] = {}
 _shed: dict[tuple[RequestInfo, str], tuple[datetime, datetime]] = {}
+# Each is set when the next round of storing is over.
+_waiters: list[asyncio.Event] = []
 
 
 @asynccontextmanager
@@ -57,7 +58,12 @@ async def watch(sender: RequestInfo, move: Job) -> AsyncIterator[None]:
                 noted = sender, str(move.game)
                 began_at, _ = _shed.get(noted, (arrived_at, None))
                 _shed[noted] = began_at, answer_at + WAY_BACK
-            await asyncio.sleep((answer_at - now).total_seconds())
+            _waiters.append(stored := asyncio.Event())
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LONGEST_HOLD.total_seconds()):
+                    await asyncio.sleep((answer_at - now).total_seconds())
+                    # If a retry ended the turn before this was stored, the player's bank would pay.
+                    await stored.wait()
         raise
     finally:
         del _arrivals[key]
@@ -72,12 +78,20 @@ async def keep_storing(spare_threads: Dispatcher) -> None:
     while True:
         await asyncio.sleep(LATE_AFTER.total_seconds())
         if is_any_move_late():
-            shed = dict(_shed)
-            _shed.clear()
-            work = partial(with_sound_connection, partial(_store, shed))
-            # Without the database nobody can move, and that is given back as an outage.
-            with suppress(Problem, DatabaseError, InterfaceError):
-                await spare_threads.run(Job(Priority.MOVE, "refunds"), work)
+            await store_noted(spare_threads)
+
+
+async def store_noted(spare_threads: Dispatcher) -> None:
+    work, waiters = partial(with_sound_connection, partial(_store, dict(_shed))), list(_waiters)
+    _shed.clear()
+    _waiters.clear()
+    try:
+        # Without the database nobody can move, and that is given back as an outage.
+        with suppress(Problem, DatabaseError, InterfaceError):
+            await spare_threads.run(Job(Priority.MOVE, "refunds"), work)
+    finally:
+        for stored in waiters:
+            stored.set()
 
 
 def _store(shed: dict[tuple[RequestInfo, str], tuple[datetime, datetime]]) -> None:

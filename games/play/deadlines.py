@@ -46,8 +46,9 @@ def draw_on_bank(game: Game, seat: Seat, now: datetime) -> None:
     if over <= timedelta(0):
         return
     # A move can be quicker than the heartbeat that records the outage which has just ended.
-    unrecorded = [(began, now) for began in heartbeats.list_web_down_since()]
-    for began, ended in sorted(unrecorded + _list_outages(game, seat), key=lambda span: span[0]):
+    if down_since := heartbeats.find_web_down_since(now):
+        Outage.objects.create(began_at=down_since, ended_at=now)
+    for began, ended in _list_outages(game, seat):
         until = max(min(ended or now, now), counted)
         over -= until - min(max(began, counted), until)
         counted = until

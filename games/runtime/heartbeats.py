@@ -71,10 +71,10 @@ def are_moves_late() -> bool:
     return Heartbeat.objects.filter(role=LATE_MOVES, at__gt=lately).exists()
 
 
-def list_web_down_since() -> list[datetime]:
-    """The web role's last heartbeat, if it has been silent for long. Otherwise nothing."""
-    silent = Heartbeat.objects.filter(role=WEB, at__lt=timezone.now() - OUTAGE_AFTER)
-    return list(silent.values_list("at", flat=True))
+def find_web_down_since(now: datetime) -> datetime | None:
+    """The web role's last heartbeat, if it has been silent for long."""
+    silent = Heartbeat.objects.filter(role=WEB, at__lt=now - OUTAGE_AFTER)
+    return silent.values_list("at", flat=True).first()
 
 
 def read_heartbeats() -> dict[str, RoleStatus]:

@@ -8,6 +8,7 @@ from uuid import UUID
 from celery import shared_task
 from django.conf import settings
 from django.db.models import F
+from django.utils import timezone
 
 from engine.names import EndReason, EntryType, Status
 from engine.state import Entry
@@ -59,7 +60,7 @@ def check_clock(game_pk: int) -> None:
     with claim_game(Work.CLOCK, pk=game_pk) as claimed:
         # With no web process, nobody can move, so nobody may time out. The game falls due again
         # later, when the outage has been added to the deadline.
-        if claimed and not heartbeats.list_web_down_since():
+        if claimed and not heartbeats.find_web_down_since(timezone.now()):
             _check(game_pk)
 
 

@@ -126,11 +126,13 @@ def check_banks(history):
         for before, entry in pairwise(ends):
             if entry["by"] == "player":
                 began, ended = (datetime.fromisoformat(e["at"]) for e in (before, entry))
-                # A shed move gives time back only to the turn in which it arrived.
+                # A shed move gives time back only to the turn in which it arrived. A silence of
+                # the whole service counts once it has lasted for five seconds.
                 pauses = sorted(
                     (since, until)
                     for since, until, game_id in history.pauses
-                    if game_id is None or (game_id == game.id and since >= began)
+                    if (game_id == game.id and since >= began)
+                    or (game_id is None and (ended - since).total_seconds() > 5)
                 )
                 over = _count_seconds(began, ended, pauses) - game.view["turn_seconds"]
                 left[entry["seat"]] -= max(0, over)

@@ -159,8 +159,13 @@ def test_each_check_fails_on_a_damaged_history(history, check):
         assert violations[check][0] in "\n".join(write_report(damaged, violations))
 
 
-@pytest.mark.parametrize(("shed_at", "bank"), [(-1, 57), (1, 59)])
-def test_a_shed_move_spares_the_bank_only_in_its_own_turn(shed_at, bank):
+@pytest.mark.parametrize(
+    ("since", "until", "game_id", "bank"),
+    [(-1, 3, "g", 57), (1, 3, "g", 59), (2, 9, None, 60), (4, 10, None, 57)],
+)
+def test_a_bank_is_spared_a_shed_move_of_its_own_turn_and_a_silence_of_five_seconds(
+    since, until, game_id, bank
+):
     def at(seconds):
         return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
 
@@ -170,6 +175,6 @@ def test_a_shed_move_spares_the_bank_only_in_its_own_turn(shed_at, bank):
         {"type": "started", "at": at(0).isoformat()},
         {"type": "end_turn", "at": at(8).isoformat(), "by": "player", "seat": 0},
     ]
-    history = History(games=[game], pauses=[(at(shed_at), at(3), "g")])
+    history = History(games=[game], pauses=[(at(since), at(until), game_id)])
 
     assert list(checks.check_banks(history)) == []

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from api.http import fairness, refunds, tenants
 from api.http.callers import RequestInfo
-from api.http.dispatcher import Job, Priority, Withdrawn
+from api.http.dispatcher import Dispatcher, Job, Priority, Withdrawn
 from api.http.meter import Meter
 from api.http.replies import Reply
 from api.live import pacing
@@ -60,19 +60,45 @@ def test_ordinary_requests_never_do_and_refused_ones_soon_do(sender, find_lane):
     assert "slow" in [find_lane(sender("eve"), READ, status=429) for _ in range(30)]
 
 
-def test_a_shed_move_is_noted_unless_it_queued_behind_its_senders_own(sender):
+@pytest.fixture
+def shed_moves():
+    """Sheds these requests, and gives what was stored for them before they were answered."""
+
     async def shed(job, work, is_abandoned):
-        await asyncio.sleep(0)
+        await yield_to_others(0)
         raise Problem(Code.OVERLOADED, "")
 
-    async def send(*requests):
-        sent = [fairness.serve(sender(name), lambda job=job: job, bool) for name, job in requests]
+    async def send(requests):
+        sent = [
+            asyncio.create_task(fairness.serve(sender, lambda job=job: job, bool))
+            for sender, job in requests
+        ]
+        for _ in range(10):
+            await yield_to_others(0)
+        assert not sent[0].done()
+        await refunds.store_noted(Dispatcher(1))
         await asyncio.gather(*sent, return_exceptions=True)
 
-    requests = ("ada", MOVE), ("ada", MOVE._replace(game="second")), ("bob", READ)
-    with mock.patch.object(fairness, "dispatch", shed), mock.patch.dict(refunds._shed):
-        asyncio.run(send(*requests))
-        assert list(refunds._shed) == [(sender("ada"), "g")]
+    def run(*requests):
+        asyncio.run(send(requests))
+        return store.call_args.args[0]
+
+    yield_to_others = asyncio.sleep
+    with (
+        mock.patch.object(fairness, "dispatch", shed),
+        mock.patch.object(refunds, "with_sound_connection", lambda work: work()),
+        mock.patch.object(refunds, "_store") as store,
+    ):
+        yield run
+
+
+def test_a_shed_move_is_noted_unless_it_queued_behind_its_senders_own(sender, shed_moves):
+    ada, bob = sender("ada"), sender("bob")
+
+    with mock.patch("asyncio.sleep"):
+        stored = shed_moves((ada, MOVE), (ada, MOVE._replace(game="second")), (bob, READ))
+
+    assert list(stored) == [(ada, "g")]
 
 
 def test_a_players_subscriptions_wait_once_they_are_over_their_share(cpu, monkeypatch):
@@ -92,24 +118,14 @@ def test_a_players_subscriptions_wait_once_they_are_over_their_share(cpu, monkey
     assert asyncio.run(scenario()) == [False, True]
 
 
-def test_refusals_of_moves_are_spaced_out_and_the_wait_is_given_back(sender, time_machine):
-    async def shed(job, work, is_abandoned):
-        raise Problem(Code.OVERLOADED, "")
-
-    async def send():
-        sent = [fairness.serve(sender(f"p{n}"), lambda: MOVE, bool) for n in range(400)]
-        await asyncio.gather(*sent, return_exceptions=True)
-
+def test_refusals_of_moves_are_spaced_out_and_the_wait_is_given_back(
+    sender, shed_moves, time_machine
+):
     time_machine.move_to(now := timezone.now(), tick=False)
-    with (
-        mock.patch.object(fairness, "dispatch", shed),
-        mock.patch.object(refunds, "_next_refusal_at", now),
-        mock.patch.dict(refunds._shed),
-        mock.patch("asyncio.sleep") as sleep,
-    ):
-        asyncio.run(send())
-        given_back = [(end - began).total_seconds() for began, end in refunds._shed.values()]
+    with mock.patch.object(refunds, "_next_refusal_at", now), mock.patch("asyncio.sleep") as sleep:
+        stored = shed_moves(*((sender(f"p{n}"), MOVE) for n in range(400)))
 
+    given_back = [(end - began).total_seconds() for began, end in stored.values()]
     holds = [call.args[0] for call in sleep.call_args_list]
     assert (holds[:3], holds[-1]) == ([1, 1.02, 1.04], 6)
     assert given_back == pytest.approx([hold + 2 for hold in holds])

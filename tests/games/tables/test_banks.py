@@ -1,5 +1,6 @@
 """Time banks, vacations, and the look at a table before one joins it."""
 
+from games.models import Outage
 from games.runtime import heartbeats
 from tests.games.tables.conftest import read_deadline
 from tests.support.client import ok, pick_action, refusal
@@ -49,6 +50,16 @@ def test_a_bank_pays_for_no_pause_and_no_outage(wait, backend, ada, bob):
     wait(seconds=1)
 
     assert read_banks(ada, game) == [280, 300]
+
+
+def test_a_move_that_is_the_first_after_an_outage_records_it(wait, backend, ada, bob):
+    game = backend.start_game("ada", "bob", **CLOCK)
+    wait(seconds=110)
+    wait(seconds=500, web_is_up=False)
+    ada.finish_turn(game)
+
+    [outage] = Outage.objects.all()
+    assert (outage.ended_at - outage.began_at).total_seconds() == 500
 
 
 def test_tickets_tournaments_and_rematches_have_banks(backend, ada, bob, cy):
