@@ -33,6 +33,7 @@ from api.graphql import (
 )
 from api.graphql.core import errors
 from api.graphql.core.cost import CostLimiter
+from api.graphql.core.executor import Executor
 from api.graphql.core.shapes import SCALARS
 from api.graphql.subscriptions import Subscription
 
@@ -86,6 +87,7 @@ schema = Schema(
     merge("Mutation", "Writing."),
     Subscription,
     config=StrawberryConfig(scalar_map=SCALARS),
+    execution_context_class=Executor,
     extensions=[
         partial(MaxTokensLimiter, MAX_TOKENS),
         partial(ParserCache, CACHED_QUERIES),

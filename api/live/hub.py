@@ -33,11 +33,11 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 5
 RETRY_SECONDS = 1
-TOPICS_READ_TOGETHER = 20
+TOPICS_READ_TOGETHER = 40
 TOPICS_POLLED_TOGETHER = 1000
 # Reading the news of many players together costs little more than reading one's. So after each
 # read, a lane of news waits for more: this many times as long as the read took, up to a limit.
-REST_FACTOR, LONGEST_REST_SECONDS = 5, 0.3
+REST_FACTOR, LONGEST_REST_SECONDS = 8, 1
 
 T = TypeVar("T")
 

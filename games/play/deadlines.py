@@ -19,14 +19,14 @@ PAUSED_RECHECK_AFTER = timedelta(minutes=5)
 Span = tuple[datetime, datetime | None]
 
 
-def find_deadline(game: Game, seat: Seat) -> datetime | None:
+def find_deadline(game: Game, seat: Seat, *, may_stop: bool = True) -> datetime | None:
     """When the seat's running clock and its bank are used up. None if it is paused or has none."""
     counted = game.clock_started_at
     if counted is None or game.turn_seconds is None:
         return None
     bank = game.banks[seat.number] if game.banks else 0
     deadline = counted + timedelta(seconds=game.turn_seconds + game.extra_seconds + bank)
-    for began, ended in _list_outages(game, seat):
+    for began, ended in _list_outages(game, seat) if may_stop else ():
         if began >= deadline:
             break
         if ended is None:

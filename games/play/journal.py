@@ -59,9 +59,10 @@ _CLOCK_ENTRIES = (EntryType.CLOCK_EXTENDED, EntryType.CLOCK_PAUSED)
 class Journal:
     """A game that is being changed. Its entries, events and row are stored at the end."""
 
-    def __init__(self, game: Game, seats: Sequence[Seat]) -> None:
+    def __init__(self, game: Game, seats: Sequence[Seat], *, may_be_paused: bool = True) -> None:
         self.game = game
         self.seats = seats
+        self._may_be_paused = may_be_paused
         self.now = timezone.now()
         # Times in a log never run backwards, even if the system clock does.
         self._logged_at = max(self.now, game.updated_at)
@@ -254,16 +255,19 @@ class Journal:
         )
 
     def _run_clock(self, before: State, entry: Entry) -> None:
-        game = self.game
-        if self.state.turn != before.turn or not _awaits_human(self.state):
+        game, is_new_turn = self.game, self.state.turn != before.turn
+        if is_new_turn or not _awaits_human(self.state):
             deadlines.draw_on_bank(game, self.seats[before.position.seat], self.now)
         if game.turn_seconds is None or not _awaits_human(self.state):
             game.clock_started_at = None
-        elif self.state.turn != before.turn:
+        elif is_new_turn:
             game.clock_started_at, game.extra_seconds = self.now, 0
         elif entry.type not in _CLOCK_ENTRIES:
             return
-        game.deadline = deadlines.find_deadline(game, self.seats[self.state.position.seat])
+        # Only a pause or a vacation can stop a clock that starts now. This saves moves a query.
+        may_stop = not is_new_turn or self._may_be_paused or game.allows_vacations
+        seat = self.seats[self.state.position.seat]
+        game.deadline = deadlines.find_deadline(game, seat, may_stop=may_stop)
         self.reschedule()
 
     def _update_index(self) -> None:
@@ -306,7 +310,7 @@ def change_game(
         with suppress(Problem, Refusal, IntegrityError):
             if read := statements.read_game(read_id(game_id, "game")):
                 require_sight(caller, read.game, read.seats)
-                change(journal := Journal(read.game, read.seats))
+                change(journal := Journal(read.game, read.seats, may_be_paused=read.is_paused))
                 key = idempotency.prepare_key(caller, Replayed, *request)
                 if journal.store_unlocked(read, key):
                     return journal.replayed

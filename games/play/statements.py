@@ -33,6 +33,7 @@ class Unlocked(NamedTuple):
     # would not do, since a worker leases the row without raising it.
     revision: str
     has_webhooks: bool
+    is_paused: bool
 
 
 def _select(model: type[Model]) -> str:
@@ -50,6 +51,7 @@ def _insert(model: type[Model], game_id: str = "game_id") -> str:
 
 _READ = f"""
     SELECT games_game.xmin, EXISTS (SELECT FROM games_webhook WHERE app_id = games_game.app_id),
+        EXISTS (SELECT FROM games_outage WHERE app_id = games_game.app_id AND ended_at IS NULL),
         {_select(Game)}, {_select(Seat)}, {_select(Player)}
     FROM games_game
     JOIN games_seat ON games_seat.game_id = games_game.id
@@ -77,13 +79,13 @@ def read_game(public_id: UUID) -> Unlocked | None:
         rows = cursor.fetchall()
     if not rows:
         return None
-    revision, has_webhooks, *values = rows[0]
+    revision, has_webhooks, is_paused, *values = rows[0]
     game, seats = _take(Game, iter(values)), []
     for row in rows:
-        rest = iter(row[2 + len(Game._meta.concrete_fields) :])
+        rest = iter(row[3 + len(Game._meta.concrete_fields) :])
         seats.append(seat := _take(Seat, rest))
         seat.player = _take(Player, rest) if seat.player_id else None
-    return Unlocked(game, seats, revision, has_webhooks)
+    return Unlocked(game, seats, revision, has_webhooks, is_paused)
 
 
 def write_move(read: Unlocked, rows: Sequence[Model]) -> None:

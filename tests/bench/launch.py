@@ -26,6 +26,7 @@ PLAY_SECONDS = int(os.environ.get("KINGDOM_LAUNCH_SECONDS", 300))
 THINKING_SECONDS, TURN_SECONDS = (20, 40), 60
 NEWS = """subscription {
   myGames { type game { id board mySeat turn { terrain } seats { settlements } } } }"""
+SUBSCRIBE = json.dumps({"type": "subscribe", "id": "1", "payload": {"query": NEWS}})
 ROLES = ("web", "worker", "scheduler", "PostgreSQL", "Redis")
 
 
@@ -51,20 +52,28 @@ class Launch:
     async def be_guest(self, number):
         await asyncio.sleep(number * ARRIVAL_SECONDS / GUESTS)
         guest = await self.call("A sign-up", "", "/guests", {"app": self.app, "name": "Guest"})
-        token = guest["token"]
-        async with AsyncExitStack() as open_ones, asyncio.TaskGroup() as turns:
-            socket = await hogs.open_socket(open_ones, self.stack.web.port, token)
-            payload = {"query": NEWS}
-            await socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": payload}))
-            await self.call("A ticket", token, "/tickets", {"turn_seconds": TURN_SECONDS})
+        async with asyncio.TaskGroup() as tasks:
+            subscribed = asyncio.Event()
+            tasks.create_task(self.keep_following(number, guest["token"], subscribed, tasks))
+            await subscribed.wait()
+            await self.call("A ticket", guest["token"], "/tickets", {"turn_seconds": TURN_SECONDS})
             if number < ENTRANTS:
-                await self.call("Entering the tournament", token, f"{self.cup}/join")
-            async for text in socket:
-                news = json.loads(text)["payload"]["data"]["myGames"]
-                if news["type"] == "YOUR_TURN":
-                    self.playing.add(number)
-                    turns.create_task(self.take_turn(token, news["game"]))
-            raise ConnectionError("The server closed the socket.")
+                await self.call("Entering the tournament", guest["token"], f"{self.cup}/join")
+
+    async def keep_following(self, number, token, subscribed, tasks):
+        """A socket or subscription that is refused is counted, and opened again a second later."""
+        while True:
+            with suppress(ConnectionClosed):
+                async with AsyncExitStack() as open_ones:
+                    socket = await hogs.open_socket(open_ones, self.stack.web.port, token)
+                    await socket.send(SUBSCRIBE)
+                    subscribed.set()
+                    while news := read_news(await socket.recv()):
+                        if news["type"] == "YOUR_TURN":
+                            self.playing.add(number)
+                            tasks.create_task(self.take_turn(token, news["game"]))
+            self.refusals["A socket", "closed"] += 1
+            await asyncio.sleep(1)
 
     async def take_turn(self, token, game):
         if began := self.moved_at.pop(game["id"], None):
@@ -98,6 +107,13 @@ class Launch:
         for way in (*hogs.WAYS[first:], *hogs.WAYS[:first]):
             with suppress(TimeoutError, ConnectionClosed):
                 await hogs.send_all(self.stack.web.port, hog, way, PLAY_SECONDS / len(hogs.WAYS))
+
+
+def read_news(text):
+    """None if the subscription has ended in an error."""
+    message = json.loads(text)
+    data = message["type"] == "next" and message["payload"].get("data")
+    return data["myGames"] if data else None
 
 
 def choose_turn(game):

@@ -51,6 +51,16 @@ def test_a_game_is_read_as_the_orm_reads_it(backend):
     assert seats[1].player is None
 
 
+@pytest.mark.parametrize("paused", [False, True])
+def test_the_next_turn_has_a_deadline_unless_the_clocks_are_paused(backend, ada, bob, paused):
+    game = backend.start_game("ada", "bob", turn_seconds=60)
+    ok(backend.patch("/app", json={"clocks_paused": paused}))
+
+    ada.finish_turn(game)
+
+    assert (Game.objects.get().deadline is None) == paused
+
+
 def test_a_turn_is_stored_as_the_locked_path_stores_it(backend, ada, bob):
     ok(backend.post("/webhooks", json={"url": "https://hooks.invalid"}), 201)
     setup, stored = {"preset": "first_game", "cards": ["grass", "desert"]}, []
