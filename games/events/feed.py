@@ -47,21 +47,21 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
     else:
         after = head.position if cursor == NOW else _read_position(cursor, head, now)
     window = {"position__gt": after, "position__lte": head.position}
+    index = Recipient.objects.filter(player=caller.player) if caller.player else events
+    positions = index.filter(**window).order_by("position").values_list("position", flat=True)
+    rows = events.only(*SHOWN_FIELDS, "position", "sequenced_at").order_by("position")
     if caller.player:
-        own = Recipient.objects.filter(player=caller.player, **window)
-        events = events.filter(position__in=own.values("position"))
-    rows = (
-        events.filter(**window).only(*SHOWN_FIELDS, "position", "sequenced_at").order_by("position")
-    )
+        events = events.filter(position__in=positions)
     while True:
-        found = list(rows[: query.limit + 1])
-        page, has_more = found[: query.limit], len(found) > query.limit
-        named = find_named(page, caller.player)
+        # A list, and not a subquery, which PostgreSQL plans badly for a table that has just filled.
+        found = list(positions[: query.limit + 1])
+        page = list(rows.filter(position__in=found[: query.limit]))
+        named, has_more = find_named(page, caller.player), len(found) > query.limit
         shown = [row for row in page if named.is_whole(row)]
         # If more events follow, the page needs at least one item, because its cursor leads to them.
         if shown or not has_more:
             break
-        rows = rows.filter(position__gt=page[-1].position)
+        positions = positions.filter(position__gte=found[-1])
     items = [
         FeedEvent(
             **dict(present_event(row, named, caller.player)),

@@ -114,7 +114,9 @@ def _read_news(app: App, together: Sequence[Feed[Any]]) -> dict[UUID, tuple[Game
     feeds = [feed for feed in together if isinstance(feed, NewsFeed) and feed.caller.app == app]
     head = read_head(app).position
     unread = (Q(player=feed.caller.me.pk, position__gt=feed.position) for feed in feeds)
-    own = Recipient.objects.filter(reduce(or_, unread), position__lte=head).values("position")
+    recipients = Recipient.objects.filter(reduce(or_, unread), position__lte=head)
+    # A list, and not a subquery, which PostgreSQL plans badly for a table that has just filled.
+    own = list(recipients.values_list("position", flat=True))
     events = Event.objects.filter(app=app, position__in=own, type__in=_NEWS).order_by("position")
     rows = list(events.values_list("position", "player_pks", "type", "game__public_id", "version"))
     for feed in feeds:

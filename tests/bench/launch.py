@@ -63,7 +63,7 @@ class Launch:
     async def keep_following(self, number, token, subscribed, tasks):
         """A socket or subscription that is refused is counted, and opened again a second later."""
         while True:
-            with suppress(ConnectionClosed):
+            with suppress(ConnectionClosed, TimeoutError):
                 async with AsyncExitStack() as open_ones:
                     socket = await hogs.open_socket(open_ones, self.stack.web.port, token)
                     await socket.send(SUBSCRIBE)
