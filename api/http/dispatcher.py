@@ -42,6 +42,9 @@ _ORDERS = [
     sorted(Priority, key=lambda priority: priority is not first)
     for first in (*[Priority.MOVE] * 3, Priority.SMALL, *[Priority.MOVE] * 3, Priority.BULK)
 ]
+# A kind is urgent once a request has used this share of the time that it may wait. Urgent kinds go
+# first, so that nothing is shed for the sake of moves that could well wait a little.
+_URGENT_AFTER = {Priority.MOVE: 0.5, Priority.SMALL: 0.25, Priority.BULK: 0.5}
 
 
 class Withdrawn(ConnectionAbortedError):
@@ -179,7 +182,8 @@ class Dispatcher:
         _settle(call, result, error)
 
     def _take_next(self) -> _Call | None:
-        for priority in _ORDERS[self._turn % len(_ORDERS)]:
+        order = _ORDERS[self._turn % len(_ORDERS)]
+        for priority in sorted(order, key=self._is_urgent, reverse=True):
             queues = self._queues[priority]
             for tenant, queue in list(queues.items()):
                 if not queue:
@@ -193,6 +197,10 @@ class Dispatcher:
                     queues[tenant] = queues.pop(tenant)
                     return waiter
         return None
+
+    def _is_urgent(self, priority: Priority) -> bool:
+        since = time.monotonic() - _URGENT_AFTER[priority] * settings.KINGDOM_QUEUE_SECONDS
+        return any(queue and queue[0].place < since for queue in self._queues[priority].values())
 
 
 def dispatch(

@@ -43,9 +43,9 @@ def revoke_refresh_tokens(player: Player, pks: Collection[int]) -> None:
 
 def revoke(tokens: QuerySet[Token]) -> None:
     """Delete the tokens, and have their streams look at their credentials again."""
-    pks = list(tokens.values_list("pk", flat=True))
-    Token.objects.filter(pk__in=pks).delete()
-    announcements.announce(*(Topic("token", pk) for pk in pks))
+    if pks := list(tokens.values_list("pk", flat=True)):
+        Token.objects.filter(pk__in=pks).delete()
+        announcements.announce(*(Topic("token", pk) for pk in pks))
 
 
 def mint_token(

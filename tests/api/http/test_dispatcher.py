@@ -81,6 +81,23 @@ def test_apps_take_turns_and_moves_go_first_without_starving_the_rest(run):
     assert run(scenario, 1) == "-abasbaaLaa"
 
 
+@pytest.mark.parametrize(
+    ("moves_waited", "reads_waited", "order"),
+    [(0, 100, "-mmmss"), (0, 200, "-ssmmm"), (200, 200, "-ssmmm"), (400, 200, "-mmmss")],
+)
+def test_reads_that_have_waited_go_ahead_of_moves_that_can_wait(
+    run, moves_waited, reads_waited, order
+):
+    async def scenario(crowd):
+        await crowd.add("-", Job(MOVE, "z"))
+        await crowd.add("m", Job(MOVE, "a", handicap=-moves_waited), 3)
+        await crowd.add("s", Job(SMALL, "a", handicap=-reads_waited), 2)
+        await crowd.finish()
+        return "".join(crowd.started)
+
+    assert run(scenario, 1) == order
+
+
 def test_an_apps_reads_leave_a_thread_for_its_own_moves(run):
     async def scenario(crowd):
         await crowd.add("reads", Job(SMALL, "a"), 9)

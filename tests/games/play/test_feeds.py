@@ -107,8 +107,8 @@ def test_the_news_of_any_number_of_players_takes_the_same_queries(
         games = [backend.start_game(*names[n : n + 2]) for n in range(0, count, 2)]
     sequence_all()
 
-    # The players, their key, new events, the head of the feed, the events and the games.
-    with django_assert_num_queries(6):
+    # The players, their key, new events, the feed's head, their places in it, events and games.
+    with django_assert_num_queries(7):
         batches = read_together(feeds)
 
     assert [[(news.type, news.game.id) for news in batch] for batch in batches] == [
