@@ -114,7 +114,11 @@ class Dispatcher:
             self._start(call)
         else:
             self._enqueue(call)
-        return await outcome
+        try:
+            return await outcome
+        finally:
+            # An error's traceback holds this frame. The cycle would keep the request in memory.
+            del outcome, call
 
     def _list_limits(self, job: Job) -> dict[Hashable, int]:
         """The counts that a job adds to while it runs, each with its greatest value."""
@@ -147,6 +151,7 @@ class Dispatcher:
 
     def _expire(self, call: _Call, queue: deque[_Call]) -> None:
         queue.remove(call)
+        call.timer = None
         _settle(call, None, _refuse())
 
     def _start(self, call: _Call) -> None:

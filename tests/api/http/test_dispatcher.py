@@ -1,8 +1,12 @@
 """Who gets a thread next. No test here depends on how long anything takes."""
 
 import asyncio
+import gc
 import json
 import threading
+import weakref
+from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -218,3 +222,22 @@ def ask(query, **more):
 def test_a_request_is_classed_by_its_route_and_its_operation(line, body, job):
     method, path = line.split()
     assert classify({"method": method, "path": path}, json.dumps(body).encode()) == job
+
+
+def test_a_shed_request_is_freed_without_the_garbage_collector(run, settings):
+    async def scenario(crowd):
+        await crowd.add("-", Job(SMALL, "a"))
+        settings.KINGDOM_QUEUE_SECONDS = 0
+        work = partial(bool)
+        is_held = weakref.finalize(work, bool)
+        with suppress(Problem):
+            await crowd.dispatcher.run(Job(SMALL, "a"), work)
+        del work
+        await crowd.finish()
+        return is_held.alive
+
+    gc.disable()
+    try:
+        assert not run(scenario, 1)
+    finally:
+        gc.enable()
