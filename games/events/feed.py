@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts.callers import Caller
@@ -50,18 +51,18 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
     index = Recipient.objects.filter(player=caller.player) if caller.player else events
     positions = index.filter(**window).order_by("position").values_list("position", flat=True)
     rows = events.only(*SHOWN_FIELDS, "position", "sequenced_at").order_by("position")
-    if caller.player:
-        events = events.filter(position__in=positions)
+    remaining = positions
     while True:
-        # A list, and not a subquery, which PostgreSQL plans badly for a table that has just filled.
-        found = list(positions[: query.limit + 1])
+        # The positions are read first, because PostgreSQL plans a subquery for them badly when a
+        # table has just filled.
+        found = list(remaining[: query.limit + 1])
         page = list(rows.filter(position__in=found[: query.limit]))
         named, has_more = find_named(page, caller.player), len(found) > query.limit
         shown = [row for row in page if named.is_whole(row)]
         # If more events follow, the page needs at least one item, because its cursor leads to them.
         if shown or not has_more:
             break
-        positions = positions.filter(position__gte=found[-1])
+        remaining = positions.filter(position__gte=found[-1])
     items = [
         FeedEvent(
             **dict(present_event(row, named, caller.player)),
@@ -69,7 +70,11 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
         )
         for row in shown
     ]
-    part = Slice(items, [item.cursor for item in items], has_more, lambda: events)
+
+    def select_all() -> QuerySet[Event]:
+        return events.filter(position__in=positions) if caller.player else events
+
+    part = Slice(items, [item.cursor for item in items], has_more, select_all)
     return Events(part, items[-1].cursor if has_more else _write_cursor(head, now))
 
 
