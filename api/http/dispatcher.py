@@ -42,8 +42,8 @@ _ORDERS = [
     sorted(Priority, key=lambda priority: priority is not first)
     for first in (*[Priority.MOVE] * 3, Priority.SMALL, *[Priority.MOVE] * 3, Priority.BULK)
 ]
-# A kind is urgent once a request has used this share of the time that it may wait. Urgent kinds go
-# first, so that nothing is shed for the sake of moves that could well wait a little.
+# A kind of request is urgent once one of them has waited for this share of `KINGDOM_QUEUE_SECONDS`.
+# Urgent kinds go first. Otherwise other requests would be shed while moves still had time to wait.
 _URGENT_AFTER = {Priority.MOVE: 0.5, Priority.SMALL: 0.25, Priority.BULK: 0.5}
 
 
@@ -117,7 +117,8 @@ class Dispatcher:
         try:
             return await outcome
         finally:
-            # An error's traceback holds this frame. The cycle would keep the request in memory.
+            # These refer to any error, whose traceback refers back to this frame. That cycle would
+            # keep the request and its body in memory until the next garbage collection.
             del outcome, call
 
     def _list_limits(self, job: Job) -> dict[Hashable, int]:
@@ -151,6 +152,7 @@ class Dispatcher:
 
     def _expire(self, call: _Call, queue: deque[_Call]) -> None:
         queue.remove(call)
+        # The timer refers back to the call, and that cycle would keep the request in memory.
         call.timer = None
         _settle(call, None, _refuse())
 

@@ -38,35 +38,42 @@ _next_refusal_at = datetime.min.replace(tzinfo=UTC)
 # When each move that has no answer yet arrived, oldest first.
 _arrivals: dict[object, datetime] = {}
 _shed: dict[tuple[RequestInfo, str], tuple[datetime, datetime]] = {}
-# Each is set when the next round of storing is over.
+# One for each shed move whose 503 is waiting. `store_noted` sets them when it has finished.
 _waiters: list[asyncio.Event] = []
 
 
 @asynccontextmanager
 async def watch(sender: RequestInfo, move: Job) -> AsyncIterator[None]:
-    global _next_refusal_at
     key, arrived_at = object(), timezone.now()
     _arrivals[key] = arrived_at
     try:
         yield
     except Problem as problem:
         if problem.code is Code.OVERLOADED:
-            now = timezone.now()
-            answer_at = min(max(now + SHORTEST_HOLD, _next_refusal_at), now + LONGEST_HOLD)
-            _next_refusal_at = answer_at + BETWEEN_REFUSALS
-            if len(_shed) < MAX_NOTED:
-                noted = sender, str(move.game)
-                began_at, _ = _shed.get(noted, (arrived_at, None))
-                _shed[noted] = began_at, answer_at + WAY_BACK
-            _waiters.append(stored := asyncio.Event())
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LONGEST_HOLD.total_seconds()):
-                    await asyncio.sleep((answer_at - now).total_seconds())
-                    # If a retry ended the turn before this was stored, the player's bank would pay.
-                    await stored.wait()
+            await _note_and_hold(sender, move, arrived_at)
         raise
     finally:
         del _arrivals[key]
+
+
+async def _note_and_hold(sender: RequestInfo, move: Job, arrived_at: datetime) -> None:
+    """Note the time that a shed move is owed, and wait until its 503 may be sent."""
+    global _next_refusal_at
+    now = timezone.now()
+    answer_at = min(max(now + SHORTEST_HOLD, _next_refusal_at), now + LONGEST_HOLD)
+    _next_refusal_at = answer_at + BETWEEN_REFUSALS
+    if len(_shed) < MAX_NOTED:
+        noted = sender, str(move.game)
+        began_at, _ = _shed.get(noted, (arrived_at, None))
+        _shed[noted] = began_at, answer_at + WAY_BACK
+    stored = asyncio.Event()
+    _waiters.append(stored)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LONGEST_HOLD.total_seconds()):
+            await asyncio.sleep((answer_at - now).total_seconds())
+            # The client retries after the 503. If that retry ended the turn before the time was
+            # stored, the player's bank would pay for the wait.
+            await stored.wait()
 
 
 def is_any_move_late() -> bool:
@@ -82,9 +89,10 @@ async def keep_storing(spare_threads: Dispatcher) -> None:
 
 
 async def store_noted(spare_threads: Dispatcher) -> None:
-    work, waiters = partial(with_sound_connection, partial(_store, dict(_shed))), list(_waiters)
+    shed, waiters = dict(_shed), list(_waiters)
     _shed.clear()
     _waiters.clear()
+    work = partial(with_sound_connection, partial(_store, shed))
     try:
         # Without the database nobody can move, and that is given back as an outage.
         with suppress(Problem, DatabaseError, InterfaceError):

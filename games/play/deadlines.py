@@ -20,7 +20,10 @@ Span = tuple[datetime, datetime | None]
 
 
 def find_deadline(game: Game, seat: Seat, *, may_stop: bool = True) -> datetime | None:
-    """When the seat's running clock and its bank are used up. None if it is paused or has none."""
+    """When the seat's running clock and its bank are used up. None if it is paused or has none.
+
+    A caller who knows that no outage concerns the clock passes `may_stop=False` to save a query.
+    """
     counted = game.clock_started_at
     if counted is None or game.turn_seconds is None:
         return None
@@ -45,7 +48,8 @@ def draw_on_bank(game: Game, seat: Seat, now: datetime) -> None:
     over = now - counted - timedelta(seconds=game.turn_seconds + game.extra_seconds)
     if over <= timedelta(0):
         return
-    # A move can be quicker than the heartbeat that records the outage which has just ended.
+    # After an outage, a move can come before the heartbeat that records it, so record it here too.
+    # It does no harm if a move that is retried records it twice, since no second counts twice.
     if down_since := heartbeats.find_web_down_since(now):
         Outage.objects.create(began_at=down_since, ended_at=now)
     for began, ended in _list_outages(game, seat):

@@ -264,7 +264,7 @@ class Journal:
             game.clock_started_at, game.extra_seconds = self.now, 0
         elif entry.type not in _CLOCK_ENTRIES:
             return
-        # Only a pause or a vacation can stop a clock that starts now. This saves moves a query.
+        # Past outages don't concern a turn that begins now. Only a pause or a vacation can.
         may_stop = not is_new_turn or self._may_be_paused or game.allows_vacations
         seat = self.seats[self.state.position.seat]
         game.deadline = deadlines.find_deadline(game, seat, may_stop=may_stop)

@@ -115,7 +115,8 @@ def _read_news(app: App, together: Sequence[Feed[Any]]) -> dict[UUID, tuple[Game
     head = read_head(app).position
     unread = (Q(player=feed.caller.me.pk, position__gt=feed.position) for feed in feeds)
     recipients = Recipient.objects.filter(reduce(or_, unread), position__lte=head)
-    # A list, and not a subquery, which PostgreSQL plans badly for a table that has just filled.
+    # The positions are read first, because PostgreSQL plans a subquery for them badly when a table
+    # has just filled.
     own = list(recipients.values_list("position", flat=True))
     events = Event.objects.filter(app=app, position__in=own, type__in=_NEWS).order_by("position")
     rows = list(events.values_list("position", "player_pks", "type", "game__public_id", "version"))

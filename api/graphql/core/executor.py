@@ -7,7 +7,10 @@ from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
 class Executor(StrawberryGraphQLCoreExecutionContext):
     def build_per_event_executor(self, payload: Any) -> Any:
-        """Each item adds to this cache, which would otherwise last as long as the subscription."""
+        """Give each item of a subscription an empty cache of selected fields.
+
+        graphql-core shares one cache between all items, and adds new entries to it for each item.
+        """
         executor: Any = super().build_per_event_executor(payload)
         executor._relevant_sub_fields = {}  # noqa: SLF001
         return executor

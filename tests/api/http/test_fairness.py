@@ -83,6 +83,7 @@ def shed_moves():
         asyncio.run(send(requests))
         return store.call_args.args[0]
 
+    # The tests replace `asyncio.sleep`, so keep the real one.
     yield_to_others = asyncio.sleep
     with (
         mock.patch.object(fairness, "dispatch", shed),
