@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from uuid import UUID
 
-from django.db import DatabaseError, InterfaceError
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.utils import timezone
 
 from api.http import callers, tenants
@@ -63,9 +63,7 @@ async def _note_and_hold(sender: RequestInfo, move: Job, arrived_at: datetime) -
     answer_at = min(max(now + SHORTEST_HOLD, _next_refusal_at), now + LONGEST_HOLD)
     _next_refusal_at = answer_at + BETWEEN_REFUSALS
     if len(_shed) < MAX_NOTED:
-        noted = sender, str(move.game)
-        began_at, _ = _shed.get(noted, (arrived_at, None))
-        _shed[noted] = began_at, answer_at + WAY_BACK
+        _note((sender, str(move.game)), arrived_at, answer_at + WAY_BACK)
     stored = asyncio.Event()
     _waiters.append(stored)
     with suppress(TimeoutError):
@@ -74,6 +72,11 @@ async def _note_and_hold(sender: RequestInfo, move: Job, arrived_at: datetime) -
             # The client retries after the 503. If that retry ended the turn before the time was
             # stored, the player's bank would pay for the wait.
             await stored.wait()
+
+
+def _note(move: tuple[RequestInfo, str], began_at: datetime, ended_at: datetime) -> None:
+    times = (began_at, ended_at, *_shed.get(move, ()))
+    _shed[move] = min(times), max(times)
 
 
 def is_any_move_late() -> bool:
@@ -94,9 +97,11 @@ async def store_noted(spare_threads: Dispatcher) -> None:
     _waiters.clear()
     work = partial(with_sound_connection, partial(_store, shed))
     try:
-        # Without the database nobody can move, and that is given back as an outage.
-        with suppress(Problem, DatabaseError, InterfaceError):
-            await spare_threads.run(Job(Priority.MOVE, "refunds"), work)
+        await spare_threads.run(Job(Priority.MOVE, "refunds"), work)
+    except (Problem, IntegrityError, InterfaceError, OperationalError):
+        # The database is away, or a game was deleted just now. The next round tries again.
+        for move, times in shed.items():
+            _note(move, *times)
     finally:
         for stored in waiters:
             stored.set()

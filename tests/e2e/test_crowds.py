@@ -90,7 +90,7 @@ def test_behind_a_crowd_of_searches_quick_bots_and_scoring_do_not_wait(backend):
 
 
 def test_a_move_that_is_shed_gets_its_time_back(installation, server, backend):
-    mia, _ = backend.add_player("mia"), backend.add_player("max")
+    mia, rival = backend.add_player("mia"), backend.add_player("max")
     game = backend.start_game("mia", "max", turn_seconds=600, setup=FIRST_GAME)
     before = mia.read(game)["turn"]["deadline"]
     path = installation.folder / "data/kingdom.sqlite3"
@@ -98,12 +98,17 @@ def test_a_move_that_is_shed_gets_its_time_back(installation, server, backend):
         database.execute("BEGIN IMMEDIATE")
         puts = [threads.submit(backend.put, f"/players/q{n}", json={"name": "Q"}) for n in (1, 2)]
         next(as_completed(puts))
-        assert refusal(mia.play(game, "E4")) == (503, "overloaded")
+        move = threads.submit(mia.play, game, "E4")
+        # The move's own 503 waits for the database. Once requests that came after it have been
+        # shed, it has been shed too.
+        for _ in range(2):
+            assert refusal(rival.get("/me")) == (503, "overloaded")
         database.rollback()
+
+        assert refusal(move.result()) == (503, "overloaded")
+        wait_for(lambda: database.execute("SELECT count(game_id) FROM games_outage").fetchone()[0])
     wait_for(lambda: mia.read(game)["turn"]["deadline"] > before)
     assert mia.read(f"{game}/log")["results"][-1]["type"] == "clock_extended"
-    with closing(sqlite3.connect(path)) as database:
-        assert database.execute("SELECT count(game_id) FROM games_outage").fetchone() == (1,)
 
 
 def test_a_long_export_arrives_whole_and_compressed(backend):

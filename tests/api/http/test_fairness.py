@@ -5,6 +5,7 @@ import uuid
 from unittest import mock
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from api.http import fairness, refunds, tenants
@@ -100,6 +101,19 @@ def test_a_shed_move_is_noted_unless_it_queued_behind_its_senders_own(sender, sh
         stored = shed_moves((ada, MOVE), (ada, MOVE._replace(game="second")), (bob, READ))
 
     assert list(stored) == [(ada, "g")]
+
+
+def test_a_shed_move_that_the_database_could_not_take_is_stored_in_the_next_round(
+    sender, shed_moves
+):
+    ada, bob = sender("ada"), sender("bob")
+    refunds._store.side_effect = [OperationalError, None]
+
+    with mock.patch("asyncio.sleep"):
+        shed_moves((ada, MOVE))
+        stored = shed_moves((bob, MOVE))
+
+    assert list(stored) == [(ada, "g"), (bob, "g")]
 
 
 def test_a_players_subscriptions_wait_once_they_are_over_their_share(cpu, monkeypatch):
