@@ -1,7 +1,8 @@
 """Deciding which request gets a thread next, and which are turned away.
 
-Moves go first, apps take turns, and no app gets every thread. A request that would wait for long
-is refused at once, since its client will have given up by the time that it is answered.
+Moves go first, apps take turns, and no app gets every thread. A burst is queued, and drains by
+itself. Under lasting overload a long queue would never drain, and clients would give up before
+their answers came. So once a request has been shed, its kind gets a shorter queue for a while.
 """
 
 import asyncio
@@ -25,6 +26,8 @@ T = TypeVar("T")
 # A burst of this many is queued, whatever recent requests have taken.
 MIN_QUEUE = 32
 MAX_QUEUE = 1000
+# For this long after a request is shed, its kind waits only this share of `KINGDOM_QUEUE_SECONDS`.
+OVERLOAD_SECONDS, OVERLOAD_SHARE = 30, 0.5
 SIGN_IN_THREADS = 3
 # One request that stalled says little about the next.
 _LONGEST_SAMPLE_SECONDS = 0.5
@@ -42,7 +45,7 @@ _ORDERS = [
     sorted(Priority, key=lambda priority: priority is not first)
     for first in (*[Priority.MOVE] * 3, Priority.SMALL, *[Priority.MOVE] * 3, Priority.BULK)
 ]
-# A kind of request is urgent once one of them has waited for this share of `KINGDOM_QUEUE_SECONDS`.
+# A kind of request is urgent once one of them has waited for this share of its longest wait.
 # Urgent kinds go first. Otherwise other requests would be shed while moves still had time to wait.
 _URGENT_AFTER = {Priority.MOVE: 0.5, Priority.SMALL: 0.25, Priority.BULK: 0.5}
 
@@ -92,6 +95,7 @@ class Dispatcher:
         self._queues: list[dict[Hashable, deque[_Call]]] = [{} for _ in Priority]
         self._turn = 0
         self._mean_seconds = [0.01 for _ in Priority]
+        self._overloaded_until = [0.0 for _ in Priority]
 
     async def run(
         self, job: Job, work: Callable[[], T], is_abandoned: Callable[[], bool] = bool
@@ -138,7 +142,7 @@ class Dispatcher:
         return all(self._running.get(name, 0) < most for name, most in limits.items())
 
     def _enqueue(self, call: _Call) -> None:
-        job, seconds = call.job, settings.KINGDOM_QUEUE_SECONDS
+        job, seconds = call.job, self._find_longest_wait(call.job.priority)
         queue = self._queues[job.priority].setdefault(job.tenant, deque())
         ahead = bisect_right(queue, call.place, key=lambda waiter: waiter.place)
         if ahead >= MIN_QUEUE:
@@ -146,7 +150,7 @@ class Dispatcher:
             expected_wait = ahead * self._mean_seconds[job.priority] / threads
             # Shedding a move costs more than shedding a read, since its time must be given back.
             if ahead >= MAX_QUEUE or expected_wait > (seconds if job.is_move else seconds / 2):
-                raise _refuse()
+                raise self._shed(job)
         queue.insert(ahead, call)
         call.timer = call.outcome.get_loop().call_later(seconds, self._expire, call, queue)
 
@@ -154,7 +158,16 @@ class Dispatcher:
         queue.remove(call)
         # The timer refers back to the call, and that cycle would keep the request in memory.
         call.timer = None
-        _settle(call, None, _refuse())
+        _settle(call, None, self._shed(call.job))
+
+    def _shed(self, job: Job) -> Problem:
+        self._overloaded_until[job.priority] = time.monotonic() + OVERLOAD_SECONDS
+        detail = "The server has more requests than it can answer in time; try again shortly."
+        return Problem(Code.OVERLOADED, detail)
+
+    def _find_longest_wait(self, priority: Priority) -> float:
+        is_overloaded = time.monotonic() < self._overloaded_until[priority]
+        return settings.KINGDOM_QUEUE_SECONDS * (OVERLOAD_SHARE if is_overloaded else 1)
 
     def _start(self, call: _Call) -> None:
         if call.timer:
@@ -206,7 +219,7 @@ class Dispatcher:
         return None
 
     def _is_urgent(self, priority: Priority) -> bool:
-        since = time.monotonic() - _URGENT_AFTER[priority] * settings.KINGDOM_QUEUE_SECONDS
+        since = time.monotonic() - _URGENT_AFTER[priority] * self._find_longest_wait(priority)
         return any(queue and queue[0].place < since for queue in self._queues[priority].values())
 
 
@@ -229,8 +242,3 @@ def _settle(call: _Call, result: Any, error: BaseException | None) -> None:
         call.outcome.set_exception(error)
     else:
         call.outcome.set_result(result)
-
-
-def _refuse() -> Problem:
-    detail = "The server has more requests than it can answer in time; try again shortly."
-    return Problem(Code.OVERLOADED, detail)

@@ -158,6 +158,25 @@ def test_a_move_joins_a_longer_queue_than_other_requests(run, settings, is_move,
     assert run(scenario, 1) == refused
 
 
+def test_a_burst_gets_a_long_queue_and_lasting_overload_a_short_one(run, settings, monkeypatch):
+    async def scenario(crowd):
+        async def count_queued(priority, app, count):
+            await crowd.add(app, Job(priority, app, is_move=True), count)
+            return sum(not task.done() for task in crowd.tasks[-count:])
+
+        crowd.dispatcher._mean_seconds[:] = [settings.KINGDOM_QUEUE_SECONDS / 100] * 3
+        await crowd.add("-", Job(MOVE, "z"))
+        burst = await count_queued(MOVE, "a", 110)
+        later = await count_queued(MOVE, "b", 60)
+        other_kind = await count_queued(SMALL, "a", 60)
+        await crowd.finish()
+        return burst, later, other_kind
+
+    assert run(scenario, 1) == (101, 51, 60)
+    monkeypatch.setattr("api.http.dispatcher.OVERLOAD_SECONDS", 0)
+    assert run(scenario, 1) == (101, 60, 60)
+
+
 def test_a_request_that_has_waited_too_long_is_refused(run, settings):
     async def scenario(crowd):
         settings.KINGDOM_QUEUE_SECONDS = 0.01

@@ -202,7 +202,7 @@ def test_a_turns_later_shed_moves_are_logged_together_before_it_times_out(backen
 
 def test_while_moves_are_late_nobody_times_out_until_theirs_can_have_been_shed(backend, ada, bob):
     game = backend.start_game("ada", "bob", turn_seconds=60, on_timeout="forfeit")
-    for seconds, status in ((61, "active"), (65, "finished")):
+    for seconds, status in ((61, "active"), (65, "active"), (67, "finished")):
         with later(seconds=seconds):
             heartbeats.record_late_moves()
             check_clocks()
