@@ -35,8 +35,9 @@ POLL_SECONDS = 5
 RETRY_SECONDS = 1
 TOPICS_READ_TOGETHER = 40
 TOPICS_POLLED_TOGETHER = 1000
-# Reading the news of many players together costs little more than reading one's. So after each
-# read, a lane of news waits for more: this many times as long as the read took, up to a limit.
+# Reading many players' news or tokens together costs little more than reading one's. So after each
+# read, such a lane waits for more: this many times as long as the read took, up to a limit.
+RESTING_LANES = ("news", "token")
 REST_FACTOR, LONGEST_REST_SECONDS = 8, 1
 
 T = TypeVar("T")
@@ -103,7 +104,7 @@ class Hub:
                 self._lanes[name] = lane
             began = self._loop.time()
             await self._read_together(batch)
-            if topic.kind == "news":
+            if topic.kind in RESTING_LANES:
                 rest = min(REST_FACTOR * (self._loop.time() - began), LONGEST_REST_SECONDS)
                 self._rests_until[name] = max(self._rests_until.get(name, 0), began + rest)
         self._readers -= 1
@@ -189,6 +190,8 @@ async def follow(feed: Feed[T], *, until_shutdown: bool = False) -> AsyncGenerat
             life = (credential.expires_at - timezone.now()).total_seconds() + 0.01
             timers.callback(asyncio.get_running_loop().call_later(life, changed.set).cancel)
         while not (feed.is_over or (until_shutdown and hub.is_closing)):
+            if not feed.has_more:
+                await hub.wait_for_others(feed)
             # Cleared before the read, so that a change during it is read next time round.
             changed.clear()
             try:
@@ -203,4 +206,3 @@ async def follow(feed: Feed[T], *, until_shutdown: bool = False) -> AsyncGenerat
             del items
             if not (feed.is_over or feed.has_more):
                 await changed.wait()
-                await hub.wait_for_others(feed)

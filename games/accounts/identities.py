@@ -11,7 +11,7 @@ from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.id_tokens import Subject
 from games.accounts.players import get_me
-from games.accounts.sessions import lock_own_account, open_session
+from games.accounts.sessions import end_oldest_sessions, lock_own_account, open_session
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
@@ -85,6 +85,7 @@ def _sign_in(app: App, subject: Subject, name: str | None) -> shapes.Session:
     if player and identity:
         require_active(player)
         _learn_from(subject, identity, player)
+        end_oldest_sessions(player)
     else:
         player = _create_player(app, subject, name or DEFAULT_NAME)
         _link(player, subject)

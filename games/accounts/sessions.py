@@ -29,11 +29,15 @@ def open_session(player: Player) -> shapes.Session:
     row = player.refresh_tokens.create(
         digest=RefreshToken.hash(secret), expires_at=timezone.now() + LIFETIME
     )
+    return _issue(player, row, secret)
+
+
+def end_oldest_sessions(player: Player) -> None:
+    """Make room for one more session of a locked player."""
     last_used_first = player.refresh_tokens.order_by("-expires_at", "-pk")
     revoke_refresh_tokens(
-        player, list(last_used_first.values_list("pk", flat=True)[SESSIONS_KEPT:])
+        player, list(last_used_first.values_list("pk", flat=True)[SESSIONS_KEPT - 1 :])
     )
-    return _issue(player, row, secret)
 
 
 def find_refresh_token(secret: str) -> RefreshToken:
@@ -54,6 +58,7 @@ def refresh(row: RefreshToken, secret: str) -> shapes.Session:
         raise _refuse()
     # If one of the older tokens was stolen, this makes it run out.
     player.tokens.filter(refresh_token=row).update(is_renewable=False)
+    _make_room(player, row.pk)
     return _issue(player, row, secret)
 
 
@@ -104,7 +109,6 @@ def lock_own_account(caller: Caller) -> Player:
 
 
 def _issue(player: Player, row: RefreshToken, secret: str) -> shapes.Session:
-    _make_room(player, row.pk)
     token = mint_token(player, shapes.TokenInput(), row.pk, is_from_sign_in=True)
     facts = dict(token) | {"refresh_token": secret, "player": present_player(player)}
     return shapes.Session.model_validate(facts)

@@ -40,7 +40,7 @@ def create_ticket(caller: Caller, request: shapes.TicketInput) -> shapes.Ticket:
         if request.ladder:
             _enter_ladder(ticket, seasons.find_ladder(caller.app, request.ladder))
         else:
-            ticket.skill = (Standing.objects.filter(player=player).first() or Standing()).mu
+            ticket.skill = getattr(player, "standing", Standing()).mu
         require_opt_in(caller.app, ticket.expansions, "/expansions")
         require_owned(caller.app, ticket.expansions, host=player)
         quotas.check_room(caller.app, [player])

@@ -8,7 +8,7 @@ from operator import or_
 from typing import Any
 from uuid import UUID
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import F, OuterRef, Q, Subquery
 
 from engine.names import SeatStatus, Status
 from games.accounts.callers import Caller
@@ -72,18 +72,19 @@ class NewsFeed(Feed[News]):
         if caller.player is None:
             raise Problem(Code.FORBIDDEN, "Only a player has games to follow; send X-Player.")
         super().__init__(caller, Topic("news", caller.player.pk))
-        self.position = read_head(caller.app).position
-        is_invited = Q(status=Status.WAITING, seats__status=SeatStatus.INVITED)
-        waiting = Game.objects.filter(
-            is_invited | Q(awaiting=caller.player), seats__player=caller.player
-        )
-        rows = waiting.order_by("updated_at").values_list("awaiting", "public_id", "version")
+        # None until the first read, which finds what waits for many new feeds in one query.
+        self.position: int | None = None
+        self.unsent: list[tuple[NewsType, UUID]] = []
+
+    def open(self, waiting: Sequence[Any], head: int) -> None:
+        """Take this player's own from the games that wait for several players."""
         # What happened between reading the head and reading these games must not be told twice.
         self._opened_at = {
             (NewsType.YOUR_TURN if awaiting else NewsType.INVITED, game): version
-            for awaiting, game, version in rows
+            for player, awaiting, game, version in waiting
+            if player == self.caller.me.pk
         }
-        self.unsent = list(self._opened_at)
+        self.unsent, self.position = list(self._opened_at), head
 
     def read(self, shared: SharedRead) -> Sequence[News]:
         app = self.caller.app
@@ -113,6 +114,10 @@ def _read_news(app: App, together: Sequence[Feed[Any]]) -> dict[UUID, tuple[Game
     """Queue the new events of all the app's feeds, and load the games that they send next."""
     feeds = [feed for feed in together if isinstance(feed, NewsFeed) and feed.caller.app == app]
     head = read_head(app).position
+    if new := [feed for feed in feeds if feed.position is None]:
+        waiting = _list_waiting([feed.caller.me.pk for feed in new])
+        for feed in new:
+            feed.open(waiting, head)
     unread = (Q(player=feed.caller.me.pk, position__gt=feed.position) for feed in feeds)
     recipients = Recipient.objects.filter(reduce(or_, unread), position__lte=head)
     # The positions are read first, because PostgreSQL plans a subquery for them badly when a table
@@ -124,6 +129,14 @@ def _read_news(app: App, together: Sequence[Feed[Any]]) -> dict[UUID, tuple[Game
         feed.queue(rows, head)
     wanted = {game for feed in feeds for _, game in feed.unsent[:GAMES_IN_A_READ]}
     return load_games(wanted) if wanted else {}
+
+
+def _list_waiting(player_pks: Sequence[int]) -> list[Any]:
+    """These players' invitations and turns, oldest first."""
+    is_invited = Q(status=SeatStatus.INVITED, game__status=Status.WAITING)
+    seats = Seat.objects.filter(is_invited | Q(game__awaiting=F("player")), player__in=player_pks)
+    columns = ("player", "game__awaiting", "game__public_id", "game__version")
+    return list(seats.order_by("game__updated_at").values_list(*columns))
 
 
 def _read_players(feeds: Sequence[Feed[Any]], head: FeedHead) -> dict[int, Any]:

@@ -94,7 +94,28 @@ def test_resuming_after_a_version_that_the_game_lacks_is_refused(ada, public):
 
 
 def follow_news(backend, names):
-    return [NewsFeed(find_caller(backend.add_player(name))) for name in names]
+    feeds = [NewsFeed(find_caller(backend.add_player(name))) for name in names]
+    assert read_together(feeds) == [[]] * len(names)
+    return feeds
+
+
+@pytest.mark.parametrize("count", [2, 6])
+def test_any_number_of_players_are_told_what_waits_for_them_in_the_same_queries(
+    backend, count, django_assert_num_queries, django_capture_on_commit_callbacks
+):
+    names = [f"p{number}" for number in range(count)]
+    callers = [find_caller(backend.add_player(name)) for name in names]
+    with django_capture_on_commit_callbacks(execute=True):
+        games = [backend.start_game(*names[n : n + 2]) for n in range(0, count, 2)]
+    sequence_all()
+
+    # The players, their key, new events, the feed's head, what waits, their places, and games.
+    with django_assert_num_queries(7):
+        batches = read_together([NewsFeed(caller) for caller in callers])
+
+    assert [[(news.type, news.game.id) for news in batch] for batch in batches] == [
+        told for game in games for told in ([("your_turn", get_id(game))], [])
+    ]
 
 
 @pytest.mark.parametrize("count", [2, 6])
