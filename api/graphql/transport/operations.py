@@ -9,6 +9,7 @@ from strawberry.types.graphql import OperationType
 
 from api.graphql.core.context import Context
 from api.graphql.core.cost import COST_OF_A_REQUEST
+from api.graphql.core.stack import with_roomy_stack
 from api.graphql.schema import schema
 from api.graphql.transport.persisted import PersistedQuery
 from api.http import limits
@@ -52,12 +53,14 @@ def execute(
     context.operation_name = operation.name
     allowed = {OperationType.QUERY, OperationType.MUTATION} if may_mutate else {OperationType.QUERY}
     try:
-        return schema.execute_sync(
-            operation.query,
-            operation.variables,
-            context,
-            operation_name=operation.name,
-            allowed_operation_types=allowed,
+        return with_roomy_stack(
+            lambda: schema.execute_sync(
+                operation.query,
+                operation.variables,
+                context,
+                operation_name=operation.name,
+                allowed_operation_types=allowed,
+            )
         )
     except InvalidOperationTypeError as error:
         if error.operation_type is OperationType.MUTATION:
