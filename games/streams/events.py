@@ -25,6 +25,8 @@ from games.runtime.announcements import Topic
 from games.streams.feeds import Feed, SharedRead
 
 GAMES_IN_A_READ = 5
+# For all the feeds that are read together.
+EVENTS_IN_A_READ = 1000
 _UNREAD = object()
 _NEWS = {
     EventType.GAME_INVITED: NewsType.INVITED,
@@ -74,6 +76,7 @@ class NewsFeed(Feed[News]):
         super().__init__(caller, Topic("news", caller.player.pk))
         # None until the first read, which finds what waits for many new feeds in one query.
         self.position: int | None = None
+        self._is_behind = False
         self.unsent: list[tuple[NewsType, UUID]] = []
 
     def open(self, waiting: Sequence[Any], head: int) -> None:
@@ -98,16 +101,17 @@ class NewsFeed(Feed[News]):
                     shown = present_game(replays.load(*rows), self.caller)
                     news.append(News(type=kind, game=shown))
         del self.unsent[:GAMES_IN_A_READ]
-        self.has_more = bool(self.unsent)
+        self.has_more = bool(self.unsent) or self._is_behind
         return news
 
-    def queue(self, events: Sequence[Any], head: int) -> None:
+    def queue(self, events: Sequence[Any], read_up_to: int, head: int) -> None:
         """Take this player's own from the events of several players."""
         for position, players, event, game, version in events:
             is_new = position > self.position and self.caller.me.pk in players
             if is_new and version > self._opened_at.get((_NEWS[event], game), -1):
                 self.unsent.append((_NEWS[event], game))
-        self.position = head
+        self.position = max(self.position or 0, read_up_to)
+        self._is_behind = self.position < head
 
 
 def _read_news(app: App, together: Sequence[Feed[Any]]) -> dict[UUID, tuple[Game, list[Seat]]]:
@@ -118,17 +122,25 @@ def _read_news(app: App, together: Sequence[Feed[Any]]) -> dict[UUID, tuple[Game
         waiting = _list_waiting([feed.caller.me.pk for feed in new])
         for feed in new:
             feed.open(waiting, head)
+    # The further events of a feed that has plenty to send wait in the database, not in memory.
+    if ready := [feed for feed in feeds if len(feed.unsent) <= GAMES_IN_A_READ]:
+        _queue_events(app, ready, head)
+    wanted = {game for feed in feeds for _, game in feed.unsent[:GAMES_IN_A_READ]}
+    return load_games(wanted) if wanted else {}
+
+
+def _queue_events(app: App, feeds: Sequence[NewsFeed], head: int) -> None:
     unread = (Q(player=feed.caller.me.pk, position__gt=feed.position) for feed in feeds)
     recipients = Recipient.objects.filter(reduce(or_, unread), position__lte=head)
     # The positions are read first, because PostgreSQL plans a subquery for them badly when a table
     # has just filled.
-    own = list(recipients.values_list("position", flat=True))
+    positions = recipients.order_by("position").values_list("position", flat=True)
+    own = list(positions[:EVENTS_IN_A_READ])
+    read_up_to = own[-1] if len(own) == EVENTS_IN_A_READ else head
     events = Event.objects.filter(app=app, position__in=own, type__in=_NEWS).order_by("position")
     rows = list(events.values_list("position", "player_pks", "type", "game__public_id", "version"))
     for feed in feeds:
-        feed.queue(rows, head)
-    wanted = {game for feed in feeds for _, game in feed.unsent[:GAMES_IN_A_READ]}
-    return load_games(wanted) if wanted else {}
+        feed.queue(rows, read_up_to, head)
 
 
 def _list_waiting(player_pks: Sequence[int]) -> list[Any]:

@@ -147,6 +147,25 @@ def test_news_is_not_told_again_when_it_is_read_with_a_player_who_is_behind(back
     assert [len(batch) for batch in read_together([ahead, behind])] == [0, 1]
 
 
+@pytest.mark.parametrize("limit", [3, 12])
+def test_a_player_who_is_far_behind_catches_up_in_bounded_reads(backend, monkeypatch, limit):
+    monkeypatch.setattr("games.streams.events.EVENTS_IN_A_READ", limit)
+    ahead, behind = follow_news(backend, ["p0", "p1"])
+    games = [get_id(backend.start_game("p0", "p1")) for _ in range(26)]
+    read_together([ahead])
+    while ahead.has_more:
+        read_together([ahead])
+
+    told = []
+    while not told or behind.has_more:
+        again, batch = read_together([ahead, behind])
+        assert again == []
+        assert len(behind.unsent) <= limit
+        told += batch
+
+    assert [news.game.id for news in told] == games
+
+
 def test_other_players_events_cost_a_stream_of_events_no_query(
     backend, ada, bob, cy, django_assert_num_queries
 ):
