@@ -25,7 +25,7 @@ from games.runtime.announcements import Topic
 from games.streams.feeds import Feed, SharedRead
 
 GAMES_IN_A_READ = 5
-# For all the feeds that are read together.
+# The most events that one read loads, in total for all the feeds that are read together.
 EVENTS_IN_A_READ = 1000
 _UNREAD = object()
 _NEWS = {
@@ -122,7 +122,8 @@ def _read_news(app: App, together: Sequence[Feed[Any]]) -> dict[UUID, tuple[Game
         waiting = _list_waiting([feed.caller.me.pk for feed in new])
         for feed in new:
             feed.open(waiting, head)
-    # The further events of a feed that has plenty to send wait in the database, not in memory.
+    # A feed gets no new events while it has more news than one read sends. Otherwise a slow
+    # reader's queue would grow in memory without limit.
     if ready := [feed for feed in feeds if len(feed.unsent) <= GAMES_IN_A_READ]:
         _queue_events(app, ready, head)
     wanted = {game for feed in feeds for _, game in feed.unsent[:GAMES_IN_A_READ]}
