@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import socket
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ from games.runtime.open_files import raise_open_file_limit
 from games.runtime.redis_check import find_refusal
 
 QUEUES = ("games", "bots", "coach", "webhooks")
+CONNECTIONS_ACCEPTED_AT_ONCE = 32
 
 UVICORN_OPTIONS: dict[str, Any] = {
     "app": "config.asgi:application",
@@ -51,6 +53,15 @@ def add_address_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", default=8000, type=_read_port, help="port to bind (default: 8000)"
     )
+
+
+def duplicate_listener(listener: socket.socket) -> list[socket.socket]:
+    """In each of its turns, uvloop accepts just one connection from each listening socket.
+
+    The turns of a busy process are long. With one socket, a crowd of new connections would wait
+    for many seconds in the kernel, where nothing can put a move first or give its time back.
+    """
+    return [listener, *(listener.dup() for _ in range(CONNECTIONS_ACCEPTED_AT_ONCE - 1))]
 
 
 def require_redis(role: str) -> None:

@@ -13,10 +13,8 @@ import psutil
 import pytest
 
 from tests.support.client import Api, ok, play_to_the_end, refusal, wait_for
-from tests.support.installation import REDIS_URL, Installation
+from tests.support.installation import Installation, needs_redis
 from tests.support.reference import ROOT
-
-needs_redis = pytest.mark.skipif(not REDIS_URL, reason="separate roles need REDIS_URL")
 
 
 def test_the_first_start_prints_its_secrets_once_and_they_work_after_a_restart(unmigrated):

@@ -22,6 +22,7 @@ from tests.support.services import are_installed, find_port
 DATABASE_URL = os.environ.get("DATABASE_URL", "")
 REDIS_URL = os.environ.get("REDIS_URL", "")
 
+needs_redis = pytest.mark.skipif(not REDIS_URL, reason="separate roles need REDIS_URL")
 needs_servers = pytest.mark.skipif(
     not (DATABASE_URL and are_installed()),
     reason="it needs DATABASE_URL, and PostgreSQL and Redis installed; run `make test-postgres`",
@@ -128,9 +129,9 @@ class Installation:
         self.processes.append(process)
         return process
 
-    def start_server(self, role, port=None):
+    def start_server(self, role, port=None, *options):
         port = port or find_port()
-        process = self.start(role, "--port", str(port))
+        process = self.start(role, "--port", str(port), *options)
         process.port, process.origin = port, f"http://127.0.0.1:{port}"
         return process
 

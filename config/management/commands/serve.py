@@ -35,7 +35,8 @@ class Command(BaseCommand):
             signal.signal(number, lambda *_: sys.exit(0))
         roles.prepare_process()
         with roles.run_worker_and_scheduler():
-            uvicorn.Server(uvicorn.Config(**roles.UVICORN_OPTIONS)).run([listener])
+            server = uvicorn.Server(uvicorn.Config(**roles.UVICORN_OPTIONS))
+            server.run(roles.duplicate_listener(listener))
 
     def _greet(self, host: str, port: int) -> None:
         url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

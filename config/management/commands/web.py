@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 import uvicorn
 from django.core.management import BaseCommand, CommandError
+from uvicorn.supervisors import Multiprocess
 
 from config import roles
 
@@ -19,4 +21,10 @@ class Command(BaseCommand):
         roles.require_redis("web")
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
-        uvicorn.run(host=host, port=port, workers=workers, **roles.UVICORN_OPTIONS)
+        config = uvicorn.Config(host=host, port=port, workers=workers, **roles.UVICORN_OPTIONS)
+        listeners = roles.duplicate_listener(config.bind_socket())
+        if workers > 1:
+            Multiprocess(config, listeners).run()
+        else:
+            with suppress(KeyboardInterrupt):
+                uvicorn.Server(config).run(listeners)
