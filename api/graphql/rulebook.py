@@ -3,12 +3,11 @@
 from typing import Annotated
 
 import strawberry
-from django.conf import settings
-from django.utils.translation import get_supported_language_variant
 
 from api.graphql.core.arguments import about
 from api.graphql.core.context import Info
 from api.graphql.core.shapes import expose
+from api.http.languages import pick_language
 from games.rulebook.catalogue import Rules, get_rules
 from games.rulebook.scores import PositionInput, Result, score
 
@@ -18,14 +17,7 @@ Language = Annotated[str | None, about("`en` or `de`. By default, as Accept-Lang
 
 
 def choose_language(info: Info, language: str | None) -> str:
-    try:
-        return (
-            get_supported_language_variant(language.strip().lower())
-            if language
-            else info.context.language
-        )
-    except LookupError:
-        return settings.LANGUAGE_CODE
+    return pick_language((language or info.context.sender.accept_language).strip())
 
 
 @strawberry.type

@@ -11,6 +11,7 @@ from api.graphql.core.context import Info
 from api.graphql.core.cost import costs
 from api.graphql.core.permissions import IsPlayer, ManagesApp
 from api.graphql.core.shapes import expose
+from api.http.languages import list_languages
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.play.shapes.games import Game
 from games.scenarios import keeping
@@ -24,7 +25,7 @@ Language = Annotated[str | None, about("Such as `de`. By default, as Accept-Lang
 
 
 def _list_languages(info: Info, language: str | None) -> list[str]:
-    return [(language or info.context.language).strip().lower()]
+    return list_languages(language or info.context.sender.accept_language)
 
 
 @strawberry.type

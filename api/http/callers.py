@@ -20,6 +20,7 @@ class RequestInfo(NamedTuple):
     address: str
     origin: str | None
     host: str
+    accept_language: str = ""
     # A signed link, which identifies the caller in place of the Authorization header.
     link: Presented | None = None
 
@@ -31,6 +32,7 @@ class RequestInfo(NamedTuple):
             address=environ.get("REMOTE_ADDR", ""),
             origin=environ.get("HTTP_ORIGIN"),
             host=environ.get("HTTP_HOST", ""),
+            accept_language=environ.get("HTTP_ACCEPT_LANGUAGE", ""),
         )
 
 

@@ -12,7 +12,7 @@ from api.http.dispatcher import Job, Priority
 from api.http.errors import RETRY_SECONDS
 from api.http.replies import Reply
 from api.http.threads import with_sound_connection
-from games.common.errors import Problem
+from games.common.errors import Code, Problem
 
 SECONDS_FOR_A_PART = 0.05
 
@@ -30,9 +30,10 @@ async def send_in_parts(
             body, has_more = await fairness.serve(
                 sender, lambda: Job(Priority.BULK), read, has_left
             )
-        except Problem:
-            # This part was shed. The answer has begun, so the client can't be told, and we try
-            # again.
+        except Problem as problem:
+            if problem.code is not Code.OVERLOADED:
+                raise RuntimeError("A long answer was refused after it had begun.") from problem
+            # The answer has begun, so the client can't be told to try again. We do that for it.
             await asyncio.sleep(RETRY_SECONDS)
         else:
             await send({"type": "http.response.body", "body": body, "more_body": has_more})

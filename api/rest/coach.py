@@ -1,7 +1,7 @@
-from django.utils.translation import get_language_from_request
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.languages import pick_language
 from api.http.views import ApiView
 from api.rest.openapi import ACCEPT_LANGUAGE, operation
 from games.coach.advice import ask_for_hint, ask_for_review
@@ -19,7 +19,8 @@ class HintView(ApiView):
     @operation("get_hint", {200: Hint, 202: Hint}, parameters=[ACCEPT_LANGUAGE])
     def get(self, request: Request, game_id: str) -> Response:
         """Get the best rest of the caller's turn, with reasons. Not in a rated game."""
-        return answer(ask_for_hint(self.caller, game_id, get_language_from_request(request)))
+        language = pick_language(self.sender.accept_language)
+        return answer(ask_for_hint(self.caller, game_id, language))
 
 
 class ReviewView(ApiView):

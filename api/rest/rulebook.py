@@ -1,7 +1,7 @@
-from django.utils.translation import get_language_from_request
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.languages import pick_language
 from api.http.views import ApiView
 from api.rest.openapi import ACCEPT_LANGUAGE, operation
 from games.rulebook.catalogue import Rules, get_rules
@@ -12,7 +12,7 @@ class RulesView(ApiView):
     @operation("get_rules", {200: Rules}, parameters=[ACCEPT_LANGUAGE])
     def get(self, request: Request) -> Response:
         """List the sections, tiles, goal cards and bots, with texts in English or German."""
-        language = get_language_from_request(request)
+        language = pick_language(self.sender.accept_language)
         headers = {"Content-Language": language, "Vary": "Accept-Language"}
         return Response(get_rules(self.caller.app, language), headers=headers)
 

@@ -18,7 +18,7 @@ class ScenariosView(ApiView):
     )
     def get(self, request: Request) -> Response:
         """List the app's scenarios in the order of their creation, with the caller's bests."""
-        query, languages = self.read_query(PageQuery), list_languages(request)
+        query, languages = self.read_query(PageQuery), list_languages(self.sender.accept_language)
         return Response(keeping.list_scenarios(self.caller, query, languages).to_page())
 
 
@@ -26,7 +26,8 @@ class ScenarioView(ApiView):
     @operation("get_scenario", {200: Scenario}, parameters=[ACCEPT_LANGUAGE])
     def get(self, request: Request, slug: str) -> Response:
         """Read a scenario."""
-        return Response(keeping.get_scenario(self.caller, slug, list_languages(request)))
+        languages = list_languages(self.sender.accept_language)
+        return Response(keeping.get_scenario(self.caller, slug, languages))
 
     @operation(
         "put_scenario",

@@ -37,7 +37,9 @@ class SignInView(ApiView):
     @classmethod
     def classify(cls, method: str, kwargs: Mapping[str, str], body: bytes) -> Job:
         """An ID token may have to wait for its provider's keys."""
-        return Job(Priority.SMALL, calls_out="id_token" in peek_json(body))
+        if "id_token" in peek_json(body):
+            return Job(Priority.SMALL, calls_out=True)
+        return super().classify(method, kwargs, body)
 
 
 class SessionsView(SignInView):

@@ -286,3 +286,10 @@ def test_the_log_refuses_a_cursor_past_its_end(backend, add_player):
         socket.subscribe(LOG, id=get_id(backend.start_game(name, "bot:easy")), after=4)
 
         assert socket.error_code() == "history_changed"
+
+
+def test_a_socket_speaks_the_language_of_its_handshake(backend):
+    with open_socket(backend, additional_headers={"Accept-Language": "de-AT"}) as socket:
+        socket.subscribe("{ rules { language } }")
+
+        assert socket.next() == {"language": "de"}

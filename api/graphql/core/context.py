@@ -3,7 +3,6 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import strawberry
-from django.conf import settings
 
 from api.http import callers
 from api.http.callers import RequestInfo
@@ -18,7 +17,6 @@ class Context:
 
     sender: RequestInfo
     identity: Caller | Problem
-    language: str = settings.LANGUAGE_CODE
     # As the caller gave it. Strawberry's own falls back to the query's first operation.
     operation_name: str | None = None
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from django.conf import settings
 from django.http import HttpResponse
 from django.template.loader import render_to_string
-from django.utils.translation import get_language_from_request
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from strawberry.http import process_result
@@ -51,7 +50,6 @@ class GraphQLView(ApiView):
         return self._run(read_json(request.body), context, may_mutate=True)
 
     def _run(self, payload: object, context: Context, *, may_mutate: bool) -> HttpResponse:
-        context.language = get_language_from_request(self.request)
         try:
             result = execute(read_operation(payload), context, may_mutate=may_mutate)
         except UnknownQuery:

@@ -223,6 +223,8 @@ def ask(query, **more):
         ("GET /api/v1/nowhere", {}, Job(SMALL)),
         ("POST /api/v1/sessions", {"id_token": "t", "name": "kd_refresh_"}, SIGN_IN),
         ("POST /api/v1/sessions", {"refresh_token": "r"}, Job(SMALL)),
+        ("POST /api/v1/sessions", {"id_token": "t" * 70_000}, Job(BULK)),
+        ("GET /api/v1/me/identities", {}, Job(BULK)),
         ("POST /graphql", ask("{ me { id } }"), Job(BULK)),
         ("POST /graphql", ask("# mutation\n{ game(id: $game) { id } }"), Job(BULK)),
         ("POST /graphql", ask(f"mutation {{ {PLAY} }}"), Job(MOVE, game=GAME, is_move=True)),

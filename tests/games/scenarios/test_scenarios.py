@@ -89,6 +89,15 @@ def test_texts_come_in_the_callers_language_and_scenarios_are_capped(backend, ad
     assert refusal(backend.put("/scenarios/more", json=STEPS)) == (409, "quota_reached")
 
 
+def test_graphql_gives_a_text_in_a_language_that_only_the_app_speaks(backend, ada):
+    ok(backend.put(PATH, json=STEPS | {"texts": {"en": "Go", "fr": "Allez"}}), 201)
+    ada.headers["Accept-Language"] = "fr-CA,en;q=0.5"
+
+    data = ada.query("{ scenarios { edges { node { text } } } }")
+
+    assert data["scenarios"]["edges"] == [{"node": {"text": "Allez"}}]
+
+
 def test_a_name_is_translated_only_into_a_language_that_was_asked_for(backend, ada):
     texts = [{"language": "de", "name": "Erste Schritte", "text": "Los"}]
     ok(backend.put(PATH, json=STEPS | {"name": "First steps", "texts": texts}), 201)
