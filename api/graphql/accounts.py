@@ -8,17 +8,18 @@ import strawberry
 from api.graphql.core.arguments import PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import LOAD_COST, costs
-from api.graphql.core.permissions import (
+from api.graphql.core.cost import LOAD_COST
+from api.graphql.core.fields import field
+from api.graphql.core.shapes import expose, extend
+from api.graphql.play import GamesOrder, Statuses, UpdatedAfter, connect_games
+from api.http.permissions import (
     IsPlayer,
     ManagesApp,
     ManagesPlayers,
+    OwnsAccount,
     ReadsApp,
     ReadsPlayers,
 )
-from api.graphql.core.shapes import expose, extend
-from api.graphql.play import GamesOrder, Statuses, UpdatedAfter, connect_games
-from api.http.permissions import OwnsAccount
 from games.accounts import players
 from games.accounts.apps import change_settings, get_settings
 from games.accounts.shapes import (
@@ -44,9 +45,7 @@ expose(Me, PlayerDetails, PlayerInput, PlayerChanges, ProfileChanges)
 
 @extend(Me)
 class MeEdges:
-    @strawberry.field(
-        description="The caller's games, newest first.", metadata=costs(per_item=LOAD_COST)
-    )
+    @field("The caller's games, newest first.", per_item=LOAD_COST)
     def games(
         self,
         root: Me,
@@ -74,19 +73,15 @@ class MeEdges:
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="The caller.")
+    @field("The caller.")
     def me(self, info: Info) -> Me:
         return players.get_me(info.context.caller)
 
-    @strawberry.field(description="One of the app's players.")
+    @field("One of the app's players.")
     def player(self, info: Info, id: PlayerId) -> PlayerDetails | None:
         return players.get_player(info.context.caller, id)
 
-    @strawberry.field(
-        description="For an app key alone: its players, newest first.",
-        metadata=costs(per_item=1),
-        permission_classes=[ReadsPlayers],
-    )
+    @field("For an app key alone: its players, newest first.", ReadsPlayers, per_item=1)
     def players(
         self,
         info: Info,
@@ -97,46 +92,33 @@ class Query:
         listed = partial(players.list_players, info.context.caller)
         return Connection.page(listed, first, after, PlayersQuery, banned=banned)
 
-    @strawberry.field(
-        description="For an app key alone: its settings.", permission_classes=[ReadsApp]
-    )
+    @field("For an app key alone: its settings.", ReadsApp)
     def app(self, info: Info) -> AppSettings:
         return get_settings(info.context.caller.app)
 
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="For an app key alone: change its settings.", permission_classes=[ManagesApp]
-    )
+    @field("For an app key alone: change its settings.", ManagesApp)
     def change_app(
         self, info: Info, input: Annotated[AppSettingsInput, about("The changes.")]
     ) -> AppSettings:
         change_settings(info.context.caller.app, input)
         return get_settings(info.context.caller.app)
 
-    @strawberry.mutation(
-        description="Change your profile. A backend's player gets a new name only from it.",
-        permission_classes=[IsPlayer],
-    )
+    @field("Change your profile. A backend's player gets a new name only from it.", IsPlayer)
     def change_me(self, info: Info, input: Annotated[ProfileChanges, about("The changes.")]) -> Me:
         if input.name:
             OwnsAccount().check(info.context.caller)
         return players.change_me(info.context.caller, input)
 
-    @strawberry.mutation(
-        description="For an app key alone: change a player, or make a guest a full player.",
-        permission_classes=[ManagesPlayers],
-    )
+    @field("For an app key alone: change a player, or make a guest a full player.", ManagesPlayers)
     def change_player(
         self, info: Info, id: PlayerId, input: Annotated[PlayerChanges, about("The changes.")]
     ) -> PlayerDetails:
         return players.change_player(info.context.caller, id, input)
 
-    @strawberry.mutation(
-        description="For an app key alone: create or replace a player.",
-        permission_classes=[ManagesPlayers],
-    )
+    @field("For an app key alone: create or replace a player.", ManagesPlayers)
     def put_player(
         self,
         info: Info,
@@ -145,10 +127,7 @@ class Mutation:
     ) -> PlayerDetails:
         return players.put_player(info.context.caller, id, input)[0]
 
-    @strawberry.mutation(
-        description="For an app key alone: issue a token for a player.",
-        permission_classes=[ManagesPlayers],
-    )
+    @field("For an app key alone: issue a token for a player.", ManagesPlayers)
     def issue_token(
         self,
         info: Info,
@@ -157,10 +136,7 @@ class Mutation:
     ) -> Token:
         return issue_token(info.context.caller, player_id, input or TokenInput())
 
-    @strawberry.mutation(
-        description="For an app key alone: revoke a player's tokens. Always true.",
-        permission_classes=[ManagesPlayers],
-    )
+    @field("For an app key alone: revoke a player's tokens. Always true.", ManagesPlayers)
     def revoke_tokens(self, info: Info, player_id: PlayerId) -> bool:
         revoke_tokens(info.context.caller, player_id)
         return True

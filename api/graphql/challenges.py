@@ -8,9 +8,9 @@ import strawberry
 from api.graphql.core.arguments import FriendsOnly, IdempotencyKey, PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer, ManagesApp, Moderates
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose, extend
+from api.http.permissions import IsPlayer, ManagesApp, Moderates
 from games.challenges import attempts, creating, leaderboard, reading, repairs
 from games.challenges.shapes import (
     AttemptsQuery,
@@ -30,9 +30,8 @@ ChallengeId = Annotated[strawberry.ID, about("The challenge's id.")]
 
 @extend(Challenge)
 class ChallengeEdges:
-    @strawberry.field(
-        description="Finished attempts, by their lead over the best bot and then by gold.",
-        metadata=costs(loads=2, per_item=1),
+    @field(
+        "Finished attempts, by their lead over the best bot and then by gold.", loads=2, per_item=1
     )
     def leaderboard(
         self,
@@ -48,11 +47,11 @@ class ChallengeEdges:
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="A challenge, with the caller's own attempt.")
+    @field("A challenge, with the caller's own attempt.")
     def challenge(self, info: Info, id: ChallengeId) -> Challenge | None:
         return reading.get_challenge(info.context.caller, id)
 
-    @strawberry.field(description="The app's challenges, newest first.", metadata=costs(per_item=5))
+    @field("The app's challenges, newest first.", per_item=5)
     def challenges(
         self,
         info: Info,
@@ -66,10 +65,7 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="For an app key alone: set one deal for all players.",
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: set one deal for all players.", ManagesApp)
     def create_challenge(
         self,
         info: Info,
@@ -78,24 +74,15 @@ class Mutation:
     ) -> Challenge:
         return creating.create_challenge(info.context.with_key(idempotency_key), input)
 
-    @strawberry.mutation(
-        description="Begin your one game of a challenge, or get it again.",
-        permission_classes=[IsPlayer],
-    )
+    @field("Begin your one game of a challenge, or get it again.", IsPlayer)
     def attempt_challenge(self, info: Info, id: ChallengeId) -> Game:
         return attempts.attempt(info.context.caller, id)[0]
 
-    @strawberry.mutation(
-        description="For an app key alone: cancel it, and abort its games.",
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: cancel it, and abort its games.", ManagesApp)
     def cancel_challenge(self, info: Info, id: ChallengeId) -> Challenge:
         return repairs.cancel_challenge(info.context.caller, id)
 
-    @strawberry.mutation(
-        description="For an app key alone: take a player off its leaderboard.",
-        permission_classes=[Moderates],
-    )
+    @field("For an app key alone: take a player off its leaderboard.", Moderates)
     def disqualify_from_challenge(
         self, info: Info, id: ChallengeId, player_id: PlayerId
     ) -> Challenge:

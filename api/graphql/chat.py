@@ -9,9 +9,9 @@ from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose, extend
+from api.http.permissions import IsPlayer
 from games.chat.messages import list_messages, send_message
 from games.chat.shapes import Message, MessageInput
 from games.common.paging import DEFAULT_PAGE_SIZE
@@ -22,10 +22,7 @@ expose(Game, Message, MessageInput)
 
 @extend(Game)
 class GameEdges:
-    @strawberry.field(
-        description="For its players and the app key: what was said, newest first.",
-        metadata=costs(loads=2, per_item=1),
-    )
+    @field("For its players and the app key: what was said, newest first.", loads=2, per_item=1)
     def messages(
         self, root: Game, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[Message] | None:
@@ -35,9 +32,7 @@ class GameEdges:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="Say something to the other players of a game.", permission_classes=[IsPlayer]
-    )
+    @field("Say something to the other players of a game.", IsPlayer)
     def send_message(
         self,
         info: Info,

@@ -4,7 +4,7 @@ import strawberry
 
 from api.graphql.core.arguments import GameId
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
 from api.graphql.rulebook import Language, choose_language
 from games.coach.advice import ask_for_hint, ask_for_review
@@ -15,17 +15,12 @@ expose(Hint, Review)
 
 @strawberry.type
 class Query:
-    @strawberry.field(
-        description="The best rest of the caller's turn. Null until a worker has it: ask again."
-    )
+    @field("The best rest of the caller's turn. Null until a worker has it: ask again.")
     def hint(self, info: Info, game_id: GameId, language: Language = None) -> Hint | None:
         hint = ask_for_hint(info.context.caller, game_id, choose_language(info, language))
         return hint if hint.status is AdviceStatus.READY else None
 
-    @strawberry.field(
-        description="A finished game, turn by turn. Null until a worker has it: ask again.",
-        metadata=costs(loads=50),
-    )
+    @field("A finished game, turn by turn. Null until a worker has it: ask again.", loads=50)
     def review(self, info: Info, game_id: GameId) -> Review | None:
         review = ask_for_review(info.context.caller, game_id)
         return review if review.status is AdviceStatus.READY else None

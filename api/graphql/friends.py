@@ -8,9 +8,9 @@ import strawberry
 from api.graphql.core.arguments import PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer, ManagesPlayers
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http.permissions import IsPlayer, ManagesPlayers
 from games.accounts.players import replace_friend_code
 from games.accounts.shapes import Me
 from games.common.paging import DEFAULT_PAGE_SIZE
@@ -22,7 +22,7 @@ expose(Friend, FriendInput, Me)
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="The caller's friends and requests.", metadata=costs(per_item=1))
+    @field("The caller's friends and requests.", per_item=1)
     def friends(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[Friend]:
@@ -31,37 +31,25 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="Ask a player to be your friend, or accept if they have asked.",
-        permission_classes=[IsPlayer],
-    )
+    @field("Ask a player to be your friend, or accept if they have asked.", IsPlayer)
     def add_friend(self, info: Info, input: Annotated[FriendInput, about("Whom.")]) -> Friend:
         return friendships.ask_or_accept(info.context.caller, input)[0]
 
-    @strawberry.mutation(
-        description="Withdraw or decline a request, or end a friendship. Always true.",
-        permission_classes=[IsPlayer],
-    )
+    @field("Withdraw or decline a request, or end a friendship. Always true.", IsPlayer)
     def remove_friend(self, info: Info, id: PlayerId) -> bool:
         friendships.end_friendship(info.context.caller, id)
         return True
 
-    @strawberry.mutation(description="Get a new friend code.", permission_classes=[IsPlayer])
+    @field("Get a new friend code.", IsPlayer)
     def replace_friend_code(self, info: Info) -> Me:
         return replace_friend_code(info.context.caller)
 
-    @strawberry.mutation(
-        description="For an app key alone: make two players friends. Always true.",
-        permission_classes=[ManagesPlayers],
-    )
+    @field("For an app key alone: make two players friends. Always true.", ManagesPlayers)
     def set_friendship(self, info: Info, id: PlayerId, friend_id: PlayerId) -> bool:
         friendships.set_friendship(info.context.caller, id, friend_id)
         return True
 
-    @strawberry.mutation(
-        description="For an app key alone: end two players' friendship. Always true.",
-        permission_classes=[ManagesPlayers],
-    )
+    @field("For an app key alone: end two players' friendship. Always true.", ManagesPlayers)
     def remove_friendship(self, info: Info, id: PlayerId, friend_id: PlayerId) -> bool:
         friendships.remove_friendship(info.context.caller, id, friend_id)
         return True

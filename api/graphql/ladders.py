@@ -8,9 +8,9 @@ import strawberry
 from api.graphql.core.arguments import about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import ManagesApp, Moderates
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http.permissions import ManagesApp, Moderates
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.ladders import organising, reading
 from games.ladders.shapes import Ladder, LadderInput, SeasonDisqualification
@@ -21,11 +21,11 @@ LadderSlug = Annotated[strawberry.ID, about("The ladder's slug.")]
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="A ladder, with the caller's standing.")
+    @field("A ladder, with the caller's standing.")
     def ladder(self, info: Info, slug: LadderSlug) -> Ladder | None:
         return reading.get_ladder(info.context.caller, slug)
 
-    @strawberry.field(description="The app's ladders, newest first.", metadata=costs(per_item=5))
+    @field("The app's ladders, newest first.", per_item=5)
     def ladders(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[Ladder]:
@@ -34,28 +34,19 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="For an app key alone: create or change a ladder, or begin a new season.",
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: create or change a ladder, or begin a new season.", ManagesApp)
     def put_ladder(
         self, info: Info, slug: LadderSlug, input: Annotated[LadderInput, about("Its terms.")]
     ) -> Ladder:
         organising.put_ladder(info.context.caller.app, slug, input)
         return reading.get_ladder(info.context.caller, slug)
 
-    @strawberry.mutation(
-        description="For an app key alone: stop a season without a final table.",
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: stop a season without a final table.", ManagesApp)
     def cancel_ladder(self, info: Info, slug: LadderSlug) -> Ladder:
         organising.cancel(reading.find_ladder(info.context.caller.app, slug))
         return reading.get_ladder(info.context.caller, slug)
 
-    @strawberry.mutation(
-        description="For an app key alone: take a player out of a season's ranking.",
-        permission_classes=[Moderates],
-    )
+    @field("For an app key alone: take a player out of a season's ranking.", Moderates)
     def disqualify_from_ladder(
         self, info: Info, slug: LadderSlug, input: Annotated[SeasonDisqualification, about("Whom.")]
     ) -> Ladder:

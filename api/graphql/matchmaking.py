@@ -8,10 +8,10 @@ import strawberry
 from api.graphql.core.arguments import IdempotencyKey, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
+from api.graphql.core.fields import field
 from api.graphql.core.nodes import Node
-from api.graphql.core.permissions import IsPlayer, MayWrite
 from api.graphql.core.shapes import expose, extend
+from api.http.permissions import IsPlayer, MayWrite
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.matchmaking import tickets
 from games.matchmaking.shapes import Ticket, TicketInput
@@ -28,11 +28,11 @@ class TicketNode(Node):
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="One of the caller's tickets.")
+    @field("One of the caller's tickets.")
     def ticket(self, info: Info, id: TicketId) -> Ticket | None:
         return tickets.get_ticket(info.context.caller, id)
 
-    @strawberry.field(description="The caller's tickets, newest first.", metadata=costs(per_item=1))
+    @field("The caller's tickets, newest first.", per_item=1)
     def tickets(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[Ticket]:
@@ -41,10 +41,7 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="Ask to be matched with players of similar rating.",
-        permission_classes=[IsPlayer],
-    )
+    @field("Ask to be matched with players of similar rating.", IsPlayer)
     def create_ticket(
         self,
         info: Info,
@@ -53,8 +50,6 @@ class Mutation:
     ) -> Ticket:
         return tickets.create_ticket(info.context.with_key(idempotency_key), input or TicketInput())
 
-    @strawberry.mutation(
-        description="Cancel a ticket, unless it was matched first.", permission_classes=[MayWrite]
-    )
+    @field("Cancel a ticket, unless it was matched first.", MayWrite)
     def cancel_ticket(self, info: Info, id: TicketId) -> Ticket:
         return tickets.cancel_ticket(info.context.caller, id)

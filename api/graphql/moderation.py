@@ -8,9 +8,9 @@ import strawberry
 from api.graphql.core.arguments import IdempotencyKey, PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer, Moderates, ReadsReports
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http.permissions import IsPlayer, Moderates, ReadsReports
 from games.accounts.callers import find_player
 from games.common.enums import Actor, ReportStatus
 from games.common.paging import DEFAULT_PAGE_SIZE
@@ -30,19 +30,13 @@ Terms = Annotated[SanctionInput | None, about("Until when, and why.")]
 
 @strawberry.type
 class Query:
-    @strawberry.field(
-        description="Whom the caller has blocked, newest first.", metadata=costs(per_item=1)
-    )
+    @field("Whom the caller has blocked, newest first.", per_item=1)
     def blocks(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[BlockedPlayer]:
         return Connection.page(partial(blocking.list_blocks, info.context.caller), first, after)
 
-    @strawberry.field(
-        description="For an app key alone: reports, newest first.",
-        metadata=costs(per_item=1),
-        permission_classes=[ReadsReports],
-    )
+    @field("For an app key alone: reports, newest first.", ReadsReports, per_item=1)
     def reports(
         self,
         info: Info,
@@ -56,21 +50,17 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="Block a player, who is not told. Always true.", permission_classes=[IsPlayer]
-    )
+    @field("Block a player, who is not told. Always true.", IsPlayer)
     def block_player(self, info: Info, id: PlayerId) -> bool:
         blocking.block(info.context.caller, id)
         return True
 
-    @strawberry.mutation(description="Lift a block. Always true.", permission_classes=[IsPlayer])
+    @field("Lift a block. Always true.", IsPlayer)
     def unblock_player(self, info: Info, id: PlayerId) -> bool:
         blocking.unblock(info.context.caller, id)
         return True
 
-    @strawberry.mutation(
-        description="Report a player to the app and its operators.", permission_classes=[IsPlayer]
-    )
+    @field("Report a player to the app and its operators.", IsPlayer)
     def create_report(
         self,
         info: Info,
@@ -79,10 +69,7 @@ class Mutation:
     ) -> Report:
         return reports.create_report(info.context.with_key(idempotency_key), input)
 
-    @strawberry.mutation(
-        description="For an app key alone: dismiss a report, or act on it.",
-        permission_classes=[Moderates],
-    )
+    @field("For an app key alone: dismiss a report, or act on it.", Moderates)
     def change_report(
         self,
         info: Info,
@@ -91,41 +78,27 @@ class Mutation:
     ) -> Report:
         return sanctions.change_report(info.context.caller, id, input)
 
-    @strawberry.mutation(
-        description="For an app key alone: mute a player. Always true.",
-        permission_classes=[Moderates],
-    )
+    @field("For an app key alone: mute a player. Always true.", Moderates)
     def mute_player(self, info: Info, id: PlayerId, input: Terms = None) -> bool:
         sanctions.mute(find_player(info.context.caller.app, id), input or SanctionInput())
         return True
 
-    @strawberry.mutation(
-        description="For an app key alone: lift a mute. Always true.",
-        permission_classes=[Moderates],
-    )
+    @field("For an app key alone: lift a mute. Always true.", Moderates)
     def unmute_player(self, info: Info, id: PlayerId) -> bool:
         sanctions.unmute(find_player(info.context.caller.app, id))
         return True
 
-    @strawberry.mutation(
-        description="For an app key alone: ban a player. Always true.",
-        permission_classes=[Moderates],
-    )
+    @field("For an app key alone: ban a player. Always true.", Moderates)
     def ban_player(self, info: Info, id: PlayerId, input: Terms = None) -> bool:
         bans.ban(find_player(info.context.caller.app, id), input or SanctionInput(), Actor.APP)
         return True
 
-    @strawberry.mutation(
-        description="For an app key alone: lift a ban. Always true.", permission_classes=[Moderates]
-    )
+    @field("For an app key alone: lift a ban. Always true.", Moderates)
     def unban_player(self, info: Info, id: PlayerId) -> bool:
         bans.unban(find_player(info.context.caller.app, id))
         return True
 
-    @strawberry.mutation(
-        description="For an app key alone: void a cheat's rated games. Always true.",
-        permission_classes=[Moderates],
-    )
+    @field("For an app key alone: void a cheat's rated games. Always true.", Moderates)
     def void_games(self, info: Info, player_id: PlayerId) -> bool:
         voiding.void_games(find_player(info.context.caller.app, player_id))
         return True

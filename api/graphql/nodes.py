@@ -6,7 +6,7 @@ import strawberry
 
 from api.graphql.core.arguments import about
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
+from api.graphql.core.fields import field
 from api.graphql.core.nodes import Node
 from games.common.errors import Code, Problem
 from games.matchmaking.tickets import get_ticket
@@ -15,10 +15,10 @@ from games.play.reading import get_game
 
 @strawberry.type
 class Query:
-    @strawberry.field(
+    @field(
+        "A game or a ticket. Null if there is none that the caller may see.",
+        loads=2,
         graphql_type=Node | None,
-        description="A game or a ticket. Null if there is none that the caller may see.",
-        metadata=costs(loads=2),
     )
     def node(self, info: Info, id: Annotated[strawberry.ID, about("Its id.")]) -> Any:
         caller = info.context.caller

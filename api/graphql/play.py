@@ -10,13 +10,14 @@ from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import LOAD_COST, costs
+from api.graphql.core.cost import LOAD_COST
+from api.graphql.core.fields import field
 from api.graphql.core.nodes import Node
-from api.graphql.core.permissions import MayWrite
 from api.graphql.core.shapes import expose, extend
+from api.http.permissions import MayWrite
 from engine.names import Status
 from games.accounts.links import Link, LinkInput
-from games.common.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, Slice
+from games.common.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from games.play import reading
 from games.play.linking import create_link
 from games.play.log import list_entries
@@ -48,16 +49,13 @@ def connect_games(
 def connect_log(
     info: Info, game_id: str, first: int | None, after: str | None, after_version: int | None
 ) -> Connection[LogEntry]:
-    def list_log(page: dict[str, object]) -> Slice[LogEntry]:
-        query = LogQuery.read(page | {"after": after_version})
-        return list_entries(info.context.caller, game_id, query)
-
-    return Connection.read(list_log, first, after)
+    listed = partial(list_entries, info.context.caller, game_id)
+    return Connection.page(listed, first, after, LogQuery, after=after_version)
 
 
 @extend(Game)
 class GameEdges(Node):
-    @strawberry.field(description="What has happened, oldest first.", metadata=costs(per_item=5))
+    @field("What has happened, oldest first.", per_item=5)
     def log(
         self,
         root: Game,
@@ -71,31 +69,25 @@ class GameEdges(Node):
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="A game as the caller may see it.")
+    @field("A game as the caller may see it.")
     def game(self, info: Info, id: GameId) -> Game | None:
         return reading.get_game(info.context.caller, id)
 
-    @strawberry.field(description="A game as it stood at a version.")
+    @field("A game as it stood at a version.")
     def game_at(
         self, info: Info, game_id: GameId, version: Annotated[int, about("The version.")]
     ) -> GameSnapshot | None:
         query = VersionQuery.read({"version": version})
         return to_snapshot(reading.get_game(info.context.caller, game_id, query.version))
 
-    @strawberry.field(
-        description="A game as it would be after these actions. Nothing is stored.",
-        permission_classes=[MayWrite],
-    )
+    @field("A game as it would be after these actions. Nothing is stored.", MayWrite)
     def preview(
         self, info: Info, game_id: GameId, actions: Actions, version: ExpectedVersion = None
     ) -> GameSnapshot | None:
         request = PlayInput.read({"actions": actions, "version": version, "preview": True})
         return to_snapshot(play(info.context.caller, game_id, request))
 
-    @strawberry.field(
-        description="Games, newest first. A player gets their own by default.",
-        metadata=costs(per_item=LOAD_COST),
-    )
+    @field("Games, newest first. A player gets their own by default.", per_item=LOAD_COST)
     def games(
         self,
         info: Info,
@@ -132,9 +124,7 @@ class Query:
             tournament=tournament,
         )
 
-    @strawberry.field(
-        description="What has happened in a game, oldest first.", metadata=costs(per_item=5)
-    )
+    @field("What has happened in a game, oldest first.", per_item=5)
     def log(
         self,
         info: Info,
@@ -148,10 +138,7 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="Play actions for the caller's seat: all of them, or none.",
-        permission_classes=[MayWrite],
-    )
+    @field("Play actions for the caller's seat: all of them, or none.", MayWrite)
     def play(
         self,
         info: Info,
@@ -163,6 +150,6 @@ class Mutation:
         request = PlayInput.read({"actions": actions, "version": version})
         return play(info.context.with_key(idempotency_key), game_id, request)
 
-    @strawberry.mutation(description="A short-lived address for an `EventSource` or an `<img>`.")
+    @field("A short-lived address for an `EventSource` or an `<img>`.")
     def create_link(self, info: Info, input: Annotated[LinkInput, about("What it opens.")]) -> Link:
         return create_link(info.context.caller, input)

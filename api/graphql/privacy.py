@@ -7,13 +7,13 @@ import strawberry
 
 from api.graphql.core.arguments import PlayerId
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import ManagesPlayers, MayErase, MayExport, ReadsPlayers
+from api.graphql.core.fields import field
+from api.http.permissions import ManagesPlayers, OwnsAccount, ReadsPlayers, SignedInRecently
 from games.common.errors import Code, Problem
 from games.common.fields import Json
 from games.privacy import erasure, export
 
-_WHOLE_HISTORY = costs(loads=300)
+_LOADS_OF_AN_EXPORT = 300
 MAX_EXPORT_LENGTH = 4_000_000
 
 
@@ -29,18 +29,19 @@ def _gather(parts: Iterator[str]) -> Json:
 
 @strawberry.type
 class Query:
-    @strawberry.field(
-        description="For a guest or a player who has signed in: all that is held on you, as JSON.",
-        metadata=_WHOLE_HISTORY,
-        permission_classes=[MayExport],
+    @field(
+        "For a guest or a player who has signed in: all that is held on you, as JSON.",
+        OwnsAccount,
+        even_if_banned=True,
+        loads=_LOADS_OF_AN_EXPORT,
     )
     def my_export(self, info: Info) -> Json:
         return _gather(export.export_me(info.context.caller_even_if_banned))
 
-    @strawberry.field(
-        description="For an app key alone: all that is held on a player, as JSON.",
-        metadata=_WHOLE_HISTORY,
-        permission_classes=[ReadsPlayers],
+    @field(
+        "For an app key alone: all that is held on a player, as JSON.",
+        ReadsPlayers,
+        loads=_LOADS_OF_AN_EXPORT,
     )
     def player_export(self, info: Info, id: PlayerId) -> Json:
         return _gather(export.export_player(info.context.caller, id))
@@ -48,17 +49,15 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="For an app key alone: erase a player. Always true.",
-        permission_classes=[ManagesPlayers],
-    )
+    @field("For an app key alone: erase a player. Always true.", ManagesPlayers)
     def erase_player(self, info: Info, id: PlayerId) -> bool:
         erasure.erase_player(info.context.caller, id)
         return True
 
-    @strawberry.mutation(
-        description="With a token from the last ten minutes: delete your account. Always true.",
-        permission_classes=[MayErase],
+    @field(
+        "With a token from the last ten minutes: delete your account. Always true.",
+        SignedInRecently,
+        even_if_banned=True,
     )
     def erase_me(self, info: Info) -> bool:
         erasure.erase_me(info.context.caller_even_if_banned)

@@ -8,9 +8,9 @@ import strawberry
 from api.graphql.core.arguments import about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer, ManagesApp, ReadsApp
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http.permissions import IsPlayer, ManagesApp, ReadsApp
 from games.accounts.access import require_player
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.push import devices, firebase
@@ -30,60 +30,47 @@ DeviceId = Annotated[strawberry.ID, about("The id that the client chose for the 
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="The caller's devices, newest first.", metadata=costs(per_item=1))
+    @field("The caller's devices, newest first.", per_item=1)
     def devices(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[Device]:
         return Connection.page(partial(devices.list_devices, info.context.caller), first, after)
 
-    @strawberry.field(description="Which kinds of notification the caller gets.")
+    @field("Which kinds of notification the caller gets.")
     def notifications(self, info: Info) -> Notifications:
         return devices.get_choice(require_player(info.context.caller))
 
-    @strawberry.field(
-        description="For an app key alone: its service account.", permission_classes=[ReadsApp]
-    )
+    @field("For an app key alone: its service account.", ReadsApp)
     def firebase(self, info: Info) -> Firebase | None:
         return firebase.get_account(info.context.caller.app)
 
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="Register a device for notifications, until this session ends.",
-        permission_classes=[IsPlayer],
-    )
+    @field("Register a device for notifications, until this session ends.", IsPlayer)
     def put_device(
         self, info: Info, id: DeviceId, input: Annotated[DeviceInput, about("How to reach it.")]
     ) -> Device:
         return devices.put_device(info.context.caller, id, input)[0]
 
-    @strawberry.mutation(description="Remove a device. Always true.", permission_classes=[IsPlayer])
+    @field("Remove a device. Always true.", IsPlayer)
     def delete_device(self, info: Info, id: DeviceId) -> bool:
         devices.delete_device(info.context.caller, id)
         return True
 
-    @strawberry.mutation(
-        description="Turn kinds of notification on or off.", permission_classes=[IsPlayer]
-    )
+    @field("Turn kinds of notification on or off.", IsPlayer)
     def change_notifications(
         self, info: Info, input: Annotated[NotificationsChanges, about("The changes.")]
     ) -> Notifications:
         return devices.change_choice(info.context.caller, input)
 
-    @strawberry.mutation(
-        description="For an app key alone: set its Firebase service account.",
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: set its Firebase service account.", ManagesApp)
     def put_firebase(
         self, info: Info, input: Annotated[FirebaseInput, about("The key file's fields.")]
     ) -> Firebase:
         return firebase.put_account(info.context.caller.app, input)
 
-    @strawberry.mutation(
-        description="For an app key alone: remove its service account. Always true.",
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: remove its service account. Always true.", ManagesApp)
     def delete_firebase(self, info: Info) -> bool:
         firebase.delete_account(info.context.caller.app)
         return True

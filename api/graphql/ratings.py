@@ -9,7 +9,7 @@ from api.graphql.core.arguments import FriendsOnly, PlayerId, about
 from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose, extend
 from games.accounts.shapes import Me, Player, PlayerDetails
 from games.common.paging import DEFAULT_PAGE_SIZE
@@ -23,11 +23,11 @@ expose(Me, Player, PlayerDetails, shapes.Stats, shapes.LeaderboardEntry, shapes.
 @extend(Player, PlayerDetails, Me)
 class PlayerEdges:
     # It costs two loads, because the cost of a list of seats is not multiplied by its length.
-    @strawberry.field(description="Their finished games; null if erased.", metadata=costs(loads=2))
+    @field("Their finished games; null if erased.", loads=2)
     def stats(self, root: Any, info: Info) -> shapes.Stats | None:
         return off_the_loop(lambda: _find_stats(root, info))
 
-    @strawberry.field(description="Null until a rated game has ended.", metadata=costs(loads=2))
+    @field("Null until a rated game has ended.", loads=2)
     def rating(self, root: Any, info: Info) -> shapes.Rating | None:
         return off_the_loop(lambda: getattr(_find_stats(root, info), "rating", None))
 
@@ -38,10 +38,7 @@ def _find_stats(player: Any, info: Info) -> shapes.Stats | None:
 
 @strawberry.type
 class Query:
-    @strawberry.field(
-        description="The app's rated players, best first. Filters don't change anyone's rank.",
-        metadata=costs(per_item=1),
-    )
+    @field("The app's rated players, best first. Filters don't change anyone's rank.", per_item=1)
     def leaderboard(
         self,
         info: Info,
@@ -69,7 +66,7 @@ class Query:
             season=season,
         )
 
-    @strawberry.field(description="A player's games, wins, gold and rating.")
+    @field("A player's games, wins, gold and rating.")
     def stats(
         self,
         info: Info,
@@ -79,10 +76,7 @@ class Query:
         query = shapes.StatsQuery.read({"against": against})
         return get_stats(info.context.caller, player_id, query)
 
-    @strawberry.field(
-        description="What each game did to a player's rating, newest first.",
-        metadata=costs(per_item=1),
-    )
+    @field("What each game did to a player's rating, newest first.", per_item=1)
     def rating_changes(
         self, info: Info, player_id: PlayerId, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[shapes.RatingChange]:

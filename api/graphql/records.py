@@ -6,8 +6,8 @@ import strawberry
 
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer, ManagesPlayers
+from api.graphql.core.fields import field
+from api.http.permissions import IsPlayer, ManagesPlayers
 from games.common.fields import Json
 from games.offline.uploads import UploadInput, upload_game
 from games.play.shapes.games import Game
@@ -18,21 +18,14 @@ from games.records.importing import import_record
 
 @strawberry.type
 class Query:
-    @strawberry.field(
-        description="An ended game's record: the same JSON as REST's file.",
-        metadata=costs(loads=50),
-    )
+    @field("An ended game's record: the same JSON as REST's file.", loads=50)
     def record(self, info: Info, game_id: GameId) -> Json | None:
         return Json(export_record(info.context.caller, game_id).model_dump(mode="json"))
 
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="For an app key alone: replay a record and store it.",
-        metadata=costs(loads=50),
-        permission_classes=[ManagesPlayers],
-    )
+    @field("For an app key alone: replay a record and store it.", ManagesPlayers, loads=50)
     def import_record(
         self,
         info: Info,
@@ -41,10 +34,10 @@ class Mutation:
     ) -> Game:
         return import_record(info.context.with_key(idempotency_key), read_record(record))
 
-    @strawberry.mutation(
-        description="Add a game that was played offline to your games. A repeat gives the same.",
-        metadata=costs(loads=50),
-        permission_classes=[IsPlayer],
+    @field(
+        "Add a game that was played offline to your games. A repeat gives the same.",
+        IsPlayer,
+        loads=50,
     )
     def upload_game(
         self,

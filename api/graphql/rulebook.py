@@ -6,6 +6,7 @@ import strawberry
 
 from api.graphql.core.arguments import about
 from api.graphql.core.context import Info
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
 from api.http.languages import pick_language
 from games.rulebook.catalogue import Rules, get_rules
@@ -22,12 +23,10 @@ def choose_language(info: Info, language: str | None) -> str:
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="The sections, tiles, goal cards and bots, with their texts.")
+    @field("The sections, tiles, goal cards and bots, with their texts.")
     def rules(self, info: Info, language: Language = None) -> Rules:
         return get_rules(info.context.caller.app, choose_language(info, language))
 
-    @strawberry.field(
-        description="The score sheet of any position, such as a game on a real table."
-    )
+    @field("The score sheet of any position, such as a game on a real table.")
     def score(self, info: Info, input: Annotated[PositionInput, about("The position.")]) -> Result:
         return score(info.context.caller.app, input)

@@ -8,10 +8,10 @@ import strawberry
 from api.graphql.core.arguments import IdempotencyKey, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer, ManagesApp
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
 from api.http.languages import list_languages
+from api.http.permissions import IsPlayer, ManagesApp
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.play.shapes.games import Game
 from games.scenarios import keeping
@@ -30,11 +30,11 @@ def _list_languages(info: Info, language: str | None) -> list[str]:
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="A scenario, with the caller's best.", metadata=costs(loads=2))
+    @field("A scenario, with the caller's best.", loads=2)
     def scenario(self, info: Info, slug: Slug, language: Language = None) -> Scenario | None:
         return keeping.get_scenario(info.context.caller, slug, _list_languages(info, language))
 
-    @strawberry.field(description="The app's scenarios, oldest first.", metadata=costs(per_item=5))
+    @field("The app's scenarios, oldest first.", per_item=5)
     def scenarios(
         self,
         info: Info,
@@ -49,26 +49,19 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="For an app key alone: create or replace a scenario.",
-        metadata=costs(loads=300),
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: create or replace a scenario.", ManagesApp, loads=300)
     def put_scenario(
         self, info: Info, slug: Slug, input: Annotated[ScenarioInput, about("The scenario.")]
     ) -> Scenario:
         keeping.put_scenario(info.context.caller.app, slug, input)
         return keeping.get_scenario(info.context.caller, slug, [])
 
-    @strawberry.mutation(
-        description="For an app key alone: delete a scenario. Always true.",
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: delete a scenario. Always true.", ManagesApp)
     def delete_scenario(self, info: Info, slug: Slug) -> bool:
         keeping.delete_scenario(info.context.caller, slug)
         return True
 
-    @strawberry.mutation(description="Start a game of a scenario.", permission_classes=[IsPlayer])
+    @field("Start a game of a scenario.", IsPlayer)
     def start_scenario(
         self, info: Info, slug: Slug, idempotency_key: IdempotencyKey = None
     ) -> Game:

@@ -8,10 +8,10 @@ import strawberry
 from api.graphql.core.arguments import about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import OwnsAccount, SignedInRecently
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
 from api.http import callers
+from api.http.permissions import OwnsAccount, SignedInRecently
 from games.accounts import identities, sessions
 from games.accounts.shapes import (
     Guest,
@@ -28,16 +28,12 @@ from games.common.paging import DEFAULT_PAGE_SIZE
 expose(Me, Guest, Session, SessionInput, Identity, IdentityInput)
 
 # Each may wait for an identity provider, so a request can hold only one of them.
-_CALLS_OUT = costs(loads=300)
+_LOADS_OF_A_SIGN_IN = 300
 
 
 @strawberry.type
 class Query:
-    @strawberry.field(
-        description="The accounts that the caller has linked, newest first.",
-        metadata=costs(per_item=1),
-        permission_classes=[OwnsAccount],
-    )
+    @field("The accounts that the caller has linked, newest first.", OwnsAccount, per_item=1)
     def identities(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[Identity]:
@@ -47,7 +43,7 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(description="With no credential: become a guest of an app that allows it.")
+    @field("With no credential: become a guest of an app that allows it.")
     def sign_up(
         self,
         info: Info,
@@ -56,26 +52,25 @@ class Mutation:
     ) -> Guest:
         return callers.admit_guest(info.context.sender, GuestInput.read({"app": app, "name": name}))
 
-    @strawberry.mutation(
-        description="With no credential: trade a refresh token or an ID token for a token.",
-        metadata=_CALLS_OUT,
+    @field(
+        "With no credential: trade a refresh token or an ID token for a token.",
+        loads=_LOADS_OF_A_SIGN_IN,
     )
     def create_session(
         self, info: Info, input: Annotated[SessionInput, about("Who is signing in.")]
     ) -> Session:
         return callers.admit_session(info.context.sender, input)
 
-    @strawberry.mutation(
-        description="With a token from the last ten minutes: link an account at a provider.",
-        metadata=_CALLS_OUT,
-        permission_classes=[SignedInRecently],
+    @field(
+        "With a token from the last ten minutes: link an account at a provider.",
+        SignedInRecently,
+        loads=_LOADS_OF_A_SIGN_IN,
     )
     def link_identity(self, info: Info, input: Annotated[IdentityInput, about("The proof.")]) -> Me:
         return identities.link_identity(info.context.caller, input)
 
-    @strawberry.mutation(
-        description="With a token from the last ten minutes: unlink an account. Always true.",
-        permission_classes=[SignedInRecently],
+    @field(
+        "With a token from the last ten minutes: unlink an account. Always true.", SignedInRecently
     )
     def unlink_identity(
         self, info: Info, id: Annotated[strawberry.ID, about("Its id in `identities`.")]
@@ -83,22 +78,18 @@ class Mutation:
         identities.unlink_identity(info.context.caller, id)
         return True
 
-    @strawberry.mutation(
-        description="Get another token of the same session.", permission_classes=[OwnsAccount]
-    )
+    @field("Get another token of the same session.", OwnsAccount)
     def renew_token(self, info: Info) -> Token:
         return sessions.renew_token(info.context.caller)
 
-    @strawberry.mutation(
-        description="Sign out: end this token's session and all of its tokens. Always true."
-    )
+    @field("Sign out: end this token's session and all of its tokens. Always true.")
     def revoke_token(self, info: Info) -> bool:
         sessions.sign_out(info.context.caller)
         return True
 
-    @strawberry.mutation(
-        description="With a token from the last ten minutes: sign out everywhere. Always true.",
-        permission_classes=[SignedInRecently],
+    @field(
+        "With a token from the last ten minutes: sign out everywhere. Always true.",
+        SignedInRecently,
     )
     def revoke_sessions(self, info: Info) -> bool:
         sessions.sign_out_everywhere(info.context.caller)

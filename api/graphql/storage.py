@@ -8,9 +8,9 @@ import strawberry
 from api.graphql.core.arguments import about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http.permissions import IsPlayer
 from games.common.fields import Json
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.storage import values
@@ -24,11 +24,11 @@ IfMatch = Annotated[str | None, about("Fail unless the value still has this `eta
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="One of the caller's values.", metadata=costs(loads=5))
+    @field("One of the caller's values.", loads=5)
     def data(self, info: Info, key: Key) -> Data | None:
         return values.get_data(info.context.caller, key)
 
-    @strawberry.field(description="The keys of the caller's values.", metadata=costs(per_item=1))
+    @field("The keys of the caller's values.", per_item=1)
     def data_keys(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[DataSummary]:
@@ -37,9 +37,7 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="Keep a value for all of the caller's devices.", permission_classes=[IsPlayer]
-    )
+    @field("Keep a value for all of the caller's devices.", IsPlayer)
     def put_data(
         self,
         info: Info,
@@ -51,7 +49,7 @@ class Mutation:
         condition = values.Condition(if_match, if_none_match)
         return values.put_data(info.context.caller, key, DataInput(value=value), condition)[0]
 
-    @strawberry.mutation(description="Delete a value. Always true.", permission_classes=[IsPlayer])
+    @field("Delete a value. Always true.", IsPlayer)
     def delete_data(self, info: Info, key: Key, if_match: IfMatch = None) -> bool:
         values.delete_data(info.context.caller, key, values.Condition(if_match))
         return True

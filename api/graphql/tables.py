@@ -7,9 +7,9 @@ import strawberry
 
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer, MayWrite
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http.permissions import IsPlayer, MayWrite
 from games.accounts.callers import Caller
 from games.play import seen
 from games.play.shapes.games import Game, SeenInput
@@ -25,44 +25,36 @@ def offer(use_case: Callable[[Caller, str], Game], permission: Any, description:
     def resolve(info: Info, game_id: GameId, idempotency_key: IdempotencyKey = None) -> Game:
         return use_case(info.context.with_key(idempotency_key), game_id)
 
-    return strawberry.mutation(resolve, description=description, permission_classes=[permission])
+    return field(description, permission)(resolve)
 
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="The table that has this invite code, before one joins it.")
+    @field("The table that has this invite code, before one joins it.")
     def invite(
         self, info: Info, code: Annotated[str, about("The code, in any letter case.")]
     ) -> Invite | None:
         return seating.preview_invite(info.context.caller, code)
 
-    @strawberry.field(description="The caller's vacation, and their allowance.")
+    @field("The caller's vacation, and their allowance.")
     def vacation(self, info: Info) -> Vacation:
         return vacations.get_vacation(info.context.caller)
 
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="Stop your clocks in games whose turns last a day or more.",
-        permission_classes=[IsPlayer],
-    )
+    @field("Stop your clocks in games whose turns last a day or more.", IsPlayer)
     def set_vacation(
         self, info: Info, input: Annotated[VacationInput, about("Until when.")]
     ) -> Vacation:
         return vacations.set_vacation(info.context.caller, input)
 
-    @strawberry.mutation(
-        description="End your vacation. Always true.", permission_classes=[IsPlayer]
-    )
+    @field("End your vacation. Always true.", IsPlayer)
     def end_vacation(self, info: Info) -> bool:
         vacations.end_vacation(info.context.caller)
         return True
 
-    @strawberry.mutation(
-        description="Create a game. An app key seats players outright; a player invites them.",
-        permission_classes=[MayWrite],
-    )
+    @field("Create a game. An app key seats players outright; a player invites them.", MayWrite)
     def create_game(
         self,
         info: Info,
@@ -71,9 +63,7 @@ class Mutation:
     ) -> Game:
         return creating.create_game(info.context.with_key(idempotency_key), input)
 
-    @strawberry.mutation(
-        description="Join the game that has this invite code.", permission_classes=[IsPlayer]
-    )
+    @field("Join the game that has this invite code.", IsPlayer)
     def join_by_code(
         self,
         info: Info,
@@ -82,10 +72,7 @@ class Mutation:
     ) -> Game:
         return seating.join_by_code(info.context.with_key(idempotency_key), code)
 
-    @strawberry.mutation(
-        description="For the app or the creator: fill open seats with bots.",
-        permission_classes=[MayWrite],
-    )
+    @field("For the app or the creator: fill open seats with bots.", MayWrite)
     def add_bots(
         self,
         info: Info,
@@ -97,9 +84,7 @@ class Mutation:
             info.context.with_key(idempotency_key), game_id, input or BotsInput()
         )
 
-    @strawberry.mutation(
-        description="Mark the version that the player has seen.", permission_classes=[MayWrite]
-    )
+    @field("Mark the version that the player has seen.", MayWrite)
     def mark_seen(
         self,
         info: Info,
@@ -108,11 +93,7 @@ class Mutation:
     ) -> Game:
         return seen.mark_seen(info.context.caller, game_id, SeenInput.read({"version": version}))
 
-    @strawberry.mutation(
-        description="Play on from one of your turns of a finished game, against bots.",
-        metadata=costs(loads=20),
-        permission_classes=[IsPlayer],
-    )
+    @field("Play on from one of your turns of a finished game, against bots.", IsPlayer, loads=20)
     def retry_game(
         self,
         info: Info,

@@ -9,9 +9,9 @@ import strawberry
 from api.graphql.core.arguments import IdempotencyKey, PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import costs
-from api.graphql.core.permissions import IsPlayer, ManagesApp, Moderates
+from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose, extend
+from api.http.permissions import IsPlayer, ManagesApp, Moderates
 from games.accounts.callers import Caller
 from games.common.enums import TournamentStatus
 from games.common.paging import DEFAULT_PAGE_SIZE
@@ -33,12 +33,12 @@ def offer(use_case: Callable[[Caller, str], Tournament], permission: Any, descri
     def resolve(info: Info, id: TournamentId) -> Tournament:
         return use_case(info.context.caller, id)
 
-    return strawberry.mutation(resolve, description=description, permission_classes=[permission])
+    return field(description, permission)(resolve)
 
 
 @extend(Tournament)
 class TournamentEdges:
-    @strawberry.field(description="The entrants, best first.", metadata=costs(loads=3, per_item=1))
+    @field("The entrants, best first.", loads=3, per_item=1)
     def standings(
         self, root: Tournament, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[TournamentStanding]:
@@ -47,13 +47,11 @@ class TournamentEdges:
 
 @strawberry.type
 class Query:
-    @strawberry.field(description="A tournament.")
+    @field("A tournament.")
     def tournament(self, info: Info, id: TournamentId) -> Tournament | None:
         return reading.get_tournament(info.context.caller, id)
 
-    @strawberry.field(
-        description="The app's tournaments, newest first.", metadata=costs(per_item=5)
-    )
+    @field("The app's tournaments, newest first.", per_item=5)
     def tournaments(
         self,
         info: Info,
@@ -68,10 +66,7 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @strawberry.mutation(
-        description="For an app key alone: create a Swiss tournament.",
-        permission_classes=[ManagesApp],
-    )
+    @field("For an app key alone: create a Swiss tournament.", ManagesApp)
     def create_tournament(
         self,
         info: Info,
@@ -93,10 +88,7 @@ class Mutation:
         "For an app key alone: cancel it, and abort its games.",
     )
 
-    @strawberry.mutation(
-        description="For an app key alone: take a player out of it and its standings.",
-        permission_classes=[Moderates],
-    )
+    @field("For an app key alone: take a player out of it and its standings.", Moderates)
     def disqualify_from_tournament(
         self, info: Info, id: TournamentId, player_id: PlayerId
     ) -> Tournament:

@@ -150,10 +150,7 @@ def describe_for_graphql(problem: Problem) -> dict[str, Any]:
 
 def answer(problem: Problem) -> HttpResponse:
     body = describe(problem)
-    response = HttpResponse(json.dumps(body), status=body["status"], content_type=MEDIA_TYPE)
-    for name, value in list_headers(problem).items():
-        response[name] = value
-    return response
+    return HttpResponse(json.dumps(body), MEDIA_TYPE, body["status"], headers=list_headers(problem))
 
 
 def list_headers(problem: Problem) -> dict[str, str]:

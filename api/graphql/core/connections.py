@@ -8,7 +8,7 @@ from strawberry import relay
 
 from api.graphql.core.arguments import about
 from api.graphql.core.blocking import off_the_loop
-from api.graphql.core.cost import costs
+from api.graphql.core.fields import field
 from games.common.paging import MAX_COUNTED, MAX_PAGE_SIZE, PageQuery, Slice
 
 # Strawberry finds this by its name. Its own takes only nodes with global ids, which ours are not.
@@ -22,22 +22,23 @@ After = Annotated[str | None, about("Begin after this cursor.")]
 class Connection(relay.Connection[NodeType]):
     count_all: strawberry.Private[Callable[[], int]]
 
-    @strawberry.field(
-        description=f"How many items the whole list has, counted up to {MAX_COUNTED}.",
-        metadata=costs(),
-    )
+    @field(f"How many items the whole list has, counted up to {MAX_COUNTED}.")
     def total_count(self) -> int:
         return off_the_loop(self.count_all)
 
     @classmethod
-    def read(
+    def page(
         cls,
-        list_items: Callable[[dict[str, Any]], Slice[Any]],
+        list_items: Callable[[Any], Slice[Any]],
         first: int | None,
         after: str | None,
+        query: type[PageQuery] = PageQuery,
+        /,
+        **filters: object,
     ) -> Self:
-        """`list_items` is given the `limit` and `cursor` of a page query."""
-        part = list_items({"limit": 1 if first == 0 else first, "cursor": after})
+        """`list_items` is given a query with these filters."""
+        page = {"limit": 1 if first == 0 else first, "cursor": after}
+        part = list_items(query.read(page | filters))
         part = part.emptied() if first == 0 else part
         cursors = part.cursors
         return cls(
@@ -50,15 +51,3 @@ class Connection(relay.Connection[NodeType]):
                 end_cursor=cursors[-1] if cursors else None,
             ),
         )
-
-    @classmethod
-    def page(
-        cls,
-        list_items: Callable[[Any], Slice[Any]],
-        first: int | None,
-        after: str | None,
-        query: type[PageQuery] = PageQuery,
-        **filters: object,
-    ) -> Self:
-        """`list_items` is given a query with these filters."""
-        return cls.read(lambda page: list_items(query.read(page | filters)), first, after)

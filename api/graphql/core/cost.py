@@ -57,14 +57,6 @@ class Cost(NamedTuple):
     per_item: int | None = None
 
 
-def costs(*, loads: int = 1, per_item: int | None = None) -> dict[str, Cost]:
-    """Make a field's `metadata`, which declares its cost.
-
-    A root field that declares nothing costs one load, and any other field costs nothing extra.
-    """
-    return {"cost": Cost(loads * LOAD_COST, per_item)}
-
-
 class Size(NamedTuple):
     depth: int = 0
     aliases: int = 0
@@ -102,6 +94,7 @@ def check_size(
 
 
 def _find_cost(field: GraphQLField | None, parent: str) -> Cost:
+    """A root field that declares nothing costs one load, and any other costs nothing extra."""
     default = Cost(LOAD_COST if parent in _ROOTS else 0)
     return _get_definition(field).metadata.get("cost", default) if field else Cost(0)
 

@@ -19,15 +19,12 @@ _parse = lru_cache(CACHED_QUERIES)(partial(parse, no_location=True, max_tokens=M
 def classify(payload: object) -> Job:
     try:
         return _classify_operation(read_operation(payload))
-    except (Problem, UnknownQuery, RecursionError):
+    except (Problem, UnknownQuery, GraphQLError, RecursionError):
         return Job(Priority.BULK)
 
 
 def _classify_operation(operation: Operation) -> Job:
-    try:
-        parsed = get_operation_ast(_parse(operation.query), operation.name)
-    except (GraphQLError, RecursionError):
-        return Job(Priority.BULK)
+    parsed = get_operation_ast(_parse(operation.query), operation.name)
     if parsed is None or parsed.operation is OperationType.QUERY:
         return Job(Priority.BULK)
     if parsed.operation is OperationType.SUBSCRIPTION:

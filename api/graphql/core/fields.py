@@ -1,0 +1,43 @@
+"""Declaring a field with its description, who may use it, and what it costs."""
+
+from typing import Any
+
+import strawberry
+from strawberry import BasePermission
+
+from api.graphql.core.context import Info
+from api.graphql.core.cost import LOAD_COST, Cost
+from api.http.permissions import AnyCaller
+
+
+def field(
+    description: str,
+    permission: type[AnyCaller] | None = None,
+    *,
+    even_if_banned: bool = False,
+    loads: int = 1,
+    per_item: int | None = None,
+    graphql_type: Any = None,
+) -> Any:
+    """A query's or a mutation's field, which reads the database about `loads` times.
+
+    For a connection, `per_item` is the cost of loading each item.
+    """
+    return strawberry.field(
+        description=description,
+        permission_classes=[_adapt(permission, even_if_banned)] if permission else [],
+        metadata={"cost": Cost(loads * LOAD_COST, per_item)},
+        graphql_type=graphql_type,
+    )
+
+
+def _adapt(rule: type[AnyCaller], even_if_banned: bool) -> type[BasePermission]:
+    """REST's permission, as Strawberry takes it."""
+
+    class Permission(BasePermission):
+        def has_permission(self, source: Any, info: Info, **arguments: Any) -> bool:
+            context = info.context
+            rule().check(context.caller_even_if_banned if even_if_banned else context.caller)
+            return True
+
+    return Permission
