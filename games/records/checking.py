@@ -1,16 +1,13 @@
 """Checking a record against the rules. It needs no database."""
 
-from contextlib import suppress
 from itertools import pairwise
 
-from engine.errors import Refusal, UnknownRules
+from engine.errors import Refusal
 from engine.formats import records
 from engine.formats.fields import Field
 from engine.formats.records import FORMAT_VERSION, Checked
-from engine.rulesets import get_ruleset
 from games.common.errors import Code, Problem
 from games.records.shapes import Record, RecordHeader
-from games.rulebook.checks import check_nomad_tiles, check_pools
 
 
 def read_record(data: object) -> Record:
@@ -22,12 +19,6 @@ def read_record(data: object) -> Record:
 
 def check_record(record: Record, at: str = "") -> Checked:
     """Raises a `Problem` for the first thing that does not hold. `at` points at the record."""
-    setup = record.setup
-    # The engine reports rules that it does not have.
-    with suppress(UnknownRules):
-        rules = get_ruleset(record.rules_version, setup.expansions or ())
-        check_pools(rules, setup.sections, setup.goals, f"{at}/setup")
-        check_nomad_tiles(rules, setup.sections, setup.nomads, f"{at}/setup")
     try:
         checked = records.check_record(Field(record.model_dump(mode="json"), at))
     except Refusal as refusal:

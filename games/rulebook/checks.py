@@ -17,7 +17,7 @@ def check_setup(app: App, requested: SetupInput | None, at: str = "/setup") -> N
         require_opt_in(app, requested.expansions, f"{at}/expansions")
         check_pools(requested.rules, requested.sections, requested.goals, at)
         _check_names(requested.rules, requested.exclude_goals, f"{at}/exclude_goals")
-        check_nomad_tiles(requested.rules, requested.sections, requested.nomads, at)
+        _check_nomad_tiles(requested.rules, requested.sections, requested.nomads, at)
         excluded = {*(app.exclude_goals or ()), *(requested.exclude_goals or ())}
         if not requested.goals and len({*requested.rules.goal_cards} - excluded) < GOALS_IN_PLAY:
             detail = "With those that the app excludes, this leaves fewer than three goal cards."
@@ -38,7 +38,7 @@ def check_pools(
     _check_names(rules, goals, f"{at}/goals")
 
 
-def check_nomad_tiles(
+def _check_nomad_tiles(
     rules: Ruleset,
     sections: Sequence[SectionInput] | None,
     laid: Sequence[NomadTileInput] | None,

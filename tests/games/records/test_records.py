@@ -154,3 +154,24 @@ def test_records_over_graphql(backend, ada, end_game):
 
     assert record == ada.read(f"{game}/record")
     assert backend.query("mutation($r: JSON!) { importRecord(record: $r) { imported } }", r=record)
+
+
+@pytest.mark.parametrize(
+    ("change", "pointer"),
+    [
+        ({"goals": ["lords", "families", "miners"]}, "/setup/goals/1"),
+        (
+            {"sections": [{"name": name} for name in ("farm", "quarry", "oasis", "barn")]},
+            "/setup/sections/1/name",
+        ),
+        ({"nomads": [{"hex": "A1", "tile": "sword"}]}, "/setup/nomads/0/hex"),
+    ],
+)
+def test_a_base_game_with_a_part_of_nomads_is_a_false_record(backend, ada, record, change, pointer):
+    record["setup"] |= change
+
+    imported = backend.post("/records", json=record)
+    uploaded = ada.post("/me/games", json={"record": record, "seat": 0})
+
+    assert refusal(imported) == refusal(uploaded) == (422, "invalid_record")
+    assert (pointers(imported), pointers(uploaded)) == ([pointer], [f"/record{pointer}"])
