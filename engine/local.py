@@ -41,7 +41,8 @@ class LocalGame:
         sitters = Field(seats, "/seats").read_list(MIN_SEATS, MAX_SEATS)
         bots = [_read_bot(sitter) for sitter in sitters]
         seed = secrets.token_bytes(SEED_BYTES)
-        self._state = begin(read_setup(Field(setup or {}, "/setup"), len(sitters), seed))
+        requested = Field({} if setup is None else setup, "/setup")
+        self._state = begin(read_setup(requested, len(sitters), seed))
         self._log: list[Entry] = []
         # What the record holds besides the game itself.
         self._facts: Json = {

@@ -1,6 +1,5 @@
 """Set-ups as JSON. What a request leaves out is drawn from the seed."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -46,6 +45,7 @@ def read_setup(field: Field, seats: int, seed: bytes, rules_version: int | None 
         *("expansions", "nomads", "start", "turns"),
     )
     expansions = tuple(f.read_name("expansion", Expansion) for f in field["expansions"].read_list())
+    field["expansions"].check_distinct("expansion", expansions)
     rules = get_newest_ruleset(expansions)
     if rules_version is not None:
         rules = get_ruleset(rules_version, expansions)
@@ -55,6 +55,8 @@ def read_setup(field: Field, seats: int, seed: bytes, rules_version: int | None 
         sections = _read_sections(field["sections"], rules)
     elif field["start"] and not has_preset:
         raise field["start"].refuse("A position needs its board; give `sections` or a `preset`.")
+    elif field["nomads"].read_list():
+        raise field["nomads"].refuse("Nomad tiles need their board; give `sections`.")
     board, cards = lay_board(sections, rules), field["cards"].read_list(0, MAX_SCRIPTED_CARDS)
     return Setup(
         seats=seats,
@@ -81,23 +83,31 @@ def _read_sections(field: Field, rules: Ruleset) -> tuple[Section, ...]:
 
 
 def _read_goals(field: Field, rules: Ruleset, seed: bytes, *, has_preset: bool) -> tuple[Goal, ...]:
-    def read(items: Sequence[Field]) -> tuple[Goal, ...]:
-        return tuple(item.read_name("goal card", rules.goal_cards) for item in items)
-
-    if field["goals"]:
-        goals = read(field["goals"].read_list(GOALS_IN_PLAY, GOALS_IN_PLAY))
-        field["goals"].check_distinct("goal card", goals)
+    def read(listed: Field, least: int, most: int) -> tuple[Goal, ...]:
+        items = listed.read_list(least, most)
+        goals = tuple(item.read_name("goal card", rules.goal_cards) for item in items)
+        listed.check_distinct("goal card", goals)
         return goals
-    if has_preset:
-        return setups.FIRST_GAME_GOALS
-    excluded = read(field["exclude_goals"].read_list(0, len(rules.goal_cards) - GOALS_IN_PLAY))
-    return setups.draw_goals(seed, excluded, rules)
+
+    excluded = read(field["exclude_goals"], 0, len(rules.goal_cards) - GOALS_IN_PLAY)
+    if field["goals"]:
+        chosen = read(field["goals"], GOALS_IN_PLAY, GOALS_IN_PLAY)
+    elif has_preset:
+        chosen = setups.FIRST_GAME_GOALS
+    else:
+        return setups.draw_goals(seed, excluded, rules)
+    for goal in chosen:
+        if goal in excluded:
+            raise field["exclude_goals"].refuse(f"The goal card {goal} is also chosen.")
+    return chosen
 
 
 def _read_nomad_tiles(field: Field, board: Board) -> tuple[tuple[Hex, Tile], ...]:
-    laid = {}
+    laid = []
     for item in field.read_list():
+        item.allow("hex", "tile")
         if not board.nomad_spaces & ONLY[space := item["hex"].read_hex()]:
             raise item["hex"].refuse(f"{NAMES[space]} is no nomad space.")
-        laid[space] = item["tile"].read_name("nomad tile", board.rules.nomad_tiles)
-    return tuple(sorted(laid.items()))
+        laid.append((space, item["tile"].read_name("nomad tile", board.rules.nomad_tiles)))
+    field.check_distinct("nomad space", [NAMES[space] for space, _ in laid])
+    return tuple(sorted(laid))

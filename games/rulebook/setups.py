@@ -163,6 +163,9 @@ def draw_setup(
     unwanted = dict.fromkeys([*(app.exclude_goals or ()), *(requested.exclude_goals or ())])
     cards = requested.rules.goal_cards
     excluded = [goal for goal in unwanted if goal in cards][: len(cards) - GOALS_IN_PLAY]
+    # An app's exclusions apply only to goal cards that are drawn.
+    if requested.goals or requested.preset:
+        excluded = []
     field = fields.Field(requested.to_json() | {"exclude_goals": excluded}, "/setup")
     return read_setup(field, seats, secrets.token_bytes(SEED_BYTES))._replace(invited=invited)
 

@@ -9,6 +9,7 @@ from unittest import mock
 import pytest
 
 from engine import LocalGame, Refusal
+from engine.sections import NOMADS_SECTIONS
 from games.models import Game
 from tests.support.client import ok, pick_action, pointers, refusal
 from tests.support.guides import read_examples
@@ -55,6 +56,56 @@ def test_views_and_refusals_are_the_servers_at_every_step(backend, number, setup
     run_due_work()
     assert keep_shared(players[other].read(game), local.view(other)) == local.view(other)
     assert local.view()["result"]
+
+
+NOMADS = {"expansions": ["nomads"]}
+NOMADS_BOARD = NOMADS | {"sections": [{"name": name} for name in NOMADS_SECTIONS]}
+GOALS = ["lords", "miners", "knights"]
+
+
+def deal_locally(setup):
+    """The same seed each time, so that a drawn board has the same nomad spaces."""
+    with mock.patch("secrets.token_bytes", return_value=bytes(32)):
+        return LocalGame([{"player": "a"}, {"player": "b"}], setup)
+
+
+def lay_sword(setup, copies=1, **more):
+    space = json.loads(deal_locally(setup).save())["nomads"][0]["hex"]
+    return setup | {"nomads": [{"hex": space, "tile": "sword", **more}] * copies}
+
+
+@pytest.mark.parametrize(
+    ("setup", "pointer"),
+    [
+        ([], "/setup"),
+        ({"expansions": ["nomads", "Nomads"]}, "/setup/expansions"),
+        ({"exclude_goals": ["lords", "lords"]}, "/setup/exclude_goals"),
+        ({"goals": GOALS, "exclude_goals": ["lords"]}, "/setup/exclude_goals"),
+        ({"goals": GOALS, "exclude_goals": ["families"]}, "/setup/exclude_goals/0"),
+        ({"preset": "first_game", "exclude_goals": ["knights"]}, "/setup/exclude_goals"),
+        ({"preset": "first_game", "exclude_goals": "lords"}, "/setup/exclude_goals"),
+        (lay_sword(NOMADS), "/setup/nomads"),
+        (lay_sword(NOMADS_BOARD, copies=2), "/setup/nomads"),
+        (lay_sword(NOMADS_BOARD, rotated=True), "/setup/nomads/0/rotated"),
+    ],
+)
+def test_a_set_up_that_the_server_refuses_is_refused_offline(backend, setup, pointer):
+    ok(backend.patch("/app", json=NOMADS))
+    answer = backend.post("/games", json={"seats": [{"bot": "easy"}] * 2, "setup": setup})
+    assert refusal(answer) == (400, "invalid_request")
+    assert pointers(answer)[0].startswith("/setup")
+
+    with pytest.raises(Refusal) as caught:
+        deal_locally(setup)
+
+    assert (caught.value.code, caught.value.pointer) == ("invalid_request", pointer)
+
+
+@pytest.mark.parametrize("setup", [{"goals": GOALS}, {"preset": "first_game"}])
+def test_a_chosen_goal_card_is_played_although_the_app_excludes_it(backend, setup):
+    ok(backend.patch("/app", json={"exclude_goals": ["knights"]}))
+    game = backend.start_game("bot:easy", "bot:easy", setup=setup)
+    assert backend.read(game)["setup"]["goals"] == deal_locally(setup).view()["setup"]["goals"]
 
 
 @pytest.fixture
