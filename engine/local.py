@@ -58,8 +58,8 @@ class LocalGame:
     def from_scenario(cls, scenario: Json, player: str = "player") -> Self:
         given = Field(scenario)
         bots = [{"bot": bot.value} for bot in given["bots"].read_list(1, MAX_SEATS - 1)]
-        setup = {**(given["setup"].value or {}), "turns": given["turns"].value}
-        return cls([{"player": player}, *bots], setup)
+        setup = given["setup"].read_object() if given["setup"] else {}
+        return cls([{"player": player}, *bots], setup | {"turns": given["turns"].value})
 
     @classmethod
     def load(cls, text: str | bytes) -> Self:
@@ -89,13 +89,14 @@ class LocalGame:
 
     def log(self, after: int = 0) -> list[Json]:
         """The entries above this version."""
+        after = Field(after, "/after").read_number(0, 2**31 - 1)
         events, board = narrate(self._state.setup, self._log), self._state.position.board
         entries = zip(events, self._stamps, strict=True)
         return [_to_json(describe_entry(e, board) | at) for e, at in entries if e.version > after]
 
     def play(self, seat: int, actions: Sequence[Json]) -> Json:
         """Play all of the actions or none. Gives the seat's new view."""
-        read = read_actions(actions)
+        read, seat = read_actions(actions), self._check(seat)
         self._require_human(seat)
         self._append("player", *play(self._state, seat, read, undo_limit=UNDO_LIMIT).entries)
         return self.view(seat)
@@ -112,6 +113,7 @@ class LocalGame:
 
     def hint(self, seat: int) -> Json:
         """The best rest of the seat's turn that the coach finds, with its reasons."""
+        seat = self._check(seat)
         self._require_human(seat)
         hint = coach.suggest(look(self._state, require_turn(self._state, seat), undo_limit=0))
         return _to_json(
@@ -155,7 +157,7 @@ class LocalGame:
 
     def _require_human(self, seat: int) -> None:
         table = self._state.table
-        if get_bot(table.seats[self._check(seat)]) and table.status is Status.ACTIVE:
+        if get_bot(table.seats[seat]) and table.status is Status.ACTIVE:
             to_move = self._state.position.seat
             raise Refusal(Rule.NOT_YOUR_TURN, "A bot is playing this seat.", seat=to_move)
 
@@ -181,7 +183,7 @@ def _read_time(field: Field) -> str:
 def _parse(text: str | bytes) -> Field:
     try:
         return Field(json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text))
-    except (ValueError, RecursionError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         raise Field(text).refuse(f"This is not valid JSON: {error}.") from None
 
 

@@ -21,9 +21,7 @@ class Field:
         return self.value is not None
 
     def __getitem__(self, key: str) -> "Field":
-        if not isinstance(self.value, dict):
-            raise self.refuse("This must be a JSON object.")
-        value = self.value.get(key)
+        value = self.read_object().get(key)
         return Field(None if value == "" else value, f"{self.pointer}/{key}")
 
     def allow(self, *keys: str) -> None:
@@ -31,6 +29,11 @@ class Field:
         for key in self.value if isinstance(self.value, dict) else ():
             if key not in keys:
                 raise self[key].refuse("There is no such field.")
+
+    def read_object(self) -> dict[str, Any]:
+        if not isinstance(self.value, dict):
+            raise self.refuse("This must be a JSON object.")
+        return self.value
 
     def read_list(self, least: int = 0, most: int = 5000) -> list["Field"]:
         items = self.value if self else []

@@ -99,6 +99,24 @@ def test_a_scenario_is_scored_when_the_player_has_had_their_turns():
     assert (turns, json.loads(game.save())["format_version"]) == ([0, 1, 2, 0], 3)
 
 
+@pytest.mark.parametrize("setup", ["first_game", ["first_game"], [], 1])
+def test_a_scenarios_set_up_must_be_an_object(setup):
+    refusal = refuse(LocalGame.from_scenario, {"bots": ["easy"], "setup": setup})
+    assert (refusal.code, refusal.pointer) == ("invalid_request", "/setup")
+
+
+@pytest.mark.parametrize("value", [None, "1", [], {}, 0.5])
+def test_an_argument_of_the_wrong_type_is_refused(value):
+    assert refuse(LocalGame(PAIR).log, value).pointer == "/after"
+    assert refuse(LocalGame.load, value).code == "invalid_record"
+
+
+def test_a_seat_may_be_a_whole_float_as_other_languages_send_it():
+    game = LocalGame(PAIR, GRASS)
+    assert game.hint(0.0) == game.hint(0)
+    assert game.play(0.0, build("E4")) == LocalGame.load(game.save()).view(0)
+
+
 def test_a_bot_takes_a_leavers_seat_and_nobody_can_play_for_it():
     game = LocalGame([*PAIR, {"player": "cy"}], GRASS)
     game.resign(0)
