@@ -28,7 +28,8 @@ def plan_turn(view: View, out_of_time: OutOfTime) -> tuple[Action, ...]:
     plans, turns_left = planner.searcher.search(view.position), planner.outlook.turns_left
     if turns_left and len(plans) > 1 and not out_of_time():
         plans = _weigh(view, planner, plans, out_of_time)
-    if turns_left >= len(_PLAYED_OUT) or out_of_time():
+    # A scenario with a limit on turns is played for gold, and not for the win.
+    if view.last_turn or turns_left >= len(_PLAYED_OUT) or out_of_time():
         return plans[0].actions
     endgame = Endgame(view, _STRENGTH.weights, out_of_time)
     finalists = [*plans[:2], *islice(put_distinct_first(plans), 1, _PLAYED_OUT[turns_left] - 1)]

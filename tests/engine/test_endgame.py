@@ -20,9 +20,7 @@ def count_margin(state, seat):
     return gold.pop(seat) - max(gold)
 
 
-@pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize(("rivals", "ends"), [(3, True), (8, False)])
-def test_the_last_seat_uses_a_tile_to_end_the_game_only_if_it_wins(level, rivals, ends):
+def stage_last_seat(rivals):
     # Each settlement in the top row or the third is beside water. Seat 0 has four left to build.
     picture = f"""
         L.  G0  G.  G.  G.  G.  G.  G.  G.  G.
@@ -30,11 +28,24 @@ def test_the_last_seat_uses_a_tile_to_end_the_game_only_if_it_wins(level, rivals
         {"T1  " * rivals}
     """
     state = stage(picture, ready="A1", elsewhere=gather(list(NAMES)[-35:]))
-    state = play_for("fishermen", state._replace(table=state.table._replace(first_seat=1)))
+    return play_for("fishermen", state._replace(table=state.table._replace(first_seat=1)))
 
-    after, built = think(state, level)
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(("rivals", "ends"), [(3, True), (8, False)])
+def test_the_last_seat_uses_a_tile_to_end_the_game_only_if_it_wins(level, rivals, ends):
+    after, built = think(stage_last_seat(rivals), level)
 
     assert (after.table.status == "scoring", len(built)) == (ends, 4 if ends else 3)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_nothing_is_held_back_for_a_turn_that_a_scenario_does_not_have(level):
+    state = stage_last_seat(rivals=8)
+
+    after, built = think(state._replace(setup=state.setup._replace(turns=1)), level)
+
+    assert (after.table.status, len(built)) == ("scoring", 4)
 
 
 def leaves_gold(state, bot):
