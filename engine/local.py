@@ -14,7 +14,7 @@ from typing import Any, Self
 from engine.bots import BotLevel, coach, finish_turn, name_chance
 from engine.chance import SEED_BYTES, commit_to
 from engine.errors import Refusal, Rule
-from engine.formats.actions import describe_action, read_actions
+from engine.formats.actions import describe_hint, read_actions
 from engine.formats.fields import Field
 from engine.formats.games import describe_entry, describe_game, describe_result
 from engine.formats.records import blaming_the_record, check_record, describe_record
@@ -116,13 +116,7 @@ class LocalGame:
         seat = self._check(seat)
         self._require_human(seat)
         hint = coach.suggest(look(self._state, require_turn(self._state, seat), undo_limit=0))
-        return _to_json(
-            {
-                "version": self._state.version,
-                "actions": [describe_action(action) for action in hint.actions],
-                "reasons": [reason._asdict() for reason in hint.reasons],
-            }
-        )
+        return _to_json({"version": self._state.version} | describe_hint(hint))
 
     def _restore(self, record: Field) -> None:
         self._log, self._state = check_record(record)

@@ -1,7 +1,8 @@
-"""Actions as JSON."""
+"""Actions and hints as JSON."""
 
 from typing import Any
 
+from engine.bots.coach import Hint
 from engine.formats.fields import Field
 from engine.hexes import NAMES
 from engine.names import ActionType, Tile
@@ -28,6 +29,14 @@ def describe_action(action: Action) -> dict[str, Any]:
         "tile": tile,
         "from": NAMES.get(origin or 0),
         "to": NAMES.get(target or 0),
+    }
+
+
+def describe_hint(hint: Hint) -> dict[str, Any]:
+    """Its reasons have no texts, since those depend on the language."""
+    return {
+        "actions": [describe_action(action) for action in hint.actions],
+        "reasons": [reason._asdict() for reason in hint.reasons],
     }
 
 

@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from engine.bots import coach
 from engine.errors import Rule
+from engine.formats.actions import describe_hint
 from engine.names import Status
 from games.accounts.callers import Caller, lock_app, lock_player, require_active
-from games.coach.presenting import present_hint, present_review, store_hint
+from games.coach.presenting import present_hint, present_review
 from games.coach.reasons import name_seats
 from games.coach.search import suggest
 from games.coach.shapes import AdviceStatus, Hint, Review
@@ -135,7 +136,7 @@ def _compute(advice: Advice) -> None:
     try:
         if kind is HINT:
             hint, overran = _POOLS[kind].run(partial(suggest, *game), CPU_SECONDS[kind])
-            content = store_hint(hint)
+            content = describe_hint(hint)
         else:
             review, overran = _POOLS[kind].run(partial(coach.review, *game), CPU_SECONDS[kind])
             content = present_review(review).model_dump(mode="json")
