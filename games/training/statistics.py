@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from math import log10, sqrt
 from statistics import NormalDist, fmean, stdev
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from engine.names import Tile
 from games.training.matches import Result
-
-T = TypeVar("T")
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -50,7 +48,7 @@ def summarise(deals: Sequence[Sequence[Result]]) -> Summary:
     )
 
 
-def fit_ratings(results: Mapping[tuple[T, T], Summary], anchor: T) -> dict[T, int]:
+def fit_ratings(results: Mapping[tuple[str, str], Summary], anchor: str) -> dict[str, int]:
     """The Elo ratings that best explain the wins (Bradley and Terry), with the anchor at 1000.
 
     Only those whom games link to the anchor have one. Each pairing is given one tie, so that a

@@ -6,16 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context
-from typing import Protocol, TypeVar
+from typing import Any, TypeAlias
 
-S = TypeVar("S")
-T = TypeVar("T")
-
-
-class Mapper(Protocol):
-    """`map`, wherever it runs. Results come in the order of their arguments."""
-
-    def __call__(self, function: Callable[[S], T], arguments: Iterable[S], /) -> Iterator[T]: ...
+# `map`, wherever it runs. Results come in the order of their arguments.
+Mapper: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 
 def count_cores() -> int:
