@@ -39,7 +39,7 @@ class Refusal(Exception):
         self.rule = rule
         self.detail = detail
         self.params = params
-        # Which of several actions was at fault, once `play` knows.
+        # Which of several actions was at fault, once `play_each` knows.
         self.action: int | None = None
         # A JSON pointer to the input at fault, if it is not an action that breaks a rule.
         self.pointer: str | None = None

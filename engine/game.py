@@ -1,7 +1,6 @@
 """A game is a fold of its log: `replay(setup, log)` gives the state."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from engine import tables, turns
 from engine.deck import shuffle_deck
@@ -45,11 +44,6 @@ _STEPS: dict[EntryType, Callable[[State, Entry], State]] = {
 }
 _ENTRY_TYPES = {kind: EntryType(kind) for kind in ActionType}
 _UNDO: Option = (ActionType.UNDO, None, NOWHERE, NOWHERE)
-
-
-class Played(NamedTuple):
-    entries: tuple[Entry, ...]
-    state: State
 
 
 def begin(setup: Setup) -> State:
@@ -110,16 +104,16 @@ def list_legal(state: State, seat: int, *, undo_limit: int | None = None) -> lis
 
 def play(
     state: State, seat: int, actions: Sequence[Action], *, undo_limit: int | None = None
-) -> Played:
-    """Apply a batch of actions, or raise a `Refusal` that says which of them is at fault."""
+) -> State:
+    """The state after a batch of actions."""
     steps = list(play_each(state, seat, actions, undo_limit=undo_limit))
-    return Played(tuple(entry for entry, _ in steps), steps[-1][1] if steps else state)
+    return steps[-1][1] if steps else state
 
 
 def play_each(
     state: State, seat: int, actions: Sequence[Action], *, undo_limit: int | None = None
 ) -> Iterator[tuple[Entry, State]]:
-    """`play`, giving each action's entry with the state after it.
+    """Each action's entry with the state after it. A `Refusal` says which action is at fault.
 
     The undo limit is checked here and not in the fold, so changing it breaks no stored game.
     """
@@ -144,7 +138,7 @@ def preview(
     state: State, seat: int, actions: Sequence[Action], *, undo_limit: int | None = None
 ) -> State:
     """The state after the actions, stopping short of any card that they would draw or turn up."""
-    after = play(state, seat, actions, undo_limit=undo_limit).state
+    after = play(state, seat, actions, undo_limit=undo_limit)
     if after.deck is state.deck:
         return after
     deck = state.deck

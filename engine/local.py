@@ -19,7 +19,7 @@ from engine.formats.fields import Field
 from engine.formats.games import describe_entry, describe_game, describe_result
 from engine.formats.records import blaming_the_record, check_record, describe_record
 from engine.formats.setups import read_setup
-from engine.game import apply, begin, play
+from engine.game import apply, begin, play_each
 from engine.names import EntryType, Status
 from engine.scoring import score_game
 from engine.setup import MAX_SEATS, MIN_SEATS
@@ -98,7 +98,8 @@ class LocalGame:
         """Play all of the actions or none. Gives the seat's new view."""
         read, seat = read_actions(actions), self._check(seat)
         self._require_human(seat)
-        self._append("player", *play(self._state, seat, read, undo_limit=UNDO_LIMIT).entries)
+        entries = [entry for entry, _ in play_each(self._state, seat, read, undo_limit=UNDO_LIMIT)]
+        self._append("player", *entries)
         return self.view(seat)
 
     def play_bots(self) -> None:

@@ -47,7 +47,7 @@ def start(setup, **options):
 
 
 def act(state, *actions, **options):
-    return play(state, state.position.seat, actions, **options).state
+    return play(state, state.position.seat, actions, **options)
 
 
 def refuse(state, *actions, **options):

@@ -39,7 +39,7 @@ def enumerate_gold(state):
     if state.position.terrain is None:
         return [score_game(state)[0].gold]
     actions = [action for option in list_legal(state, 0, undo_limit=0) for action in expand(option)]
-    return [gold for action in actions for gold in enumerate_gold(play(state, 0, [action]).state)]
+    return [gold for action in actions for gold in enumerate_gold(play(state, 0, [action]))]
 
 
 def test_the_best_gold_is_that_of_a_plain_enumeration():
@@ -47,7 +47,7 @@ def test_the_best_gold_is_that_of_a_plain_enumeration():
     for state in map(draw_puzzle, range(100)):
         solution = solve(state)
         assert (solution.complete, solution.gold) == (True, max(enumerate_gold(state)))
-        assert score_game(play(state, 0, solution.actions).state)[0].gold == solution.gold
+        assert score_game(play(state, 0, solution.actions))[0].gold == solution.gold
         found.append(solution.gold)
     assert len(set(found)) > 10
 
