@@ -12,20 +12,6 @@ from engine.game import apply, to_entry
 from engine.state import Action, Entry, State
 from engine.view import View, look
 
-__all__ = [
-    "BOTS",
-    "BOTS_VERSION",
-    "RATINGS",
-    "Bot",
-    "BotLevel",
-    "OutOfTime",
-    "finish_turn",
-    "make_bot",
-    "name_chance",
-    "never",
-    "play_turn",
-]
-
 # A bot gives one action or more, of which only the last may draw a card.
 Bot: TypeAlias = Callable[[View, Random, OutOfTime], Sequence[Action]]
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.bots import OutOfTime, coach
+from engine.bots import coach
+from engine.bots.search import OutOfTime
 from engine.game import replay
 from engine.setup import Setup
 from engine.state import Entry

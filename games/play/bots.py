@@ -13,7 +13,8 @@ from django.conf import settings
 from django.db.models import Min
 from django.dispatch import receiver
 
-from engine.bots import BotLevel, name_chance, never
+from engine.bots import BotLevel, name_chance
+from engine.bots.search import never
 from engine.state import Entry, State
 from engine.tables import get_bot
 from games.common.enums import Actor

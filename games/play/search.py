@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from engine.bots import BotLevel, OutOfTime, finish_turn
+from engine.bots import BotLevel, finish_turn
+from engine.bots.search import OutOfTime
 from engine.game import replay
 from engine.setup import Setup
 from engine.state import Entry

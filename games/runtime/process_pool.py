@@ -13,7 +13,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from queue import LifoQueue
 from typing import Generic, NamedTuple, TypeVar
 
-from engine.bots import OutOfTime
+from engine.bots.search import OutOfTime
 
 # On a busy machine a search may take this many times its CPU limit before it is cut short.
 WALL_FACTOR = 3

@@ -7,7 +7,8 @@ from pkgutil import resolve_name
 from random import Random
 from typing import Any
 
-from engine.bots import BOTS, Bot, BotLevel, OutOfTime
+from engine.bots import BOTS, Bot, BotLevel
+from engine.bots.search import OutOfTime
 from engine.formats.actions import read_actions
 from engine.formats.games import describe_game
 from engine.setup import Setup

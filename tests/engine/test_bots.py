@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from engine.board import Section
-from engine.bots import BotLevel, finish_turn, make_bot, never, play_turn
+from engine.bots import BotLevel, finish_turn, make_bot, play_turn
 from engine.bots.planner import EXPERT, HARD, MEDIUM, Planner, Strength, plan_turn
-from engine.bots.search import Effort
+from engine.bots.search import Effort, never
 from engine.bots.simple import choose_greedily
 from engine.deck import shuffle_deck
 from engine.game import apply, to_entry
