@@ -91,6 +91,12 @@ def replay(setup: Setup, log: Iterable[Entry]) -> State:
     return state
 
 
+def start_game(setup: Setup) -> State:
+    """The game with every seat taken and seat 0 to move, for play that keeps no log."""
+    joins = [Entry(EntryType.JOINED, seat) for seat in range(setup.seats)]
+    return replay(setup, [*joins, Entry(EntryType.STARTED, 0)])
+
+
 def list_legal(state: State, seat: int, *, undo_limit: int | None = None) -> list[Option]:
     """All that the seat may do now."""
     position = state.position

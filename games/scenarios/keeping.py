@@ -10,11 +10,9 @@ from django.conf import settings
 from django.db import transaction
 
 from engine.formats.actions import describe_action
-from engine.game import replay
-from engine.names import EntryType
+from engine.game import start_game
 from engine.puzzles import solve
 from engine.setup import Setup
-from engine.state import Entry
 from games.accounts.access import not_found
 from games.accounts.callers import Caller, lock_app
 from games.common.limits import check_quota
@@ -79,8 +77,7 @@ def _find_solution(request: shapes.ScenarioInput, setup: Setup) -> dict[str, Any
         given.cards and (given.preset or (given.sections and given.goals))
     ):
         return None
-    joins = [Entry(EntryType.JOINED, seat) for seat in range(setup.seats)]
-    state = replay(setup, [*joins, Entry(EntryType.STARTED, 0)])
+    state = start_game(setup)
     if state.position.board.nomad_spaces.bit_count() > len(setup.nomads):
         return None
     found = solve(state)

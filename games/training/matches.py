@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from engine.bots import Bot, play_turn
 from engine.errors import Refusal
-from engine.game import replay
-from engine.names import EntryType, Tile
+from engine.game import start_game
+from engine.names import Tile
 from engine.rulesets import BASE_GAME, get_ruleset
 from engine.scoring import score_game
 from engine.setup import Setup, draw_goals, draw_sections
-from engine.state import Entry, State
 from games.training.own_bots import find_bot
 
 
@@ -59,11 +58,6 @@ def play_deal(challenger: Bot, opponent: Bot, setup: Setup) -> list[Result]:
         _play_game(setup, [challenger if n == seat else opponent for n in seats], seat)
         for seat in seats
     ]
-
-
-def start_game(setup: Setup) -> State:
-    joins = [Entry(EntryType.JOINED, seat) for seat in range(setup.seats)]
-    return replay(setup, [*joins, Entry(EntryType.STARTED, 0)])
 
 
 def _play_game(setup: Setup, bots: Sequence[Bot], challenger: int) -> Result:

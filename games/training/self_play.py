@@ -8,10 +8,11 @@ from engine.bots.learned.features import Numbers, Prospects
 from engine.bots.learned.network import Parameters, Valuer
 from engine.bots.planner import Planner, Strength
 from engine.bots.search import Effort, OutOfTime, Plan
+from engine.game import start_game
 from engine.names import Goal
 from engine.state import Action
 from engine.view import View
-from games.training.matches import draw_deal, start_game
+from games.training.matches import draw_deal
 
 _STRENGTH = Strength(Effort(positions=500, movers=2, plans=16))
 # How often a turn is any of the good ones, so that the network also sees what it would avoid.

@@ -4,11 +4,11 @@ import pytest
 
 from engine.bots import BOTS, BotLevel, make_bot, play_turn
 from engine.bots.planner import HARD
-from engine.game import apply, list_legal
+from engine.game import apply, list_legal, start_game
 from engine.hexes import NAMES, gather
 from engine.moves import expand
 from engine.scoring import score_game
-from games.training.matches import draw_deal, start_game
+from games.training.matches import draw_deal
 from tests.engine.helpers import act, stage
 from tests.engine.test_bots import play_for, think
 

@@ -5,10 +5,10 @@ from engine.bots import BotLevel, finish_turn
 from engine.bots.learned.features import LINES, Prospects
 from engine.bots.learned.network import SCALE, Valuer, read_parameters
 from engine.bots.learned.parameters import TRAINED
-from engine.game import apply
+from engine.game import apply, start_game
 from engine.names import Goal
 from engine.scoring import score_game
-from games.training.matches import draw_deal, start_game
+from games.training.matches import draw_deal
 
 PARAMETERS = read_parameters(TRAINED)
 

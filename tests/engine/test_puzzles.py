@@ -3,7 +3,7 @@ from random import Random
 from engine.board import lay_board
 from engine.formats.fields import Field
 from engine.formats.setups import read_setup
-from engine.game import list_legal, play
+from engine.game import list_legal, play, start_game
 from engine.hexes import NAMES, NEIGHBOURS, unpack
 from engine.moves import expand
 from engine.names import LAND
@@ -11,7 +11,6 @@ from engine.puzzles import solve
 from engine.rulesets import NOMADS
 from engine.scoring import score_game
 from engine.setup import draw_sections
-from games.training.matches import start_game
 
 
 def draw_puzzle(number):

@@ -9,7 +9,8 @@ from config.cli import train
 from engine.bots import BotLevel
 from engine.bots.learned.network import Valuer, read_parameters
 from engine.bots.weights import Weights
-from games.training.matches import Result, draw_deal, play_levels, start_game
+from engine.game import start_game
+from games.training.matches import Result, draw_deal, play_levels
 from games.training.statistics import bound_win_rate, fit_ratings, summarise
 from games.training.tuner import tune
 from tests.support.guides import read_examples
