@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.board import Section
 from engine.chance import commit_to
 from engine.deck import get_card
 from engine.game import apply, begin, list_legal
@@ -17,7 +16,6 @@ from engine.state import Entry, Option, Position, State, Table, Turn
 class View(NamedTuple):
     seat: int | None
     version: int
-    sections: tuple[Section, ...]
     goals: tuple[Goal, ...]
     table: Table
     turn: Turn
@@ -62,7 +60,6 @@ def look(state: State, seat: int | None, *, undo_limit: int | None = None) -> Vi
     return View(
         seat=seat,
         version=state.version,
-        sections=setup.sections,
         goals=setup.goals,
         table=state.table,
         turn=state.turn,
