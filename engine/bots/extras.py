@@ -7,7 +7,7 @@ from engine.hexes import ONLY, Hex, Hexes, around, unpack
 from engine.names import ActionType, Goal, Tile
 from engine.nomads import gold
 from engine.nomads.options import get_nomads
-from engine.scoring import score_lines
+from engine.scoring import count_gold
 from engine.state import Position, replace_at
 
 # These are set by hand. First, the gold that a nomad tile brings in the next turn.
@@ -82,10 +82,8 @@ class Extras:
             if seat is None or seat == self._start.seat:
                 return 0
             after = replace_at(before, seat, before[seat] ^ ONLY[target])
-            was, now = (
-                sum(line.gold for line in score_lines(board, self._goals, settlements, seat))
-                for settlements in (before, after)
-            )
+            was = count_gold(self._start, self._goals, seat)
+            now = count_gold(self._start._replace(settlements=after), self._goals, seat)
             lost = self._start.tiles[seat].held & board.locations & ~around(after[seat])
             harm = was - now + _LOST_TILE * self._outlook.turns_left * lost.bit_count()
             self._harm[target] = (harm + self._outlook.hope) / (len(before) - 1)
