@@ -87,8 +87,8 @@ def _has_sanctions(player: Player) -> bool:
 
 
 def _copy_sanctions(old: Player, new: Player) -> None:
-    if old.muted_at and not new.muted_at:
-        new.muted_at, new.muted_until = old.muted_at, old.muted_until
+    if old.muted_at and not new.is_muted_beyond(old.muted_until):
+        new.muted_at, new.muted_until = new.muted_at or old.muted_at, old.muted_until
         new.mute_reason = old.mute_reason
         new.save(update_fields=["muted_at", "muted_until", "mute_reason"])
     for block in Block.objects.filter(blocked=old).exclude(blocker=new):
@@ -105,9 +105,9 @@ def _copy_sanctions(old: Player, new: Player) -> None:
         )
     if standing := _select_walkouts(old).first():
         own, _ = Standing.objects.get_or_create(player=new, app_id=new.app_id)
-        if own.walkouts <= standing.walkouts:
-            own.walkouts, own.next_match_at = standing.walkouts, standing.next_match_at
-            own.save()
+        own.walkouts = max(own.walkouts, standing.walkouts)
+        own.next_match_at = max(filter(None, [own.next_match_at, standing.next_match_at]))
+        own.save()
     _copy_disqualifications(old, new)
 
 

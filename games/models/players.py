@@ -72,6 +72,17 @@ class Player(models.Model):
         until = self.vacation_until
         return until if until and until > timezone.now() else None
 
+    def is_muted_beyond(self, end: datetime | None) -> bool:
+        return self.muted_at is not None and _outlasts(self.muted_until, end)
+
+    def is_banned_beyond(self, end: datetime | None) -> bool:
+        return self.banned_at is not None and _outlasts(self.banned_until, end)
+
+
+def _outlasts(until: datetime | None, end: datetime | None) -> bool:
+    """Compare the ends of two sanctions. A sanction with no end is permanent."""
+    return until is None or (end is not None and end < until)
+
 
 class Sighting(models.Model):
     """When a player last sent a request. It has its own row, so that storing it locks no player."""

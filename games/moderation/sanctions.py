@@ -1,7 +1,5 @@
 """Renaming and muting a player, acting on a report, and ending a sanction when its time is up."""
 
-from datetime import datetime
-
 from celery import shared_task
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -64,20 +62,14 @@ def decide(report: Report, verdict: Verdict, by: Actor) -> None:
         detail = f"This report is closed already, as {status}."
         raise Problem(Code.REPORT_CLOSED, detail)
     player = Player.objects.get(pk=report.player_id)
-    is_muted_longer = player.muted_at and _outlasts(player.muted_until, verdict)
-    is_banned_longer = player.banned_at and _outlasts(player.banned_until, verdict)
+    # A verdict on one more report must not cut short a sanction that the player already has.
     if verdict.status is ReportStatus.RENAMED:
         rename(player, verdict.name or DEFAULT_NAME)
-    elif verdict.status is ReportStatus.MUTED and not is_muted_longer:
+    elif verdict.status is ReportStatus.MUTED and not player.is_muted_beyond(verdict.until):
         mute(player, verdict)
-    elif verdict.status is ReportStatus.BANNED and not is_banned_longer:
+    elif verdict.status is ReportStatus.BANNED and not player.is_banned_beyond(verdict.until):
         bans.ban(player, verdict, by)
     reports.close(row, verdict.status)
-
-
-def _outlasts(until: datetime | None, verdict: Verdict) -> bool:
-    """A verdict on one more report must not cut short a sanction that the player already has."""
-    return until is None or (verdict.until is not None and verdict.until < until)
 
 
 def select_expired() -> QuerySet[Player]:

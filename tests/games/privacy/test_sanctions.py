@@ -1,12 +1,14 @@
 """A ban leaves a player their data, and deleting or unlinking an account sheds no sanction."""
 
 import io
+from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 
 from games.common.enums import Actor
-from games.models import Attempt, Block, FormerIdentity, Identity, Player, Report
+from games.models import Attempt, Block, FormerIdentity, Identity, Player, Report, Standing
 from games.moderation import sanctions
 from games.moderation.shapes import SanctionInput, Verdict
 from tests.support import tasks
@@ -46,6 +48,38 @@ def test_a_mute_follows_the_account(eve, come_back):
     sanctions.mute(Player.objects.get(), SanctionInput())
 
     assert refusal(come_back().patch("/me", json={"name": "Nice"})) == (403, "muted")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "longer"), [(None, 1, None), (2, 1, 2), (1, 2, 2), (1, None, None)]
+)
+def test_the_longer_of_two_mutes_stays(backend, eve, issuer, sign_up, old, new, longer):
+    guest, ends = sign_up(), {}
+    for player, days in ((eve, old), (guest, new)):
+        terms = {"until": days and from_now(days=days)}
+        ok(backend.put(f"/players/{player.id}/mute", json=terms), 204)
+        ends[days] = player.read("/me")["mute"]["until"]
+    ok(eve.delete("/me"), 204)
+
+    ok(guest.post("/me/identities", json={"id_token": issuer.sign()}))
+
+    assert guest.read("/me")["mute"]["until"] == ends[longer]
+
+
+@pytest.mark.parametrize("hours", [(2, -1), (1, 2)])
+@pytest.mark.parametrize("walkouts", [(1, 3), (3, 1)])
+def test_the_longer_of_two_waits_after_walkouts_stays(eve, issuer, sign_up, walkouts, hours):
+    guest, now = sign_up(), timezone.now()
+    for client, count, wait in zip((eve, guest), walkouts, hours, strict=True):
+        player = Player.objects.get(external_id=client.id)
+        facts = {"walkouts": count, "next_match_at": now + timedelta(hours=wait)}
+        Standing.objects.update_or_create(facts, player=player, app=player.app)
+    ok(eve.delete("/me"), 204)
+
+    ok(guest.post("/me/identities", json={"id_token": issuer.sign()}))
+
+    own = Standing.objects.get(player__external_id=guest.id)
+    assert (own.walkouts, own.next_match_at) == (3, now + timedelta(hours=2))
 
 
 def test_a_block_follows_the_account(ada, eve, come_back):
