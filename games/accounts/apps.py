@@ -56,14 +56,15 @@ def create_app(name: str) -> tuple[App, str]:
 @transaction.atomic
 def change_settings(app: App, changes: AppSettingsInput) -> None:
     app = lock_app(app)
-    if plain := changes.model_dump(include=_PLAIN_SETTINGS, exclude_none=True):
-        App.objects.filter(pk=app.pk).update(**plain)
+    values = changes.model_dump(include=_PLAIN_SETTINGS, exclude_none=True)
     if changes.keep_games_days is not None:
-        app.keep_games_days = changes.keep_games_days or None
-        app.save(update_fields=["keep_games_days"])
+        values["keep_games_days"] = changes.keep_games_days or None
     if changes.expansions is not None:
-        app.expansions = changes.expansions or None
-        app.save(update_fields=["expansions"])
+        values["expansions"] = changes.expansions or None
+    # These come first, since the daily challenge is checked against their new values.
+    for name, value in values.items():
+        setattr(app, name, value)
+    app.save(update_fields=values)
     if changes.clocks_paused is not None:
         set_paused(app, paused=changes.clocks_paused)
     if changes.origins is not None:

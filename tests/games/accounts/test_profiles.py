@@ -198,3 +198,15 @@ def test_others_cannot_tell_that_a_player_is_restricted(backend, ada, bob, cy):
     ok(ada.post("/me/friends", json={"code": bob.read("/me")["friend_code"]}))
     ok(bob.post("/me/friends", json={"player": "ada"}))
     ok(ada.create_game("ada", "bob"), 201)
+
+
+def test_a_daily_challenge_is_checked_against_the_goals_that_its_request_excludes(backend):
+    daily = {"daily_challenge": {"setup": {"exclude_goals": [GOAL_CARDS[0]]}}}
+    most = {"exclude_goals": list(GOAL_CARDS[3:])}
+
+    assert pointers(backend.patch("/app", json=most | daily)) == [
+        "/daily_challenge/setup/exclude_goals"
+    ]
+    assert backend.read("/app")["exclude_goals"] == []
+    ok(backend.patch("/app", json=most))
+    assert ok(backend.patch("/app", json={"exclude_goals": []} | daily))["daily_challenge"]
