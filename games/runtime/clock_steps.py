@@ -8,13 +8,16 @@ from django.db.models.functions import Least
 from games.common.enums import ChallengeStatus, LadderStatus, TournamentStatus
 from games.models import (
     Advice,
+    BulkChange,
     Challenge,
+    DailyChallenge,
     Delivery,
     Device,
     Game,
     Ladder,
     Outage,
     PushFeed,
+    Ranking,
     TicketQueue,
     Tournament,
     Voiding,
@@ -26,6 +29,12 @@ from games.runtime.outages import recheck
 TOLERANCE = timedelta(seconds=2)
 # No work is leased for longer than this.
 LONGEST_LEASE = timedelta(minutes=2)
+# Taking up one of these rows early does no harm. The worker for a daily challenge, for example,
+# opens the next one only if the last has closed.
+_SAFE_TO_HURRY = (
+    *(Advice, BulkChange, DailyChallenge, Delivery, Device),
+    *(PushFeed, Ranking, TicketQueue, Voiding, Webhook),
+)
 
 
 def recover(before: datetime, now: datetime) -> None:
@@ -33,10 +42,7 @@ def recover(before: datetime, now: datetime) -> None:
     Outage.objects.filter(ended_at=None).update(began_at=Least(F("began_at"), now))
     stranded = (now, before + LONGEST_LEASE)
     for rows in (
-        *(
-            kind.objects.all()
-            for kind in (Advice, Delivery, Device, PushFeed, TicketQueue, Voiding, Webhook)
-        ),
+        *(kind.objects.all() for kind in _SAFE_TO_HURRY),
         Challenge.objects.filter(status__in=[ChallengeStatus.CLOSING, ChallengeStatus.CANCELLED]),
         Ladder.objects.filter(status=LadderStatus.CLOSING),
         Tournament.objects.exclude(status=TournamentStatus.WAITING),
