@@ -56,7 +56,9 @@ def forget_expired() -> None:
     expired = FormerIdentity.objects.filter(created_at__lt=timezone.now() - KEPT)
     for former in expired.select_related("player")[:MAX_FORGOTTEN_AT_ONCE]:
         with transaction.atomic():
-            _forget(former)
+            # Unlinking the account again may have renewed the row meanwhile.
+            if expired.select_for_update().filter(pk=former.pk).first():
+                _forget(former)
 
 
 def drop_unclaimed_sanctions(erased: Player) -> None:

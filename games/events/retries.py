@@ -95,7 +95,8 @@ def _record_health(
         # The endpoint works again. Send its waiting retries now, unless it asked them to wait.
         waiting = webhook.deliveries.filter(due_at__gt=now).exclude(pk__in=failures + in_flight)
         waiting = waiting.exclude(last_status=HTTPStatus.TOO_MANY_REQUESTS).order_by("due_at")
-        soonest = Delivery.objects.filter(pk__in=waiting[: bulk_changes.BATCH])
+        # PostgreSQL rechecks only the outer filter for a delivery that has ended meanwhile.
+        soonest = Delivery.objects.filter(pk__in=waiting[: bulk_changes.BATCH], due_at__gt=now)
         if soonest.update(due_at=now) == bulk_changes.BATCH:
             bulk_changes.begin(webhook, Kind.RETRY_NOW)
         webhook.failing_since = None

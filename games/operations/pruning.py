@@ -75,7 +75,8 @@ def prune() -> None:
 def _delete(rows: QuerySet[Any]) -> None:
     """In batches, so that no lock is held for long."""
     while pks := list(rows.values_list("pk", flat=True)[:BATCH]):
-        rows.model.objects.filter(pk__in=pks).delete()
+        # The filter is applied again, since a row may have come back into use meanwhile.
+        rows.filter(pk__in=pks).delete()
 
 
 def _delete_oldest(rows: QuerySet[Any], before: datetime) -> None:
