@@ -4,6 +4,7 @@ from uuid import UUID
 
 from celery import shared_task
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.accounts.callers import lock_players
@@ -33,8 +34,13 @@ def continue_voiding(player_pk: int) -> None:
         changes = order.player.rating_changes.filter(
             gain_removed=False, created_at__lte=order.ordered_at
         )
+        # Voiding an opponent clears the change on every seat, and leaves that opponent's loss.
+        unreturned = RatingChange.objects.filter(
+            game_uuid=OuterRef("game__public_id"), loss_returned=False
+        ).exclude(player=order.player)
         seats = order.player.seats.filter(
-            rating_change__isnull=False, game__updated_at__lte=order.ordered_at
+            Q(rating_change__isnull=False) | Exists(unreturned),
+            game__updated_at__lte=order.ordered_at,
         )
         games = {
             *changes.values_list("game_uuid", flat=True)[:GAMES_AT_ONCE],

@@ -136,6 +136,25 @@ def test_two_cheats_can_be_voided_in_either_order(backend, ada, bob, order):
     assert read_ratings(backend) == {"ada": 1000, "bob": 1000}
 
 
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_an_erased_cheat_is_voided_after_the_opponent_unless_the_game_is_gone(
+    backend, ada, bob, is_deleted
+):
+    play_rated(game := backend.start_game("ada", "bob", rated=True, turn_seconds=60), ada, bob)
+    cheat, after_loss = Player.objects.get(external_id="ada"), read_ratings(backend)["bob"]
+    ok(backend.delete("/players/ada"), 204)
+    ok(backend.post("/players/bob/void_games"), 202)
+    run_moderation()
+    if is_deleted:
+        ok(backend.delete(game), 204)
+
+    for _ in range(2):
+        voiding.void_games(cheat)
+        run_moderation()
+
+    assert read_ratings(backend) == {"bob": after_loss if is_deleted else 1000}
+
+
 @pytest.mark.parametrize(("kind", "status"), [("ban", "banned"), ("mute", "muted")])
 @pytest.mark.parametrize(("days", "reason"), [(None, "Old"), (3, "Old"), (1, "New")])
 def test_a_verdict_never_shortens_a_sanction(backend, report, kind, status, days, reason):
