@@ -39,15 +39,10 @@ class TicketInput(Input):
     """A ladder to enter. The ladder then decides the seats, the clock and the expansions."""
 
     @model_validator(mode="after")
-    def _check_ladder(self) -> Self:
-        # GraphQL fills in the default number of seats, so that can't count as given.
+    def _check_terms(self) -> Self:
         terms = self.turn_seconds, self.bank_seconds, self.pool, self.expansions
-        if self.ladder and (any(terms) or self.seats != MIN_SEATS):
+        if self.ladder and any(terms):
             raise ValueError("A ladder decides the seats, the clock, the pool and the expansions.")
-        return self
-
-    @model_validator(mode="after")
-    def _check_bank(self) -> Self:
         check_bank(self.bank_seconds, self.turn_seconds)
         return self
 

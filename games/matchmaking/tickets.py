@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from engine.bots import BotLevel
+from engine.setup import MIN_SEATS
 from games.accounts import access
 from games.accounts.callers import Caller
 from games.accounts.ownership import require_owned
@@ -55,6 +56,10 @@ def create_ticket(caller: Caller, request: shapes.TicketInput) -> shapes.Ticket:
 
 
 def _enter_ladder(ticket: Ticket, ladder: Ladder) -> None:
+    # GraphQL fills in the default number of seats, so that can't count as given.
+    if ticket.seats not in (MIN_SEATS, ladder.seats):
+        detail = f"This ladder's games have {ladder.seats} seats; leave this out."
+        raise Problem(Code.INVALID_REQUEST, detail, pointer="/seats")
     if ladder.status_now is not LadderStatus.OPEN:
         raise refuse_status(ladder, "be entered")
     if ladder.rated:

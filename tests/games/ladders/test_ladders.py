@@ -224,6 +224,17 @@ def test_what_is_refused(backend, ada, sign_up, settings):
     assert refusal(backend.put("/ladders/other", json=BLITZ)) == (409, "quota_reached")
 
 
+def test_a_ticket_may_name_its_ladders_seats_or_the_default(backend, ada):
+    ok(backend.put(LADDER, json=BLITZ | {"seats": 3}), 201)
+
+    default, same, other = (
+        ada.post("/tickets", json={"ladder": "blitz", "seats": seats}) for seats in (2, 3, 4)
+    )
+
+    assert ok(default, 201)["seats"] == ok(same, 201)["seats"] == 3
+    assert (refusal(other), pointers(other)) == ((400, "invalid_request"), ["/seats"])
+
+
 def test_graphql_enters_a_ladder_and_reads_it(backend, ada):
     ok(backend.put(LADDER, json=BLITZ | {"seats": 3}), 201)
 
