@@ -29,6 +29,3 @@ class Advice(DueWork):
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="advice_due"),
             models.Index(fields=["asker", "created_at"], name="advice_by_asker"),
         ]
-
-    def __str__(self) -> str:
-        return f"{self.kind} at version {self.version}"

@@ -54,9 +54,6 @@ class BlockedWord(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["app", "folded"], name="one_row_per_word")]
 
-    def __str__(self) -> str:
-        return self.word
-
 
 class Origin(models.Model):
     """A web site whose pages may call the API for an app."""
@@ -66,9 +63,6 @@ class Origin(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["origin", "app"], name="one_row_per_origin")]
-
-    def __str__(self) -> str:
-        return self.origin
 
 
 class IdentityProvider(models.Model):
@@ -96,9 +90,6 @@ class Usage(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["app", "day"], name="one_usage_a_day")]
-
-    def __str__(self) -> str:
-        return str(self.day)
 
 
 class ApiKey(Credential):

@@ -64,9 +64,6 @@ class Attempt(models.Model):
             models.Index(fields=["challenge", "-lead", "-gold", "id"], name="attempts_best_first")
         ]
 
-    def __str__(self) -> str:
-        return f"attempt {self.pk}"
-
 
 class DailyChallenge(DueWork):
     """An app's standing order for a new challenge each day."""

@@ -36,9 +36,6 @@ class Event(models.Model):
             models.Index(fields=["app", "id"], condition=Q(position=None), name="events_new"),
         ]
 
-    def __str__(self) -> str:
-        return f"{self.type} {self.public_id}"
-
 
 class Recipient(models.Model):
     """An index of the feed by player. It names a position, so it outlives a deleted event."""
@@ -50,9 +47,6 @@ class Recipient(models.Model):
     class Meta:
         indexes = [models.Index(fields=["player", "position"], name="events_by_player")]
 
-    def __str__(self) -> str:
-        return f"position {self.position}"
-
 
 class FeedHead(models.Model):
     """The last position in an app's feed. Numbering more events takes this row's lock."""
@@ -60,6 +54,3 @@ class FeedHead(models.Model):
     app = models.OneToOneField(App, models.CASCADE, primary_key=True, related_name="+")
     position = models.BigIntegerField(default=0)
     sequenced_at = models.DateTimeField(null=True)
-
-    def __str__(self) -> str:
-        return f"position {self.position}"

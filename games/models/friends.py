@@ -18,9 +18,6 @@ class Friendship(models.Model):
             models.UniqueConstraint(fields=["sender", "receiver"], name="one_friendship_a_pair")
         ]
 
-    def __str__(self) -> str:
-        return f"friendship {self.pk}"
-
     @classmethod
     def of(cls, player: Player) -> models.QuerySet["Friendship"]:
         return cls.objects.filter(Q(sender=player) | Q(receiver=player))

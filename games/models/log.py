@@ -103,9 +103,6 @@ class IdempotencyKey(models.Model):
     class Meta:
         indexes = [models.Index(fields=["game"], name="keys_by_game")]
 
-    def __str__(self) -> str:
-        return str(self.digest)
-
     @staticmethod
     def hash(text: str) -> UUID:
         """Half of a SHA-256, in the smallest column that holds it."""

@@ -39,9 +39,6 @@ class InvitationNote(models.Model):
     declined = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
-    def __str__(self) -> str:
-        return f"invitation note {self.pk}"
-
 
 class Report(models.Model):
     """One player's complaint of another. It copies its evidence, which may change or go."""
@@ -75,6 +72,3 @@ class Voiding(DueWork):
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     ordered_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"voiding {self.pk}"

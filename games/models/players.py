@@ -90,9 +90,6 @@ class Sighting(models.Model):
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     at = models.DateTimeField()
 
-    def __str__(self) -> str:
-        return str(self.at)
-
 
 class PlayerData(models.Model):
     """A value that a player's client keeps here."""
@@ -105,9 +102,6 @@ class PlayerData(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_value_a_key")]
-
-    def __str__(self) -> str:
-        return self.key
 
 
 class Identity(models.Model):
@@ -138,9 +132,6 @@ class FormerIdentity(models.Model):
 
     class Meta:
         verbose_name_plural = "former identities"
-
-    def __str__(self) -> str:
-        return f"former identity {self.pk}"
 
 
 class RefreshToken(Credential):

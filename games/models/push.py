@@ -12,9 +12,6 @@ class PushFeed(DueWork):
     app = models.OneToOneField(App, models.CASCADE, primary_key=True, related_name="+")
     position = models.BigIntegerField(default=0)
 
-    def __str__(self) -> str:
-        return f"position {self.position}"
-
 
 class FirebaseAccount(models.Model):
     app = models.OneToOneField(App, models.CASCADE, primary_key=True, related_name="+")
@@ -48,16 +45,10 @@ class Device(DueWork):
             models.UniqueConstraint(fields=["app", "digest"], name="one_device_a_token"),
         ]
 
-    def __str__(self) -> str:
-        return self.client_id
-
 
 class PushChoice(models.Model):
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     turned_off = models.JSONField(default=list, help_text="Kinds of notification.")
-
-    def __str__(self) -> str:
-        return f"choice {self.pk}"
 
 
 class Notification(models.Model):
@@ -80,6 +71,3 @@ class Notification(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["device", "topic", "type"], name="newest_notification")
         ]
-
-    def __str__(self) -> str:
-        return self.type

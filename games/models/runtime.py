@@ -11,9 +11,6 @@ class Heartbeat(models.Model):
     role = models.CharField(max_length=16, primary_key=True)
     at = models.DateTimeField()
 
-    def __str__(self) -> str:
-        return self.role
-
 
 class Outage(models.Model):
     """A period that clocks don't count. If it names no app, player or game, it holds for all."""
@@ -25,15 +22,9 @@ class Outage(models.Model):
     began_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True, db_index=True)
 
-    def __str__(self) -> str:
-        return f"outage from {self.began_at:%Y-%m-%d %H:%M:%S}"
-
 
 class Count(models.Model):
     """One of the series of `/metrics`, as a total over all processes."""
 
     series = models.CharField(max_length=200, primary_key=True)
     value = models.BigIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return self.series

@@ -30,6 +30,3 @@ class ScenarioBest(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player", "slug"], name="one_best_a_slug")]
-
-    def __str__(self) -> str:
-        return f"best of {self.slug}"

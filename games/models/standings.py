@@ -45,9 +45,6 @@ class Standing(Rated):
             )
         ]
 
-    def __str__(self) -> str:
-        return f"standing {self.pk}"
-
 
 class LadderStanding(Rated):
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="standings", db_index=False)
@@ -68,9 +65,6 @@ class LadderStanding(Rated):
             )
         ]
 
-    def __str__(self) -> str:
-        return f"ladder standing {self.pk}"
-
 
 class RatingCount(models.Model):
     """How many players on a leaderboard have one rating. A rank is a sum over these few rows."""
@@ -87,9 +81,6 @@ class RatingCount(models.Model):
             ),
             models.UniqueConstraint(fields=["ladder", "rating"], name="one_count_in_a_ladder"),
         ]
-
-    def __str__(self) -> str:
-        return f"{self.players} at {self.rating}"
 
 
 class RatingChange(models.Model):

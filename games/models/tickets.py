@@ -19,9 +19,6 @@ class TicketQueue(DueWork):
 
     app = models.OneToOneField(App, models.CASCADE, primary_key=True, related_name="+")
 
-    def __str__(self) -> str:
-        return f"the tickets of {self.app}"
-
 
 class Ticket(models.Model):
     """A player's request to be matched into a game."""
@@ -58,9 +55,6 @@ class Ticket(models.Model):
             ),
             models.Index(fields=["game"], name="tickets_by_game"),
         ]
-
-    def __str__(self) -> str:
-        return str(self.public_id)
 
     @property
     def held_until(self) -> datetime | None:

@@ -56,9 +56,6 @@ class Entrant(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player", "tournament"], name="one_entry")]
 
-    def __str__(self) -> str:
-        return f"entrant {self.pk}"
-
 
 class Pairing(models.Model):
     """An entrant's place in one round. It gets a game, unless it is a bye, and then points."""
@@ -83,9 +80,6 @@ class Pairing(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return f"round {self.round}, table {self.table}"
-
 
 class Ranking(DueWork):
     """A tournament's standings as they were last worked out. It is due once they have changed."""
@@ -98,6 +92,3 @@ class Ranking(DueWork):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="rankings_due")
         ]
-
-    def __str__(self) -> str:
-        return f"ranking {self.pk}"

@@ -108,6 +108,3 @@ class BulkChange(DueWork):
     since = models.DateTimeField(null=True, help_text="Older deliveries are left alone.")
     created_at = models.DateTimeField(default=timezone.now, help_text="So are newer ones.")
     done_up_to = models.BigIntegerField(default=0, help_text="The last delivery that it reached.")
-
-    def __str__(self) -> str:
-        return self.kind

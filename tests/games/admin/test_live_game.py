@@ -111,7 +111,7 @@ def test_a_new_app_gets_its_settings(open_form):
     open_form(App).send(name="Two", slug="Two", origins="https://a.example", allow_guests="on")
 
     app = App.objects.get(slug="two")
-    assert (app.allow_guests, str(app.origins.get())) == (True, "https://a.example")
+    assert (app.allow_guests, app.origins.get().origin) == (True, "https://a.example")
 
 
 def test_sign_in_push_and_the_daily_challenge_can_be_set_up(open_form, backend):
