@@ -1,7 +1,6 @@
 from django.db import models
-from django.db.models import Q
 
-from games.models.due_work import DueWork
+from games.models.due_work import DueWork, index_due
 from games.models.games import Game
 from games.models.players import Player
 
@@ -26,6 +25,6 @@ class Advice(DueWork):
             models.UniqueConstraint(fields=["game", "version", "kind"], name="advice_given_once")
         ]
         indexes = [
-            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="advice_due"),
+            index_due("advice_due"),
             models.Index(fields=["asker", "created_at"], name="advice_by_asker"),
         ]

@@ -1,13 +1,12 @@
 import uuid
 
 from django.db import models
-from django.db.models import Q
 
 from games.common.enums import ChallengeStatus
 from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.deals import Deal
-from games.models.due_work import DueWork
+from games.models.due_work import DueWork, index_due
 from games.models.games import Game
 from games.models.players import Player
 from games.models.references import by_public_id
@@ -34,11 +33,7 @@ class Challenge(Deal, DueWork):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["app", "day"], name="one_challenge_a_day")]
-        indexes = [
-            models.Index(
-                fields=["due_at"], condition=Q(due_at__isnull=False), name="challenges_due"
-            )
-        ]
+        indexes = [index_due("challenges_due")]
 
     def __str__(self) -> str:
         return self.name or str(self.day or self.public_id)

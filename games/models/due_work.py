@@ -11,3 +11,8 @@ class DueWork(models.Model):
 
     class Meta:
         abstract = True
+
+
+def index_due(name: str) -> models.Index:
+    """An index of only those rows that have work ahead, which is all that the sweep reads."""
+    return models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name=name)

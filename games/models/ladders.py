@@ -1,11 +1,10 @@
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
 from games.common.enums import LadderStatus
 from games.models.apps import App
 from games.models.choices import list_choices
-from games.models.due_work import DueWork
+from games.models.due_work import DueWork, index_due
 
 
 class Ladder(DueWork):
@@ -35,9 +34,7 @@ class Ladder(DueWork):
         constraints = [
             models.UniqueConstraint(fields=["app", "slug", "season"], name="one_row_a_season")
         ]
-        indexes = [
-            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="ladders_due")
-        ]
+        indexes = [index_due("ladders_due")]
 
     def __str__(self) -> str:
         return f"{self.name}, season {self.season}"

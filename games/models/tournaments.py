@@ -6,7 +6,7 @@ from django.db.models import Q
 from games.common.enums import TournamentStatus
 from games.models.apps import App
 from games.models.choices import list_choices
-from games.models.due_work import DueWork
+from games.models.due_work import DueWork, index_due
 from games.models.fields import CompactJSONField
 from games.models.games import Game
 from games.models.players import Player
@@ -36,11 +36,7 @@ class Tournament(DueWork):
     round_setup = models.JSONField(null=True, help_text="What this round's tables share.")
 
     class Meta:
-        indexes = [
-            models.Index(
-                fields=["due_at"], condition=Q(due_at__isnull=False), name="tournaments_due"
-            )
-        ]
+        indexes = [index_due("tournaments_due")]
 
     def __str__(self) -> str:
         return self.name
@@ -89,6 +85,4 @@ class Ranking(DueWork):
     read_at = models.DateTimeField(null=True, help_text="When the results behind it were read.")
 
     class Meta:
-        indexes = [
-            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="rankings_due")
-        ]
+        indexes = [index_due("rankings_due")]
