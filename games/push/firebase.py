@@ -63,11 +63,7 @@ async def send(account: FirebaseAccount, device: Device, push: Push, post: Post)
         },
     }
     url = f"{settings.KINGDOM_FCM_URL}/v1/projects/{account.project_id}/messages:send"
-    headers = {
-        "Authorization": f"Bearer {token}",
-        "Content-Type": "application/json",
-        "Accept-Encoding": "identity",
-    }
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
     outcome = await post(url, Message(headers, json.dumps({"message": message}).encode()))
     if outcome.status == HTTPStatus.UNAUTHORIZED:
         access.forget_token()
@@ -119,10 +115,7 @@ class _Access:
             "grant_type": "urn:ietf:params:oauth:grant-type:jwt-bearer",
             "assertion": jwt.encode(claims, key, "RS256"),
         }
-        headers = {
-            "Content-Type": "application/x-www-form-urlencoded",
-            "Accept-Encoding": "identity",
-        }
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
         outcome = await post(self._token_uri, Message(headers, urlencode(form).encode()))
         self.error = f"The service account got no access token. {outcome.error}"
         try:

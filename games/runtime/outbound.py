@@ -93,17 +93,18 @@ class _Client:
         return aiohttp.ClientSession(
             connector=connector,
             cookie_jar=aiohttp.DummyCookieJar(),
+            # Nothing is unpacked, since a small answer could unpack to a huge one.
             auto_decompress=False,
+            headers={"Accept-Encoding": "identity"},
             timeout=aiohttp.ClientTimeout(),
         )
 
     async def get(self, url: str) -> bytes:
         target = _read_target(url, settings.KINGDOM_WEBHOOKS_ALLOW_PRIVATE)
-        # Nothing is unpacked, since a small answer could unpack to a huge one.
-        plain, body = {"Accept-Encoding": "identity"}, b""
+        body = b""
         async with (
             asyncio.timeout(_GET_SECONDS),
-            self._session.get(target, headers=plain, allow_redirects=False) as response,
+            self._session.get(target, allow_redirects=False) as response,
         ):
             if response.status != 200:
                 raise Refused(f"It answered {response.status}.")
