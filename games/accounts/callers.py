@@ -66,14 +66,16 @@ def identify(secret: str, player_id: str | None = None) -> Caller:
 
     The player may be banned. Whoever admits a request decides whether that matters.
     """
-    kind = Token if secret.startswith(Token.PREFIX) else ApiKey
-    return _identify(kind, kind.hash(secret), player_id)
+    if secret.startswith(Token.PREFIX):
+        return _identify_token(Token.hash(secret), player_id)
+    return _identify_key(ApiKey.hash(secret), player_id)
 
 
 def confirm(caller: Caller) -> Caller:
     """Identify a caller afresh, for a connection that outlasts its request."""
     player_id = caller.player.external_id if caller.player else None
-    confirmed = _identify(type(caller.credential), caller.credential.digest, player_id)
+    find = _identify_token if isinstance(caller.credential, Token) else _identify_key
+    confirmed = find(caller.credential.digest, player_id)
     # An erased player's id may belong to someone else by now.
     if confirmed.player != caller.player:
         raise _refuse_credential()
@@ -138,10 +140,6 @@ def lock_players(*players: Player) -> list[Player]:
 def lock_app(app: App) -> App:
     """Lock the app's row, so that a count of what it has created stays true."""
     return App.objects.select_for_update(no_key=True).get(pk=app.pk)
-
-
-def _identify(kind: type[ApiKey | Token], digest: str, player_id: str | None) -> Caller:
-    return (_identify_token if kind is Token else _identify_key)(digest, player_id)
 
 
 def _identify_key(digest: str, player_id: str | None) -> Caller:

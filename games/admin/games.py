@@ -22,7 +22,6 @@ from games.admin.base import (
 from games.admin.forms import Confirmation
 from games.admin.operations import operation, skip_if
 from games.admin.seats import (
-    describe_game,
     find_bots,
     name_mover,
     name_seats,
@@ -120,7 +119,8 @@ class GameAdmin(ReadOnly, OperatorAdmin):
         )
 
     def describe(self, game: Game) -> str:
-        return describe_game(game)
+        short_id, players = str(game.public_id)[:8], ", ".join(name_seats(game))
+        return f"The {game.status} game {short_id} of the app {game.app}, with {players}"
 
     def reload(self, request: HttpRequest, game: Game) -> Any:
         """Lock the game too, so that no move comes between the check and the operation."""

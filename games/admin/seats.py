@@ -47,8 +47,3 @@ def name_mover(game: Game) -> str | None:
         return None
     awaited = (s.player for s in game.seats.all() if s.player and s.player_id == game.awaiting_id)
     return next((player.name for player in awaited), "a bot")
-
-
-def describe_game(game: Game) -> str:
-    players = ", ".join(name_seats(game))
-    return f"The {game.status} game {str(game.public_id)[:8]} of the app {game.app}, with {players}"

@@ -59,7 +59,9 @@ def take_overview() -> Overview:
         ),
         damaged_games=select_damaged(Game.objects.all()).count(),
         overdue_deliveries=overdue[:_MOST_DELIVERIES].count(),
-        failing_webhooks=select_failing(Webhook.objects.all()).count(),
+        failing_webhooks=Webhook.objects.filter(
+            failing_since__isnull=False, deleted_at=None
+        ).count(),
         open_reports=Report.objects.filter(status=ReportStatus.OPEN).count(),
         paused_apps=Outage.objects.filter(app__isnull=False, ended_at=None).count(),
     )
@@ -81,7 +83,3 @@ def select_stuck(games: QuerySet[Game]) -> QuerySet[Game]:
 def select_damaged(games: QuerySet[Game]) -> QuerySet[Game]:
     """Games that are set aside, and that nobody has aborted."""
     return games.filter(damaged_version__isnull=False).exclude(status=Status.ABORTED)
-
-
-def select_failing(webhooks: QuerySet[Webhook]) -> QuerySet[Webhook]:
-    return webhooks.filter(failing_since__isnull=False, deleted_at=None)
