@@ -10,10 +10,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts import access
-from games.accounts.access import not_found, read_id
 from games.accounts.callers import Caller, lock_app
 from games.common.enums import DeliveryStatus, EventType
 from games.common.errors import Code, Fault, Problem
+from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.events import bulk_changes, shapes
 from games.events.bulk_changes import Kind
@@ -27,11 +27,9 @@ from games.runtime.due_work import ANY_TIME
 
 @transaction.atomic
 def create_webhook(caller: Caller, request: shapes.WebhookInput) -> shapes.WebhookWithSecret:
-    url, limit = _check_url(request.url), settings.KINGDOM_MAX_WEBHOOKS
+    url = _check_url(request.url)
     app = lock_app(caller.app)
-    if app.webhooks.filter(deleted_at=None).count() >= limit:
-        detail = f"An app may have {limit} webhooks at most; delete one first."
-        raise Problem(Code.QUOTA_REACHED, detail, quota="webhooks", limit=limit)
+    check_quota(app.webhooks.filter(deleted_at=None), "webhooks", settings.KINGDOM_MAX_WEBHOOKS)
     webhook = app.webhooks.create(
         url=url, events=request.events or None, secret=_make_secret(), due_at=ANY_TIME
     )
@@ -127,12 +125,7 @@ def enable(webhook: Webhook) -> None:
 
 def find_webhook(caller: Caller, webhook_id: str, *, lock: bool = False) -> Webhook:
     webhooks = Webhook.objects.select_for_update(no_key=True) if lock else Webhook.objects.all()
-    try:
-        return webhooks.get(
-            app=caller.app, public_id=read_id(webhook_id, "webhook"), deleted_at=None
-        )
-    except Webhook.DoesNotExist:
-        raise not_found("webhook") from None
+    return access.find_own(caller, webhooks.filter(deleted_at=None), webhook_id)
 
 
 def list_webhooks(caller: Caller, query: PageQuery) -> Slice[shapes.Webhook]:
