@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.accounts.callers import lock_player
 from games.common.enums import Actor, EventType, ReportStatus
 from games.events import outbox
-from games.models import Player, Ranking
+from games.models import Player
 from games.moderation import reports
 from games.moderation.shapes import SanctionInput
 from games.moderation.withdrawal import withdraw
@@ -42,5 +42,5 @@ def unban(player: Player) -> None:
     if player.banned_at:
         Player.objects.filter(pk=player.pk).update(banned_at=None, banned_until=None, ban_reason="")
         relist_player(player)
-        note_change(Ranking.objects.filter(tournament__in=player.entries.values("tournament")))
+        note_change(player.entries.values_list("tournament", flat=True))
         outbox.publish_about_player(EventType.PLAYER_UNBANNED, player)

@@ -10,7 +10,6 @@ from engine.names import Status
 from games.accounts.callers import lock_player
 from games.common.enums import Actor, TicketStatus
 from games.models import Advice, Game, Player
-from games.models.tournaments import Ranking
 from games.play.damage import DamagedGame
 from games.play.journal import lock_game
 from games.ratings.ranks import relist_player
@@ -43,9 +42,7 @@ def withdraw(player: Player, by: Actor, **changes: object) -> Player:
                 entries = player.entries.filter(withdrawn_at=None, tournament__status__in=UNENDED)
                 entries.update(withdrawn_at=timezone.now())
                 relist_player(player)
-                note_change(
-                    Ranking.objects.filter(tournament__in=player.entries.values("tournament"))
-                )
+                note_change(player.entries.values_list("tournament", flat=True))
                 announcements.announce(Topic("player", player.pk))
                 return before
             transaction.set_rollback(True)

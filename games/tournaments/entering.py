@@ -7,19 +7,17 @@ from django.utils import timezone
 
 from engine.errors import Refusal
 from engine.names import Status
-from games.accounts import access
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.ownership import require_owned
 from games.common.enums import Actor, TournamentStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.models import Player, Tournament
-from games.models.tournaments import Ranking
 from games.play.journal import lock_game
 from games.ratings.earning import require_ratable
 from games.tables.leaving import resign_seat
 from games.tournaments import shapes
-from games.tournaments.reading import get_tournament
+from games.tournaments.reading import find_tournament, get_tournament
 from games.tournaments.standings import note_change
 from games.tournaments.status import UNENDED, lock_tournament, refuse_status
 
@@ -27,9 +25,7 @@ from games.tournaments.status import UNENDED, lock_tournament, refuse_status
 def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
     """Joining again changes nothing."""
     player = caller.me
-    with lock_tournament(
-        access.find_own(caller, Tournament.objects.all(), tournament_id).pk
-    ) as row:
+    with lock_tournament(find_tournament(caller, tournament_id).pk) as row:
         require_active(player := lock_player(player))
         entered = row.entrants.filter(withdrawn_at=None)
         if not entered.filter(player=player).exists():
@@ -46,21 +42,19 @@ def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
             own = player.entries.filter(withdrawn_at=None, tournament__status__in=UNENDED)
             check_quota(own, "tournaments at once", settings.KINGDOM_MAX_TOURNAMENTS_PER_PLAYER)
             row.entrants.update_or_create(player=player, defaults={"withdrawn_at": None})
-            note_change(Ranking.objects.filter(tournament=row))
+            note_change([row.pk])
     return get_tournament(caller, tournament_id)
 
 
 def leave(caller: Caller, tournament_id: str) -> shapes.Tournament:
     """Once it has started there is no way back, and a running game is resigned."""
     player = caller.me
-    with lock_tournament(
-        access.find_own(caller, Tournament.objects.all(), tournament_id).pk
-    ) as row:
+    with lock_tournament(find_tournament(caller, tournament_id).pk) as row:
         if row.status == TournamentStatus.WAITING:
             row.entrants.filter(player=player, withdrawn_at=None).delete()
         elif row.status == TournamentStatus.ACTIVE:
             withdraw_entrant(row, player, caller.actor)
-        note_change(Ranking.objects.filter(tournament=row))
+        note_change([row.pk])
     return get_tournament(caller, tournament_id)
 
 

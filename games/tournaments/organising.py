@@ -7,7 +7,6 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts import access
 from games.accounts.callers import Caller, find_player, lock_app
 from games.common.enums import Actor
 from games.common.errors import Code, Problem
@@ -19,7 +18,7 @@ from games.play import idempotency
 from games.rulebook.checks import check_setup
 from games.tournaments import shapes, status
 from games.tournaments.entering import withdraw_entrant
-from games.tournaments.reading import get_tournament
+from games.tournaments.reading import find_tournament, get_tournament
 from games.tournaments.rounds import run_tournament
 from games.tournaments.standings import note_change, store_ranking
 
@@ -51,21 +50,21 @@ def add_tournament(app: App, request: shapes.TournamentInput) -> Tournament:
 
 
 def start_tournament(caller: Caller, tournament_id: str) -> shapes.Tournament:
-    row = access.find_own(caller, Tournament.objects.all(), tournament_id)
+    row = find_tournament(caller, tournament_id)
     status.start(row.pk)
     run_tournament.delay_on_commit(row.pk)
     return get_tournament(caller, tournament_id)
 
 
 def cancel_tournament(caller: Caller, tournament_id: str) -> shapes.Tournament:
-    row = access.find_own(caller, Tournament.objects.all(), tournament_id)
+    row = find_tournament(caller, tournament_id)
     status.cancel(row.pk)
     run_tournament.delay_on_commit(row.pk)
     return get_tournament(caller, tournament_id)
 
 
 def disqualify_player(caller: Caller, tournament_id: str, player_id: str) -> shapes.Tournament:
-    row = access.find_own(caller, Tournament.objects.all(), tournament_id)
+    row = find_tournament(caller, tournament_id)
     disqualify(row, find_player(caller.app, player_id, pointer="/player"), Actor.APP)
     return get_tournament(caller, tournament_id)
 
@@ -81,6 +80,6 @@ def disqualify(tournament: Tournament, player: Player, by: Actor) -> None:
         withdraw_entrant(row, player, by)
         row.entrants.filter(player=player).update(disqualified=True)
         outbox.publish_disqualification(player, {"tournament": str(row.public_id)})
-        note_change(Ranking.objects.filter(tournament=row))
+        note_change([row.pk])
     # So that the very next reader sees the new ranks.
     store_ranking(row)

@@ -11,6 +11,10 @@ from games.models import Entrant, Tournament
 from games.tournaments import shapes
 
 
+def find_tournament(caller: Caller, tournament_id: str) -> Tournament:
+    return access.find_own(caller, Tournament.objects.all(), tournament_id)
+
+
 def get_tournament(caller: Caller, tournament_id: str) -> shapes.Tournament:
     return _present(access.find_own(caller, _select(caller), tournament_id))
 

@@ -15,7 +15,6 @@ from games.accounts.callers import lock_players
 from games.common.enums import Actor, EventType, TournamentStatus, Visibility
 from games.common.errors import Problem
 from games.models import Block, Game, Pairing, Player, Tournament
-from games.models.tournaments import Ranking
 from games.play.shapes.options import Options
 from games.rulebook.setups import SetupInput, draw_board
 from games.runtime import due_work
@@ -147,7 +146,7 @@ def _seat_players(tournament: Tournament) -> None:
                 tables.append(_plan_table(row, table))
             else:
                 places.filter(table=number).update(points=WIN, is_walkover=True)
-                note_change(Ranking.objects.filter(tournament=row))
+                note_change([row.pk])
         open_tables(tables, Actor.SYSTEM)
 
 

@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from engine.names import SeatStatus
 from games.models import Entrant, Game, Pairing
-from games.models.tournaments import Ranking
 from games.play.journal import Journal
 from games.ratings.earning import Conduct
 from games.tournaments.points import count_points
@@ -41,7 +40,7 @@ def settle(table: QuerySet[Pairing], game: Game | None) -> None:
         place.save(update_fields=["points", "gold", "is_walkover"])
     absent = Entrant.objects.filter(pk__in=[places[seat].entrant_id for seat in absentees])
     absent.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
-    note_change(Ranking.objects.filter(tournament__in=[place.tournament_id for place in places]))
+    note_change([place.tournament_id for place in places])
 
 
 def _list_leavers(game: Game) -> Collection[int]:

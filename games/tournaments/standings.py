@@ -7,10 +7,9 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from celery import shared_task
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
-from games.accounts import access
 from games.accounts.callers import Caller
 from games.accounts.players import present_player
 from games.common.paging import PageQuery, Slice, read_cursor, write_cursor
@@ -19,6 +18,7 @@ from games.models.tournaments import Ranking
 from games.runtime import due_work
 from games.runtime.tasks import Task
 from games.tournaments.points import WIN
+from games.tournaments.reading import find_tournament
 from games.tournaments.shapes import TournamentStanding
 
 # Standings of up to this many entrants are quick to work out, so a reader never gets old ones.
@@ -79,8 +79,9 @@ def sum_results(tournament: Tournament) -> Mapping[int, Results]:
     return results
 
 
-def note_change(rankings: QuerySet[Ranking]) -> None:
+def note_change(tournament_pks: Iterable[int]) -> None:
     """Call this last in the transaction that changes a result, an entrant or a ban."""
+    rankings = Ranking.objects.filter(tournament__in=tournament_pks)
     in_order = rankings.select_for_update().order_by("pk").values("pk")
     Ranking.objects.filter(pk__in=in_order).update(due_at=timezone.now())
 
@@ -122,7 +123,7 @@ def list_standings(
     caller: Caller, tournament_id: str, query: PageQuery
 ) -> Slice[TournamentStanding]:
     """Places change with each game's end, so a cursor is a place and not an entrant."""
-    places = read_places(access.find_own(caller, Tournament.objects.all(), tournament_id))
+    places = read_places(find_tournament(caller, tournament_id))
     [start] = read_cursor(query.cursor, "place", 2**31) if query.cursor is not None else [0]
     page = present_places(places[start : start + query.limit])
     cursors = [write_cursor("place", start + n + 1) for n in range(len(page))]
