@@ -10,6 +10,7 @@ from games.challenges.reading import get_challenge, get_status
 from games.challenges.running import run_challenge
 from games.common.enums import ChallengeStatus, EventType
 from games.common.errors import Code, Problem
+from games.common.locks import lock_row
 from games.events import outbox
 from games.models import Challenge, Player
 
@@ -25,27 +26,25 @@ def disqualify_player(caller: Caller, challenge_id: str, player_id: str) -> shap
     return get_challenge(caller, challenge_id)
 
 
-@transaction.atomic
 def start(challenge: Challenge) -> None:
-    row = _lock(challenge)
-    if get_status(row) is not ChallengeStatus.SCHEDULED:
-        raise _refuse_status(row, "be started")
-    row.opens_at = row.due_at = timezone.now()
-    row.save()
+    with lock_row(Challenge, challenge.pk) as row:
+        if get_status(row) is not ChallengeStatus.SCHEDULED:
+            raise _refuse_status(row, "be started")
+        row.opens_at = row.due_at = timezone.now()
+        row.save()
 
 
-@transaction.atomic
 def cancel(challenge: Challenge) -> None:
     """A worker then aborts its running games. Cancelling again changes nothing."""
-    row = _lock(challenge)
-    if row.status == ChallengeStatus.CLOSED:
-        raise _refuse_status(row, "be cancelled")
-    if row.status != ChallengeStatus.CANCELLED:
-        row.status, row.due_at = ChallengeStatus.CANCELLED, timezone.now()
-        row.save()
-        about = outbox.Details(challenge=str(row.public_id))
-        outbox.publish(row.app_id, EventType.CHALLENGE_CANCELLED, [], about)
-        run_challenge.delay_on_commit(row.pk)
+    with lock_row(Challenge, challenge.pk) as row:
+        if row.status == ChallengeStatus.CLOSED:
+            raise _refuse_status(row, "be cancelled")
+        if row.status != ChallengeStatus.CANCELLED:
+            row.status, row.due_at = ChallengeStatus.CANCELLED, timezone.now()
+            row.save()
+            about = outbox.Details(challenge=str(row.public_id))
+            outbox.publish(row.app_id, EventType.CHALLENGE_CANCELLED, [], about)
+            run_challenge.delay_on_commit(row.pk)
 
 
 @transaction.atomic
@@ -55,10 +54,6 @@ def disqualify(challenge: Challenge, player: Player) -> None:
         outbox.publish_disqualification(player, {"challenge": str(challenge.public_id)})
     elif not attempt.exists():
         raise Problem(Code.NOT_FOUND, "This player has made no attempt.", pointer="/player")
-
-
-def _lock(challenge: Challenge) -> Challenge:
-    return Challenge.objects.select_for_update(no_key=True).get(pk=challenge.pk)
 
 
 def _refuse_status(row: Challenge, what: str) -> Problem:

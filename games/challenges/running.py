@@ -12,6 +12,7 @@ from engine.names import ENDED, Status
 from games.challenges.attempts import deal
 from games.challenges.reading import get_status
 from games.common.enums import ChallengeStatus, EventType, Visibility
+from games.common.locks import lock_row
 from games.events import outbox
 from games.models import Challenge, DailyChallenge, Game
 from games.runtime import due_work
@@ -34,8 +35,7 @@ def run_challenge(challenge_pk: int) -> None:
 def _take_step(challenge: Challenge) -> None:
     is_ending = challenge.status in (ChallengeStatus.CLOSING, ChallengeStatus.CANCELLED)
     is_over = is_ending and _wind_up(challenge)
-    with transaction.atomic():
-        row = Challenge.objects.select_for_update(no_key=True).get(pk=challenge.pk)
+    with lock_row(Challenge, challenge.pk) as row:
         status = get_status(row)
         if is_over and status is ChallengeStatus.CLOSING:
             status = ChallengeStatus.CLOSED

@@ -10,13 +10,13 @@ from games.accounts.callers import Caller, find_player, lock_app, lock_player
 from games.common.enums import EventType, LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
+from games.common.locks import lock_row
 from games.events import outbox
 from games.ladders import reading, shapes
 from games.ladders.running import (
     announce,
     cancel_tickets,
     find_next_end,
-    lock_ladder,
     refuse_status,
     start_next_season,
 )
@@ -67,7 +67,7 @@ def _change(ladder: Ladder, fields: dict[str, Any]) -> None:
 
 
 def start(ladder: Ladder) -> None:
-    with lock_ladder(ladder.pk) as row:
+    with lock_row(Ladder, ladder.pk) as row:
         if row.status_now is not LadderStatus.SCHEDULED:
             raise refuse_status(row, "be started")
         row.starts_at = timezone.now()
@@ -76,7 +76,7 @@ def start(ladder: Ladder) -> None:
 
 def end(ladder: Ladder) -> None:
     """A worker then closes the season. If the ladder repeats, the next season ends as usual."""
-    with lock_ladder(ladder.pk) as row:
+    with lock_row(Ladder, ladder.pk) as row:
         if row.status_now is not LadderStatus.OPEN:
             raise refuse_status(row, "be ended")
         row.ends_at = row.due_at = timezone.now()
@@ -85,7 +85,7 @@ def end(ladder: Ladder) -> None:
 
 def cancel(ladder: Ladder) -> None:
     """Its running games go on, but count only for the overall rating. No season follows."""
-    with lock_ladder(ladder.pk) as row:
+    with lock_row(Ladder, ladder.pk) as row:
         if row.status == LadderStatus.FINISHED:
             raise refuse_status(row, "be cancelled")
         if row.status != LadderStatus.CANCELLED:
@@ -105,7 +105,7 @@ def disqualify_player(
 
 def disqualify(ladder: Ladder, player: Player) -> None:
     """From this one season. Their opponents keep what they won or lost."""
-    with lock_ladder(ladder.pk) as row:
+    with lock_row(Ladder, ladder.pk) as row:
         waiting = row.tickets.filter(player=player, status=TicketStatus.WAITING)
         waiting.update(status=TicketStatus.CANCELLED)
         standing = seasons.find_standing(row, lock_player(player))

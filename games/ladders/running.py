@@ -2,8 +2,6 @@
 
 import calendar
 import itertools
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,6 +13,7 @@ from engine.names import Status
 from games.accounts.callers import lock_app
 from games.common.enums import EventType, LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
+from games.common.locks import lock_row
 from games.events import outbox
 from games.models import App, Game, Ladder
 from games.ratings import ranks
@@ -45,7 +44,7 @@ def run_ladder(ladder_pk: int) -> None:
         # A damaged game would never end by itself.
         for game_pk in running.filter(damaged_version__isnull=False).values_list("pk", flat=True):
             call_off(game_pk)
-        with lock_ladder(ladder_pk) as row:
+        with lock_row(Ladder, ladder_pk) as row:
             if row.status == LadderStatus.CLOSING and not running.exists():
                 ranks.list_suspended(row)
                 row.status = LadderStatus.FINISHED
@@ -57,7 +56,7 @@ def run_ladder(ladder_pk: int) -> None:
 @transaction.atomic
 def _close(ladder: Ladder) -> None:
     lock_app(ladder.app)
-    with lock_ladder(ladder.pk) as row:
+    with lock_row(Ladder, ladder.pk) as row:
         if (row.status, row.status_now) != (LadderStatus.OPEN, LadderStatus.CLOSING):
             return
         row.status = LadderStatus.CLOSING
@@ -96,13 +95,6 @@ def find_next_end(first: datetime, now: datetime) -> datetime:
 
 def cancel_tickets(ladder: Ladder) -> None:
     ladder.tickets.filter(status=TicketStatus.WAITING).update(status=TicketStatus.CANCELLED)
-
-
-@contextmanager
-def lock_ladder(ladder_pk: int) -> Iterator[Ladder]:
-    """It is locked before its tickets and their players."""
-    with transaction.atomic():
-        yield Ladder.objects.select_for_update(no_key=True).get(pk=ladder_pk)
 
 
 def announce(row: Ladder, kind: EventType) -> None:

@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from games.accounts.callers import lock_players
 from games.common.enums import Actor, LadderStatus, Starter, TicketStatus
-from games.ladders.running import lock_ladder
+from games.common.locks import lock_row
 from games.matchmaking.grouping import form_groups
 from games.matchmaking.obstacles import Obstacles
-from games.models import App, Game, Ticket, TicketQueue
+from games.models import App, Game, Ladder, Ticket, TicketQueue
 from games.play.shapes.options import Options
 from games.ratings.earning import may_be_rated
 from games.rulebook.setups import SetupInput
@@ -101,7 +101,7 @@ def _seat(app: App, groups: Sequence[Group]) -> int:
     )
     if ladder_pk := groups[0][0].ladder_id:
         # The lock keeps a game from starting after its season has been found to have none left.
-        with lock_ladder(ladder_pk) as ladder:
+        with lock_row(Ladder, ladder_pk) as ladder:
             if ladder.status_now is not LadderStatus.OPEN:
                 waiting.update(status=TicketStatus.CANCELLED)
     locked = waiting.select_for_update(no_key=True).order_by("pk")

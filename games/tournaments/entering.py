@@ -12,6 +12,7 @@ from games.accounts.ownership import require_owned
 from games.common.enums import Actor, TournamentStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
+from games.common.locks import lock_row
 from games.models import Player, Tournament
 from games.play.journal import lock_game
 from games.ratings.earning import require_ratable
@@ -19,13 +20,13 @@ from games.tables.leaving import resign_seat
 from games.tournaments import shapes
 from games.tournaments.reading import find_tournament, get_tournament
 from games.tournaments.standings import note_change
-from games.tournaments.status import UNENDED, lock_tournament, refuse_status
+from games.tournaments.status import UNENDED, refuse_status
 
 
 def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
     """Joining again changes nothing."""
     player = caller.me
-    with lock_tournament(find_tournament(caller, tournament_id).pk) as row:
+    with lock_row(Tournament, find_tournament(caller, tournament_id).pk) as row:
         require_active(player := lock_player(player))
         entered = row.entrants.filter(withdrawn_at=None)
         if not entered.filter(player=player).exists():
@@ -49,7 +50,7 @@ def join(caller: Caller, tournament_id: str) -> shapes.Tournament:
 def leave(caller: Caller, tournament_id: str) -> shapes.Tournament:
     """Once it has started there is no way back, and a running game is resigned."""
     player = caller.me
-    with lock_tournament(find_tournament(caller, tournament_id).pk) as row:
+    with lock_row(Tournament, find_tournament(caller, tournament_id).pk) as row:
         if row.status == TournamentStatus.WAITING:
             row.entrants.filter(player=player, withdrawn_at=None).delete()
         elif row.status == TournamentStatus.ACTIVE:

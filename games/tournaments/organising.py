@@ -11,6 +11,7 @@ from games.accounts.callers import Caller, find_player, lock_app
 from games.common.enums import Actor
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
+from games.common.locks import lock_row
 from games.events import outbox
 from games.models import App, Player, Tournament
 from games.models.tournaments import Ranking
@@ -71,7 +72,7 @@ def disqualify_player(caller: Caller, tournament_id: str, player_id: str) -> sha
 
 def disqualify(tournament: Tournament, player: Player, by: Actor) -> None:
     """They forfeit a running game. Their opponents keep the points that they earned."""
-    with status.lock_tournament(tournament.pk) as row:
+    with lock_row(Tournament, tournament.pk) as row:
         entry = row.entrants.filter(player=player).first()
         if entry is None:
             raise Problem(Code.NOT_FOUND, "This player has not entered.", pointer="/player")

@@ -14,6 +14,7 @@ from engine.names import ENDED, Status
 from games.accounts.callers import lock_players
 from games.common.enums import Actor, EventType, TournamentStatus, Visibility
 from games.common.errors import Problem
+from games.common.locks import lock_row
 from games.models import Block, Game, Pairing, Player, Tournament
 from games.play.shapes.options import Options
 from games.rulebook.setups import SetupInput, draw_board
@@ -26,7 +27,7 @@ from games.tournaments.pairing import Contender, Tables, pair_round
 from games.tournaments.points import WIN
 from games.tournaments.settling import settle
 from games.tournaments.standings import note_change, store_ranking, sum_results
-from games.tournaments.status import announce, lock_tournament
+from games.tournaments.status import announce
 
 TABLES_AT_ONCE = 25
 
@@ -48,7 +49,7 @@ def run_tournament(tournament_pk: int) -> None:
         stop_at = time.monotonic() + due_work.LEASE.total_seconds() / 2
         while time.monotonic() < stop_at and _take_step(tournament):
             tournament.refresh_from_db()
-        with lock_tournament(tournament_pk) as row:
+        with lock_row(Tournament, tournament_pk) as row:
             is_over = row.status not in status.UNENDED and not row.pairings.filter(points=None)
             due_work.release(row, due_at=None if is_over else timezone.now())
 
@@ -95,7 +96,7 @@ def _end_round(tournament: Tournament) -> None:
     tables = (
         pair_round(field, tournament.seats, SystemRandom(), rounds_after) if len(field) > 1 else []
     )
-    with lock_tournament(tournament.pk) as row:
+    with lock_row(Tournament, tournament.pk) as row:
         if (row.status, row.round) != (TournamentStatus.ACTIVE, tournament.round):
             return
         if tables:
@@ -132,7 +133,7 @@ def _begin_round(row: Tournament, tables: Tables) -> None:
 
 def _seat_players(tournament: Tournament) -> None:
     """Make the next tables. Quotas of games don't apply, and whoever is left alone has a bye."""
-    with lock_tournament(tournament.pk) as row:
+    with lock_row(Tournament, tournament.pk) as row:
         unseated = row.pairings.filter(points=None, game=None).order_by("table", "seat")
         numbers = unseated.order_by("table").values_list("table", flat=True).distinct()
         places = unseated.filter(table__in=list(numbers[:TABLES_AT_ONCE]))
@@ -162,7 +163,7 @@ def _plan_table(row: Tournament, places: Sequence[Pairing]) -> NewTable:
 
 def _settle_table(one: Pairing) -> None:
     """For a game that was aborted, damaged or deleted. Scoring settles the others."""
-    with lock_tournament(one.tournament_id) as row:
+    with lock_row(Tournament, one.tournament_id) as row:
         game = row.games.filter(public_id=str(one.game_id)).first()
         if game is None or game.status in ENDED:
             settle(row.pairings.filter(round=one.round, table=one.table, points=None), game)

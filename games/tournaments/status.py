@@ -1,13 +1,10 @@
 """Starting and cancelling a tournament. Each change holds the tournament's lock."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from django.db import transaction
 from django.utils import timezone
 
 from games.common.enums import EventType, TournamentStatus
 from games.common.errors import Code, Problem
+from games.common.locks import lock_row
 from games.events import outbox
 from games.models import Tournament
 
@@ -16,7 +13,7 @@ UNENDED = (TournamentStatus.WAITING, TournamentStatus.ACTIVE)
 
 def start(tournament_pk: int) -> None:
     """A worker then pairs the first round. Starting again changes nothing."""
-    with lock_tournament(tournament_pk) as row:
+    with lock_row(Tournament, tournament_pk) as row:
         if row.status == TournamentStatus.CANCELLED:
             raise refuse_status(row, "start")
         if row.status == TournamentStatus.WAITING:
@@ -29,20 +26,13 @@ def start(tournament_pk: int) -> None:
 
 def cancel(tournament_pk: int) -> None:
     """A worker then aborts its running games. Cancelling again changes nothing."""
-    with lock_tournament(tournament_pk) as row:
+    with lock_row(Tournament, tournament_pk) as row:
         if row.status == TournamentStatus.FINISHED:
             raise refuse_status(row, "be cancelled")
         if row.status in UNENDED:
             row.status = TournamentStatus.CANCELLED
             announce(row, EventType.TOURNAMENT_CANCELLED)
             _make_due(row)
-
-
-@contextmanager
-def lock_tournament(tournament_pk: int) -> Iterator[Tournament]:
-    """It is locked before its games and their players."""
-    with transaction.atomic():
-        yield Tournament.objects.select_for_update(no_key=True).get(pk=tournament_pk)
 
 
 def announce(row: Tournament, kind: EventType) -> None:
