@@ -13,6 +13,7 @@ from games.admin.operations import CreatingAdmin, operation, skip_if
 from games.common.enums import LadderStatus
 from games.common.errors import Code, Problem
 from games.ladders import organising
+from games.ladders.running import TERMS
 from games.ladders.shapes import LadderInput
 from games.models import App, Ladder
 from games.ratings import ranks
@@ -49,7 +50,7 @@ class LadderAdmin(CreatingAdmin):
     search_fields = ("name", "slug__exact", "app__slug__exact")
     search_help_text = "Part of a name, or a ladder's or an app's id in full."
     sortable_by = ()
-    fields = ("slug", *list_display, "repeats_monthly", *organising.TERMS, "rated", "table")
+    fields = ("slug", *list_display, "repeats_monthly", *TERMS, "rated", "table")
     add_form = NewLadderForm
     actions = ("edit", "start", "end", "cancel", "disqualify")
 

@@ -112,19 +112,16 @@ def _read_time(value: object) -> datetime:
     raise ValueError("A time is RFC 3339 with its zone, such as 2026-01-31T12:00:00Z.")
 
 
-def _read_name(text: str) -> str:
-    return _read_visible(text, "A name")
+def _visible(what: str) -> AfterValidator:
+    """Remove control characters, and refuse a text that then shows nothing."""
 
+    def read(text: str) -> str:
+        text = remove_controls(check_text(text))
+        if not shows_something(text):
+            raise ValueError(f"{what} can't be empty.")
+        return text
 
-def _read_remark(text: str) -> str:
-    return _read_visible(text, "This text")
-
-
-def _read_visible(text: str, what: str) -> str:
-    text = remove_controls(check_text(text))
-    if not shows_something(text):
-        raise ValueError(f"{what} can't be empty.")
-    return text
+    return AfterValidator(read)
 
 
 HexName = Annotated[
@@ -136,9 +133,7 @@ PlayerId = Annotated[
     WithJsonSchema({"type": "string", "pattern": f"^{_PLAYER_ID.pattern}$", "examples": ["ada"]}),
 ]
 Name = Annotated[
-    str,
-    Field(min_length=1, max_length=settings.KINGDOM_MAX_NAME_LENGTH),
-    AfterValidator(_read_name),
+    str, Field(min_length=1, max_length=settings.KINGDOM_MAX_NAME_LENGTH), _visible("A name")
 ]
 Slug = Annotated[
     Id,
@@ -146,7 +141,7 @@ Slug = Annotated[
         strip_whitespace=True, to_lower=True, pattern="^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
     ),
 ]
-Remark = Annotated[str, Field(min_length=1, max_length=500), AfterValidator(_read_remark)]
+Remark = Annotated[str, Field(min_length=1, max_length=500), _visible("This text")]
 JSON_OBJECT = WithJsonSchema({"type": "object", "additionalProperties": True})
 JsonObject = Annotated[Json, JSON_OBJECT]
 Time = Annotated[datetime, BeforeValidator(_read_time)]

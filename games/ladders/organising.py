@@ -14,6 +14,7 @@ from games.common.locks import lock_row
 from games.events import outbox
 from games.ladders import reading, shapes
 from games.ladders.running import (
+    TERMS,
     announce,
     cancel_tickets,
     find_next_end,
@@ -23,9 +24,6 @@ from games.ladders.running import (
 from games.models import App, Ladder, Player
 from games.ratings import ranks, seasons
 from games.rulebook.checks import require_opt_in
-
-# What tickets copy from their ladder.
-TERMS = ("seats", "turn_seconds", "bank_seconds", "expansions")
 
 
 @transaction.atomic

@@ -23,9 +23,9 @@ from games.tables.leaving import call_off
 
 # How often a season that has ended looks whether its last games have ended too.
 CLOSING_CHECK = timedelta(seconds=2)
-_CARRIED_OVER = (
-    *("name", "seats", "turn_seconds", "bank_seconds", "expansions", "rated", "repeats_from"),
-)
+# What tickets copy from their ladder.
+TERMS = ("seats", "turn_seconds", "bank_seconds", "expansions")
+_CARRIED_OVER = ("name", *TERMS, "rated", "repeats_from")
 
 
 @shared_task(base=Task)

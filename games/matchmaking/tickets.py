@@ -15,8 +15,7 @@ from games.common.enums import LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
-from games.ladders.organising import TERMS
-from games.ladders.running import refuse_status
+from games.ladders.running import TERMS, refuse_status
 from games.matchmaking import shapes
 from games.matchmaking.matcher import match_tickets
 from games.matchmaking.obstacles import is_fast

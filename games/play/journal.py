@@ -52,7 +52,7 @@ _STATUS_EVENTS = {
     Status.FINISHED: EventType.GAME_FINISHED,
     Status.ABORTED: EventType.GAME_ABORTED,
 }
-_ACTION_ENTRIES = {EntryType(kind) for kind in ActionType}
+ACTION_ENTRIES = {EntryType(kind) for kind in ActionType}
 _CLOCK_ENTRIES = (EntryType.CLOCK_EXTENDED, EntryType.CLOCK_PAUSED)
 
 
@@ -177,7 +177,7 @@ class Journal:
 
     def store_unlocked(self, read: statements.Unlocked, key: IdempotencyKey | None) -> bool:
         """Write a move in one statement. False if the change is not a move, and needs the lock."""
-        if not (self._rows and all(row.type in _ACTION_ENTRIES for row in self._rows)):
+        if not (self._rows and all(row.type in ACTION_ENTRIES for row in self._rows)):
             return False
         webhooks = outbox.select_webhooks(self.game.app_id) if read.has_webhooks else ()
         outgoing = self._settle(webhooks)

@@ -6,10 +6,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from engine.names import Status
+from games.common.batches import BATCH
 from games.models import App, Game, Outage
 from games.runtime.tasks import Task
-
-BATCH = 500
 
 
 def select_pauses(app: object) -> QuerySet[Outage]:

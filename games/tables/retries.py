@@ -10,7 +10,7 @@ from engine.chance import SEED_BYTES
 from engine.errors import BrokenLog, Rule
 from engine.game import replay
 from engine.hexes import unpack
-from engine.names import ActionType, EntryType, Status
+from engine.names import EntryType, Status
 from engine.record import list_draws
 from engine.setup import Setup
 from engine.state import Entry, State
@@ -20,6 +20,7 @@ from games.models import Game
 from games.play import replays
 from games.play.access import find_game, require_seat, require_unsealed
 from games.play.idempotency import run_once
+from games.play.journal import ACTION_ENTRIES
 from games.play.presenting import present_game
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
@@ -27,8 +28,6 @@ from games.play.shapes.options import Options
 from games.rulebook.checks import require_opt_in
 from games.tables.creating import NewTable, Sitter, open_own_table
 from games.tables.shapes import RetryInput
-
-_ACTIONS = {EntryType(kind) for kind in ActionType}
 
 
 def retry(caller: Caller, game_id: str, request: RetryInput) -> shapes.Game:
@@ -66,7 +65,7 @@ def _list_actions(log: Sequence[Entry]) -> list[Entry]:
     for entry in log:
         if entry.type is EntryType.UNDO:
             actions.pop()
-        elif entry.type in _ACTIONS:
+        elif entry.type in ACTION_ENTRIES:
             actions.append(entry)
     return actions
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import rustworkx
 
-from games.tournaments.look_ahead import avoid_dead_ends
+from games.tournaments.look_ahead import Tables, avoid_dead_ends
 
 # Costs of a table, for each two who share it. A gap of one win costs 1,440.
 _GAP = 10
@@ -23,7 +23,6 @@ _MAX_SWAPS = 2000
 _SMALL_FIELD = 20
 
 Costs = Sequence[Sequence[int]]
-Tables = list[list[int]]
 
 
 class Contender(NamedTuple):

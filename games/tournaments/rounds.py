@@ -23,7 +23,8 @@ from games.runtime.tasks import Task
 from games.tables.creating import NewTable, Sitter, open_tables
 from games.tables.leaving import call_off
 from games.tournaments import status
-from games.tournaments.pairing import Contender, Tables, pair_round
+from games.tournaments.look_ahead import Tables
+from games.tournaments.pairing import Contender, pair_round
 from games.tournaments.points import WIN
 from games.tournaments.settling import settle
 from games.tournaments.standings import note_change, store_ranking, sum_results
