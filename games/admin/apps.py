@@ -18,11 +18,7 @@ from games.admin.app_forms import (
     ProviderChoiceForm,
     ProviderForm,
 )
-from games.admin.base import (
-    OperatorAdmin,
-    ReadOnly,
-    TabularInline,
-)
+from games.admin.base import OperatorAdmin, ReadOnly, TabularInline
 from games.admin.operations import operation, skip_if
 from games.models import ApiKey, App, DailyChallenge, FirebaseAccount, IdentityProvider
 from games.operations.search import match_key

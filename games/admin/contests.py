@@ -7,10 +7,7 @@ from django.utils.safestring import SafeString
 
 from engine.names import Expansion
 from games.accounts.callers import find_player
-from games.admin.base import (
-    link_to_list,
-    tabulate,
-)
+from games.admin.base import link_to_list, tabulate
 from games.admin.forms import Confirmation, InApp, RequestForm, ask_bots, ask_several, ask_time
 from games.admin.operations import CreatingAdmin, operation, skip_if
 from games.challenges import repairs

@@ -11,22 +11,10 @@ from engine.bots import BotLevel
 from engine.deck import get_card
 from engine.names import ENDED, EntryType, Status
 from games.admin import replay_page
-from games.admin.base import (
-    OperatorAdmin,
-    PlayerFilter,
-    ReadOnly,
-    link_to,
-    shorten_id,
-    tabulate,
-)
+from games.admin.base import OperatorAdmin, PlayerFilter, ReadOnly, link_to, shorten_id, tabulate
 from games.admin.forms import Confirmation
 from games.admin.operations import operation, skip_if
-from games.admin.seats import (
-    find_bots,
-    name_mover,
-    name_seats,
-    with_seats,
-)
+from games.admin.seats import find_bots, name_mover, name_seats, with_seats
 from games.common.enums import Visibility
 from games.common.fields import DAY
 from games.models import App, Game, LogEntry, Seat

@@ -2,12 +2,7 @@ from django.contrib import admin
 from django.utils.html import format_html, format_html_join
 
 from engine.names import EntryType
-from games.admin.base import (
-    OperatorAdmin,
-    ReadOnly,
-    link_to,
-    tabulate,
-)
+from games.admin.base import OperatorAdmin, ReadOnly, link_to, tabulate
 from games.admin.operations import operation, skip_if
 from games.admin.players import BANNING, MUTING, RENAMING, NameForm, SanctionForm, tabulate_reports
 from games.admin.seats import name_player, name_seats, with_seats

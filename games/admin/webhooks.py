@@ -7,13 +7,7 @@ from django.db.models.functions import Concat, Left, StrIndex
 from django.http import HttpRequest
 from django.utils import timezone
 
-from games.admin.base import (
-    OperatorAdmin,
-    ReadOnly,
-    link_to,
-    link_to_list,
-    shorten_id,
-)
+from games.admin.base import OperatorAdmin, ReadOnly, link_to, link_to_list, shorten_id
 from games.admin.operations import operation, skip_if
 from games.common.enums import DeliveryStatus
 from games.events import webhooks

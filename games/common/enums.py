@@ -2,9 +2,7 @@
 
 from enum import StrEnum
 
-from engine.setup import (
-    TIMEOUTS_TO_FORFEIT,
-)
+from engine.setup import TIMEOUTS_TO_FORFEIT
 
 
 class Actor(StrEnum):

@@ -20,13 +20,7 @@ from pydantic import (
 
 from engine.bots import BotLevel
 from engine.hexes import BY_NAME
-from engine.names import (
-    LAND,
-    Expansion,
-    Goal,
-    Terrain,
-    Tile,
-)
+from engine.names import LAND, Expansion, Goal, Terrain, Tile
 from engine.rulesets import BASE_GAME, RULESETS
 from engine.setup import MAX_SEATS, MIN_SEATS
 from games.common.shapes import Id
