@@ -19,11 +19,12 @@ clients: .venv/dev.stamp
 
 # The quick suite. pyproject.toml lists its folders.
 test: .venv/dev.stamp
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -m 'not slow and not installs' $(ARGS)
 
-# All the rest: browsers and real processes on SQLite, and then PostgreSQL, Redis and installs.
+# All the rest: slow tests, browsers and processes on SQLite, then PostgreSQL, Redis and installs.
 # The engine and the pages behave alike on either database.
 test-full: clients
+	$(PYTEST) -m slow
 	$(PYTEST) tests/browser tests/e2e
 	$(MAKE) test-postgres ARGS="tests --ignore tests/engine --ignore tests/browser -m 'not ignores_database_url'"
 

@@ -14,7 +14,7 @@ from tests.chaos.turns import choose_actions
 from tests.support import tasks
 from tests.support.client import get_id, ok
 
-pytestmark = pytest.mark.ignores_database_url
+pytestmark = [pytest.mark.ignores_database_url, pytest.mark.slow]
 
 
 @pytest.fixture

@@ -49,6 +49,7 @@ def test_the_deals_hold_every_section_and_goal_card():
     assert {goal for n in SEATS for goal in deal(n).goals} == set(GOAL_CARDS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "seats"), [*product(list(BotLevel)[:-1], SEATS), (BotLevel.MASTER, 3)]
 )

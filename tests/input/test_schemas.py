@@ -105,6 +105,7 @@ def send(world, undone, backend, ada, guest):
     return run
 
 
+@pytest.mark.slow
 def test_rest_answers_match_the_openapi_schema(operations, send, find_body):
     for operation in operations:
         # Chance seldom makes a legal move or a true record, and every success should be seen too.
@@ -121,6 +122,7 @@ def test_rest_answers_match_the_openapi_schema(operations, send, find_body):
         check()
 
 
+@pytest.mark.slow
 def test_no_graphql_operation_fails_on_our_side(world, undone, backend, ada):
     introspection = backend.query(schemathesis.graphql.loaders.get_introspection_query())
     ids = [world.active, world.waiting, world.ended, world.ticket, world.app, "ada", "bob"]

@@ -32,6 +32,7 @@ def test_its_archive_is_untouched(version):
     assert digest == DIGESTS[version]
 
 
+@pytest.mark.slow
 @pytest.mark.ignores_database_url
 @each_release
 def test_its_database_migrates_gives_the_same_answers_and_plays_on(release):

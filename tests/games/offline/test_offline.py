@@ -27,6 +27,7 @@ def keep_shared(served, local):
     return served
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "setup"),
     enumerate([{}, {"expansions": ["nomads"]}, {"preset": "first_game", "start": START}]),

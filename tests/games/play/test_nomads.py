@@ -33,6 +33,7 @@ def play_over_graphql(player, game, action):
     return {"legal": legal, "seats": [{"gold_paid": seat["goldPaid"]} for seat in view["seats"]]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(3))
 def test_a_reference_game_is_played_stored_recorded_and_shown(
     backend, opted_in, support, tmp_path, capsys, number

@@ -22,7 +22,7 @@ def find_seed(*cards):
     return next(n.to_bytes(32) for n in itertools.count() if deal(n.to_bytes(32)) == cards)
 
 
-@pytest.fixture(params=["base", "nomads"])
+@pytest.fixture(params=["base", pytest.param("nomads", marks=pytest.mark.slow)])
 def twins(request, backend, ada, bob, cy):
     """Ada and Bob hold the same cards in both. Cy's card differs, and so does all of the pile."""
     games, setup = [], {"preset": "first_game"}

@@ -33,6 +33,7 @@ def could_be_fresh(field, players, sizes):
     )
 
 
+@pytest.mark.slow
 @each_size
 def test_every_field_is_seated_once_at_fitting_tables_without_needless_repeats(seats):
     for players in range(2, 65):
