@@ -19,6 +19,7 @@ from games.accounts import id_tokens, identities, issuer_keys
 from games.models import App, Identity, IdentityProvider, Player
 from tests.support.client import graphql_code, ok, refusal, shown
 from tests.support.issuer import AUDIENCE, get_key
+from tests.support.locks import needs_row_locks
 from tests.support.work import later, run_due_work
 
 FALSE = (401, "unauthenticated")
@@ -361,7 +362,7 @@ def test_only_first_sign_ins_count_as_sign_ups(issuer, sign_in, settings):
     assert [sign_in(issuer.sign(s)).status_code for s in "aaba"] == [201, 201, 429, 201]
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite runs one at a time")
+@needs_row_locks
 @pytest.mark.django_db(transaction=True)
 def test_two_first_sign_ins_at_once_make_one_player(app, issuer):
     row, both_found_nobody = App.objects.get(slug=app), Barrier(2, timeout=30)

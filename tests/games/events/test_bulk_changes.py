@@ -10,6 +10,7 @@ from games.events.retries import record_attempts
 from games.models import BulkChange, Delivery, Webhook
 from games.runtime.outbound import Outcome
 from tests.support.client import ok
+from tests.support.locks import needs_row_locks, race
 from tests.support.work import from_now, later
 
 
@@ -53,11 +54,28 @@ def test_enabling_an_endpoint_stops_its_deliveries_from_being_given_up(backend, 
     assert count_statuses() == {"failed": 2, "pending": 5}
 
 
-def test_an_endpoint_that_recovers_gets_all_of_its_waiting_retries(hook):
+@pytest.fixture
+def recover(hook):
+    """The endpoint has been failing, and its retries are hours away. This records a success."""
     with later(hours=5):
         Delivery.objects.update(due_at=timezone.now())
     Webhook.objects.update(failing_since=timezone.now())
-    record_attempts(Webhook.objects.get(), [(Delivery.objects.first(), Outcome(200, ""))], [])
+    attempts = [(Delivery.objects.first(), Outcome(200, ""))]
+    return lambda: record_attempts(Webhook.objects.get(), attempts, [])
+
+
+def test_an_endpoint_that_recovers_gets_all_of_its_waiting_retries(recover):
+    recover()
     assert Delivery.objects.filter(due_at__gt=timezone.now()).count() == 2
     finish()
     assert not Delivery.objects.filter(due_at__gt=timezone.now()).exists()
+
+
+@needs_row_locks
+@pytest.mark.django_db(transaction=True)
+def test_a_delivery_that_ends_while_its_endpoint_recovers_is_not_sent_again(recover):
+    others = Delivery.objects.exclude(pk=Delivery.objects.first().pk)
+
+    race(lambda: others.update(status="delivered", due_at=None), recover)
+
+    assert not Delivery.objects.filter(due_at__isnull=False).exists()

@@ -1,11 +1,8 @@
 """An erasure or a ban, against all that a player can create. PostgreSQL's locks decide these."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 from unittest import mock
 
 import pytest
-from django.db import connection, transaction
 
 from api.http import origins
 from games.common.enums import Actor
@@ -27,12 +24,10 @@ from games.models import (
 from games.moderation import bans
 from games.moderation.shapes import SanctionInput
 from games.privacy import erasure
-from tests.support.client import ok, wait_for
+from tests.support.client import ok
+from tests.support.locks import needs_row_locks, race
 from tests.support.work import from_now
 
-needs_row_locks = pytest.mark.skipif(
-    connection.vendor != "postgresql", reason="SQLite runs one transaction at a time"
-)
 REMOVALS = {
     "erase": lambda player: erasure.erase(player, Actor.APP),
     "ban": lambda player: bans.ban(player, SanctionInput(), Actor.OPERATOR),
@@ -122,43 +117,16 @@ def list_personal_rows(player):
     ]
 
 
-def is_someone_blocked():
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)"
-            " WHERE NOT granted AND datname = current_database()"
-        )
-        return cursor.fetchone()
-
-
 @needs_row_locks
 @pytest.mark.django_db(transaction=True)
 @each_removal
 @each_creation
 def test_what_is_committed_while_a_removal_waits_is_taken_along(create, removal):
-    player, created, may_commit = Player.objects.get(is_guest=True), Event(), Event()
+    player = Player.objects.get(is_guest=True)
 
-    def create_slowly():
-        with transaction.atomic():
-            response = create()
-            created.set()
-            may_commit.wait(60)
-        connection.close()
-        return response
+    response = race(create, lambda: REMOVALS[removal](player))
 
-    def remove():
-        REMOVALS[removal](player)
-        connection.close()
-
-    with ThreadPoolExecutor() as threads:
-        creating = threads.submit(create_slowly)
-        created.wait(60)
-        removing = threads.submit(remove)
-        wait_for(lambda: removing.done() or is_someone_blocked())
-        may_commit.set()
-
-    removing.result()
-    assert creating.result().is_success
+    assert response.is_success
     assert list_leftovers(player, removal) == []
 
 
