@@ -26,10 +26,7 @@ class Command(BaseCommand):
             record = read_record(read_json(_read(file)))
             check_record(record)
         except Problem as problem:
-            # The detail can quote the file, so remove control characters that a terminal would
-            # obey.
-            detail = problem.detail.encode("unicode_escape").decode()
-            raise CommandError(f"{file} is not a true record. {detail}") from None
+            raise CommandError(f"{file} is not a true record.\n{_list_faults(problem)}") from None
         if commitment is not None and commitment.strip().lower() != record.commitment:
             raise CommandError(f"{file} has another commitment than yours: {record.commitment}.")
         source = "the record's own" if commitment is None else "your"
@@ -49,6 +46,14 @@ class Command(BaseCommand):
         for seat in record.result.seats if record.result else ():
             lines.append(f"Seat {seat.seat} has {seat.gold} gold and rank {seat.rank}, as listed.")
         self.stdout.write("\n".join(lines))
+
+
+def _list_faults(problem: Problem) -> str:
+    lines = [problem.detail]
+    if len(problem.faults) > 1:
+        lines = [f"{pointer}: {detail}" for pointer, detail in problem.faults]
+    # A fault can quote the file, so escape control characters that a terminal would obey.
+    return "\n".join(line.encode("unicode_escape").decode() for line in lines)
 
 
 def _read(file: Path) -> bytes:

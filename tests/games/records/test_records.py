@@ -147,6 +147,13 @@ def test_verify_refuses_another_commitment(record, tmp_path):
         verify(tmp_path, json.dumps(record).encode(), "--commitment", "0" * 64)
 
 
+def test_verify_names_each_field_that_is_missing(record, tmp_path):
+    del record["seed"], record["cards"]
+    faults = "\n/seed: This field is required.\n/cards: This field is required.$"
+    with pytest.raises(CommandError, match=faults):
+        verify(tmp_path, json.dumps(record).encode())
+
+
 def test_records_over_graphql(backend, ada, end_game):
     game = end_game("resigned")
 
