@@ -30,7 +30,7 @@ def keep_shared(served, local):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "setup"),
-    enumerate([{}, {"expansions": ["nomads"]}, {"preset": "first_game", "start": START}]),
+    list(enumerate([{}, {"expansions": ["nomads"]}, {"preset": "first_game", "start": START}])),
 )
 def test_views_and_refusals_are_the_servers_at_every_step(backend, number, setup):
     ok(backend.patch("/app", json={"expansions": ["nomads"]}))
