@@ -14,7 +14,11 @@ needs_row_locks = pytest.mark.skipif(
 
 
 def race(first, second):
-    """Run `first`, and commit it only once `second` waits for it or has ended. Gives its result."""
+    """Run `first` in a transaction, and start `second` while that transaction is still open.
+
+    The transaction commits once `second` is blocked by a lock or has ended. Returns what `first`
+    returned.
+    """
     has_run, may_commit = Event(), Event()
 
     def run_first():

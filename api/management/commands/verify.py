@@ -26,7 +26,8 @@ class Command(BaseCommand):
             record = read_record(read_json(_read(file)))
             check_record(record)
         except Problem as problem:
-            raise CommandError(f"{file} is not a true record.\n{_list_faults(problem)}") from None
+            faults = _describe_faults(problem)
+            raise CommandError(f"{file} is not a true record.\n{faults}") from None
         if commitment is not None and commitment.strip().lower() != record.commitment:
             raise CommandError(f"{file} has another commitment than yours: {record.commitment}.")
         source = "the record's own" if commitment is None else "your"
@@ -48,7 +49,8 @@ class Command(BaseCommand):
         self.stdout.write("\n".join(lines))
 
 
-def _list_faults(problem: Problem) -> str:
+def _describe_faults(problem: Problem) -> str:
+    """One line for each fault. A problem's own detail describes only the first of them."""
     lines = [problem.detail]
     if len(problem.faults) > 1:
         lines = [f"{pointer}: {detail}" for pointer, detail in problem.faults]

@@ -56,7 +56,10 @@ def test_enabling_an_endpoint_stops_its_deliveries_from_being_given_up(backend, 
 
 @pytest.fixture
 def recover(hook):
-    """The endpoint has been failing, and its retries are hours away. This records a success."""
+    """Make the endpoint a failing one, whose retries are hours away.
+
+    Returns a function that records one successful delivery to it.
+    """
     with later(hours=5):
         Delivery.objects.update(due_at=timezone.now())
     Webhook.objects.update(failing_since=timezone.now())
