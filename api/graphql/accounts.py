@@ -22,19 +22,16 @@ from api.http.permissions import (
 )
 from games.accounts import players
 from games.accounts.apps import change_settings, get_settings
-from games.accounts.shapes import (
-    App,
-    AppSettings,
-    AppSettingsInput,
+from games.accounts.shapes.apps import App, AppSettings, AppSettingsInput
+from games.accounts.shapes.players import (
     Me,
     PlayerChanges,
     PlayerDetails,
     PlayerInput,
     PlayersQuery,
     ProfileChanges,
-    Token,
-    TokenInput,
 )
+from games.accounts.shapes.sessions import Token, TokenInput
 from games.accounts.tokens import issue_token, revoke_tokens
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.play.shapes.games import Game

@@ -12,7 +12,7 @@ from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
 from api.http.permissions import IsPlayer, ManagesPlayers
 from games.accounts.players import replace_friend_code
-from games.accounts.shapes import Me
+from games.accounts.shapes.players import Me
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.friends import friendships
 from games.friends.shapes import Friend, FriendInput

@@ -11,7 +11,7 @@ from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose, extend
-from games.accounts.shapes import Me, Player, PlayerDetails
+from games.accounts.shapes.players import Me, Player, PlayerDetails
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.ratings import shapes
 from games.ratings.leaderboard import list_leaders

@@ -13,12 +13,12 @@ from api.graphql.core.shapes import expose
 from api.http import callers
 from api.http.permissions import OwnsAccount, SignedInRecently
 from games.accounts import identities, sessions
-from games.accounts.shapes import (
+from games.accounts.shapes.players import Me
+from games.accounts.shapes.sessions import (
     Guest,
     GuestInput,
     Identity,
     IdentityInput,
-    Me,
     Session,
     SessionInput,
     Token,

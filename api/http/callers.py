@@ -8,7 +8,7 @@ from games.accounts import guests, id_tokens, identities, sessions, sightings, u
 from games.accounts.apps import find_app
 from games.accounts.callers import Caller, identify
 from games.accounts.links import Presented, identify_by_link
-from games.accounts.shapes import Guest, GuestInput, Session, SessionInput
+from games.accounts.shapes.sessions import Guest, GuestInput, Session, SessionInput
 from games.common.errors import Code, Problem
 
 

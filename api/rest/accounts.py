@@ -14,18 +14,16 @@ from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts import keys, players, usage
 from games.accounts.apps import change_settings, get_settings
-from games.accounts.shapes import (
-    AppSettings,
-    AppSettingsInput,
+from games.accounts.shapes.apps import AppSettings, AppSettingsInput
+from games.accounts.shapes.players import (
     Me,
     PlayerChanges,
     PlayerDetails,
     PlayerInput,
     PlayersQuery,
     ProfileChanges,
-    Token,
-    TokenInput,
 )
+from games.accounts.shapes.sessions import Token, TokenInput
 from games.accounts.tokens import issue_token, revoke_tokens
 from games.common.paging import Page, PageQuery
 from games.privacy.erasure import erase_me, erase_player

@@ -5,7 +5,7 @@ from api.http.permissions import IsPlayer, ManagesPlayers
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.players import replace_friend_code
-from games.accounts.shapes import Me
+from games.accounts.shapes.players import Me
 from games.common.paging import Page, PageQuery
 from games.friends import friendships
 from games.friends.shapes import Friend, FriendInput

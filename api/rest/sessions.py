@@ -10,12 +10,12 @@ from api.http.permissions import OwnsAccount, SignedInRecently
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts import identities, sessions
-from games.accounts.shapes import (
+from games.accounts.shapes.players import Me
+from games.accounts.shapes.sessions import (
     Guest,
     GuestInput,
     Identity,
     IdentityInput,
-    Me,
     Session,
     SessionInput,
     Token,

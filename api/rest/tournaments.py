@@ -4,7 +4,7 @@ from rest_framework.response import Response
 from api.http.permissions import IsPlayer, ManagesApp, Moderates
 from api.http.views import ApiView
 from api.rest.openapi import operation
-from games.accounts.shapes import Disqualification
+from games.accounts.shapes.players import Disqualification
 from games.common.paging import Page, PageQuery
 from games.tournaments import entering, organising, reading, standings
 from games.tournaments.shapes import (

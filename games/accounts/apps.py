@@ -11,10 +11,11 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from engine.names import Expansion
-from games.accounts import shapes
 from games.accounts.blocked_words import replace_words
 from games.accounts.callers import lock_app
-from games.accounts.shapes import AppSettings, AppSettingsInput, PlayerInput
+from games.accounts.shapes import apps as shapes
+from games.accounts.shapes.apps import AppSettings, AppSettingsInput
+from games.accounts.shapes.players import PlayerInput
 from games.common.enums import Chat, ExpansionAccess, KeyScope
 from games.common.errors import Code, Problem
 from games.common.shapes import Id

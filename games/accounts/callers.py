@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from games.accounts.shapes import PlayerPath
+from games.accounts.shapes.players import PlayerPath
 from games.common.enums import Actor, KeyScope, Scope
 from games.common.errors import Code, Problem
 from games.models import ApiKey, App, Player, Token

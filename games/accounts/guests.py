@@ -7,7 +7,7 @@ from django.db import transaction
 from games.accounts.apps import find_app
 from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.sessions import open_session
-from games.accounts.shapes import Guest
+from games.accounts.shapes.sessions import Guest
 from games.common.errors import Code, Problem
 from games.models import App, Player
 

@@ -6,12 +6,14 @@ from dataclasses import replace
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 
-from games.accounts import access, former_identities, guests, id_tokens, shapes
+from games.accounts import access, former_identities, guests, id_tokens
 from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.id_tokens import Subject
 from games.accounts.players import get_me
 from games.accounts.sessions import end_oldest_sessions, lock_own_account, open_session
+from games.accounts.shapes import sessions as shapes
+from games.accounts.shapes.players import Me
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
@@ -34,7 +36,7 @@ def sign_in(app: App, subject: Subject, name: str | None) -> shapes.Session:
         return _sign_in(app, subject, name)
 
 
-def link_identity(caller: Caller, request: shapes.IdentityInput) -> shapes.Me:
+def link_identity(caller: Caller, request: shapes.IdentityInput) -> Me:
     """A guest becomes a full player. Linking the same account again changes nothing."""
     subject = id_tokens.verify(caller.app, request.id_token, request.nonce)
     taken = Problem(

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from games.accounts import shapes, sightings
+from games.accounts import sightings
 from games.accounts.apps import present_app
 from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import (
@@ -15,6 +15,7 @@ from games.accounts.callers import (
     lock_player,
     require_active,
 )
+from games.accounts.shapes import players as shapes
 from games.accounts.vapid import write_public_key
 from games.common.codes import make_code
 from games.common.errors import Code

@@ -9,9 +9,9 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts import shapes
 from games.accounts.callers import Caller, confirm, lock_player
 from games.accounts.players import present_player
+from games.accounts.shapes import sessions as shapes
 from games.accounts.tokens import mint_token, revoke, revoke_all, revoke_refresh_tokens
 from games.common.enums import Scope
 from games.common.errors import Code, Problem

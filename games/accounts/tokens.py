@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.accounts import shapes
 from games.accounts.callers import Caller, find_player, require_active
+from games.accounts.shapes import sessions as shapes
 from games.models import Player, Token
 from games.runtime import announcements
 from games.runtime.announcements import Topic

@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 from engine.names import Expansion
 from games.accounts.apps import get_settings
 from games.accounts.keys import KeyInput
-from games.accounts.shapes import AppSettingsInput, DailyChallengeInput, IdentityProviderInput
+from games.accounts.shapes.apps import AppSettingsInput, DailyChallengeInput, IdentityProviderInput
 from games.admin.forms import (
     Confirmation,
     EditForm,

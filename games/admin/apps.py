@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from games.accounts import apps
 from games.accounts.callers import lock_app
 from games.accounts.keys import KeyInput
-from games.accounts.shapes import AppSettingsInput, DailyChallengeInput, IdentityProviderInput
+from games.accounts.shapes.apps import AppSettingsInput, DailyChallengeInput, IdentityProviderInput
 from games.admin.app_forms import (
     AppForm,
     DailyChallengeForm,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from engine.bots import BotLevel
 from engine.names import Status
-from games.accounts.shapes import Player
+from games.accounts.shapes.players import Player
 from games.common.enums import ChallengeStatus
 from games.common.fields import Name, Opponents, Time, one_of
 from games.common.paging import PageQuery

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from games.accounts.shapes import Player
+from games.accounts.shapes.players import Player
 from games.common.enums import Phrase
 from games.common.fields import Remark, one_of
 from games.common.shapes import Id, Input

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from games.accounts.shapes import Player
+from games.accounts.shapes.players import Player
 from games.common.fields import PlayerId
 from games.common.shapes import Input, Output
 

@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool, StrictInt, model_validator
 
 from engine.names import Expansion
 from engine.setup import MAX_SEATS, MIN_SEATS
-from games.accounts.shapes import Disqualification
+from games.accounts.shapes.players import Disqualification
 from games.common.enums import LadderStatus
 from games.common.fields import MAX_VERSION, BankSeconds, Expansions, Name, Slug, Time, TurnSeconds
 from games.common.shapes import Id, Input, Output

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from games.accounts import access
 from games.accounts.callers import Caller, find_player, lock_players, require_active
 from games.accounts.players import present_player
-from games.accounts.shapes import PlayerPath
+from games.accounts.shapes.players import PlayerPath
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.accounts import access
 from games.accounts.callers import Caller, lock_player
 from games.accounts.identities import DEFAULT_NAME
-from games.accounts.shapes import PlayerInput
+from games.accounts.shapes.players import PlayerInput
 from games.common.enums import Actor, ReportReason, ReportStatus
 from games.common.errors import Code, Problem
 from games.models import Player, Report

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from django.utils import timezone
 from pydantic import AfterValidator, Field, model_validator
 
-from games.accounts.shapes import Player
+from games.accounts.shapes.players import Player
 from games.common.enums import ReportReason, ReportStatus
 from games.common.fields import Name, PlayerId, Remark, Time, one_of
 from games.common.paging import PageQuery

@@ -5,7 +5,7 @@ from django.db.models import Q
 
 from games.accounts import former_identities
 from games.accounts.callers import Caller
-from games.accounts.shapes import PlayerPath
+from games.accounts.shapes.players import PlayerPath
 from games.accounts.tokens import revoke_all
 from games.common.batches import BATCH
 from games.common.enums import Actor, EventType

@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from engine.names import SeatStatus, Status
-from games.accounts.shapes import Identity, Player, PlayerDetails
+from games.accounts.shapes.players import Player, PlayerDetails
+from games.accounts.shapes.sessions import Identity
 from games.challenges.shapes import Attempt
 from games.chat.shapes import Message
 from games.common.enums import Scope

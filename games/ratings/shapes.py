@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from engine.names import Goal
-from games.accounts.shapes import Player
+from games.accounts.shapes.players import Player
 from games.common.fields import MAX_VERSION, PlayerId, Slug
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output, is_none

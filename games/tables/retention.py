@@ -9,7 +9,7 @@ from django.utils import timezone
 from engine.errors import Rule
 from engine.names import ENDED
 from games.accounts.callers import Caller
-from games.accounts.shapes import MAX_KEEP_DAYS
+from games.accounts.shapes.apps import MAX_KEEP_DAYS
 from games.common.errors import Problem
 from games.models import App, Game, Ticket
 from games.play.journal import lock_visible_game

@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool, StrictInt, model_validator
 from engine.bots import BotLevel
 from engine.names import Expansion
 from engine.setup import MAX_SEATS, MIN_SEATS
-from games.accounts.shapes import Player
+from games.accounts.shapes.players import Player
 from games.common.fields import BankSeconds, BotName, Metadata, PlayerId, Time, Version, no_repeats
 from games.common.shapes import Id, Input, Output
 from games.play.shapes.games import SeatSummary

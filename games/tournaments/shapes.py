@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field, StrictBool, StrictInt
 
-from games.accounts.shapes import Player
+from games.accounts.shapes.players import Player
 from games.common.enums import TournamentStatus
 from games.common.fields import BankSeconds, JsonObject, Name, Time, TurnSeconds, one_of
 from games.common.paging import PageQuery

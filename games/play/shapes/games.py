@@ -18,7 +18,7 @@ from engine.names import (
     Tile,
     TileState,
 )
-from games.accounts.shapes import Player
+from games.accounts.shapes.players import Player
 from games.common.enums import NotCounted, OnTimeout, Starter, Visibility
 from games.common.fields import (
     MAX_VERSION,

@@ -1,0 +1,1 @@
+"""The shapes of apps, players and sessions."""
