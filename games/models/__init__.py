@@ -4,23 +4,18 @@ from games.models.challenges import Attempt, Challenge, DailyChallenge
 from games.models.events import Event, FeedHead, Recipient
 from games.models.friends import Friendship
 from games.models.games import Game, Seat, Work
+from games.models.identities import FormerIdentity, Identity
 from games.models.ladders import Ladder
 from games.models.log import IdempotencyKey, LogEntry
 from games.models.messages import Message
 from games.models.moderation import Block, InvitationNote, Report, Voiding
-from games.models.players import (
-    FormerIdentity,
-    Identity,
-    Player,
-    PlayerData,
-    RefreshToken,
-    Sighting,
-    Token,
-)
+from games.models.players import Player, Sighting
 from games.models.push import Device, FirebaseAccount, Notification, PushChoice, PushFeed
 from games.models.runtime import Count, Heartbeat, Outage
 from games.models.scenarios import Scenario, ScenarioBest
+from games.models.sessions import RefreshToken, Token
 from games.models.standings import LadderStanding, Rated, RatingChange, RatingCount, Standing
+from games.models.storage import PlayerData
 from games.models.tickets import Ticket, TicketQueue
 from games.models.tournaments import Entrant, Pairing, Ranking, Tournament
 from games.models.webhooks import BulkChange, Delivery, Webhook

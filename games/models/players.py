@@ -4,10 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from games.common.enums import Scope
 from games.models.apps import App
-from games.models.choices import list_choices
-from games.models.credentials import Credential
 from games.models.fields import CompactJSONField
 
 # A player is restricted until this birthday.
@@ -89,86 +86,3 @@ class Sighting(models.Model):
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     at = models.DateTimeField()
-
-
-class PlayerData(models.Model):
-    """A value that a player's client keeps here."""
-
-    player = models.ForeignKey(Player, models.CASCADE, related_name="data", db_index=False)
-    key = models.CharField(max_length=64)
-    value = CompactJSONField(null=True)
-    revision = models.UUIDField()
-    updated_at = models.DateTimeField(auto_now=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_value_a_key")]
-
-
-class Identity(models.Model):
-    """An account at an identity provider that signs in as a player."""
-
-    player = models.ForeignKey(Player, models.CASCADE, related_name="identities")
-    issuer = models.CharField(max_length=255)
-    # Hashed, since some providers use an e-mail address as the subject.
-    digest = models.CharField(max_length=64, unique=True, help_text="Of app, issuer and subject.")
-    created_at = models.DateTimeField(auto_now_add=True)
-    is_anonymous = models.BooleanField(
-        null=True, help_text="Null if neither this nor its tenant was noted when it was linked."
-    )
-
-    class Meta:
-        verbose_name_plural = "identities"
-
-    def __str__(self) -> str:
-        return self.issuer
-
-
-class FormerIdentity(models.Model):
-    """An account that was unlinked or erased while its player had a sanction."""
-
-    player = models.ForeignKey(Player, models.CASCADE, related_name="former_identities")
-    digest = models.CharField(max_length=64, unique=True, help_text="Keyed with the secret key.")
-    created_at = models.DateTimeField(db_index=True)
-
-    class Meta:
-        verbose_name_plural = "former identities"
-
-
-class RefreshToken(Credential):
-    """One device's session. It buys tokens, and is no bearer token itself."""
-
-    PREFIX = "kd_refresh_"
-
-    player = models.ForeignKey(Player, models.CASCADE, related_name="refresh_tokens")
-    expires_at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return f"refresh token {self.pk}"
-
-
-class Token(Credential):
-    """Acts as one player. Revoking a token deletes it."""
-
-    PREFIX = "kd_player_"
-
-    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
-    scope = models.CharField(max_length=8, choices=list_choices(Scope))
-    expires_at = models.DateTimeField(db_index=True)
-    # Tokens are always found by their player, so this needs no index. Null if a backend issued it.
-    refresh_token = models.ForeignKey(
-        RefreshToken,
-        models.DO_NOTHING,
-        null=True,
-        related_name="+",
-        db_index=False,
-        db_constraint=False,
-    )
-    is_from_sign_in = models.BooleanField(
-        default=False, help_text="A sign-up, a sign-in or a refresh gave it."
-    )
-    is_renewable = models.BooleanField(
-        default=True, help_text="False once its session's refresh token has been used again."
-    )
-
-    def __str__(self) -> str:
-        return f"{self.scope} token {self.pk}"

@@ -3,7 +3,8 @@ from django.db import models
 from games.models.apps import App
 from games.models.due_work import DueWork
 from games.models.games import Game
-from games.models.players import Player, RefreshToken
+from games.models.players import Player
+from games.models.sessions import RefreshToken
 
 
 class PushFeed(DueWork):
