@@ -10,7 +10,7 @@ from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
-from api.http import callers
+from api.http import newcomers
 from api.http.permissions import OwnsAccount, SignedInRecently
 from games.accounts import identities, sessions
 from games.accounts.shapes.players import Me
@@ -50,7 +50,9 @@ class Mutation:
         app: Annotated[strawberry.ID, about("The app's public id.")],
         name: Annotated[str, about("The name that other players see.")],
     ) -> Guest:
-        return callers.admit_guest(info.context.sender, GuestInput.read({"app": app, "name": name}))
+        return newcomers.admit_guest(
+            info.context.sender, GuestInput.read({"app": app, "name": name})
+        )
 
     @field(
         "With no credential: trade a refresh token or an ID token for a token.",
@@ -59,7 +61,7 @@ class Mutation:
     def create_session(
         self, info: Info, input: Annotated[SessionInput, about("Who is signing in.")]
     ) -> Session:
-        return callers.admit_session(info.context.sender, input)
+        return newcomers.admit_session(info.context.sender, input)
 
     @field(
         "With a token from the last ten minutes: link an account at a provider.",

@@ -4,11 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from api.http import limits, origins, tenants
-from games.accounts import guests, id_tokens, identities, sessions, sightings, usage
-from games.accounts.apps import find_app
+from games.accounts import sightings, usage
 from games.accounts.callers import Caller, identify
 from games.accounts.links import Presented, identify_by_link
-from games.accounts.shapes.sessions import Guest, GuestInput, Session, SessionInput
 from games.common.errors import Code, Problem
 
 
@@ -52,27 +50,6 @@ def admit(sender: RequestInfo, find_move: Callable[[], str | None] = lambda: Non
         limits.charge_caller(caller, find_move)
     origins.check_origin(caller.app, sender.origin, sender.host)
     return caller
-
-
-def admit_guest(sender: RequestInfo, request: GuestInput) -> Guest:
-    app = guests.find_app_for_guest(request.app)
-    origins.check_origin(app, sender.origin, sender.host)
-    limits.charge_sign_up(app, sender.address)
-    return guests.sign_up(app, request.name)
-
-
-def admit_session(sender: RequestInfo, request: SessionInput) -> Session:
-    if request.refresh_token:
-        found = sessions.find_refresh_token(request.refresh_token)
-        origins.check_origin(found.player.app, sender.origin, sender.host)
-        return sessions.refresh(found, request.refresh_token)
-    app = find_app(request.app or "")
-    origins.check_origin(app, sender.origin, sender.host)
-    subject = id_tokens.verify(app, request.id_token or "", request.nonce)
-    # Some providers make an account for anyone who asks, so new players are limited as guests are.
-    if not identities.is_known(subject):
-        limits.charge_sign_up(app, sender.address)
-    return identities.sign_in(app, subject, request.name)
 
 
 def identify_sender(sender: RequestInfo) -> Caller:

@@ -3,7 +3,7 @@ from collections.abc import Mapping
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http import callers, limits
+from api.http import limits, newcomers
 from api.http.dispatcher import Job, Priority
 from api.http.parsing import peek_json
 from api.http.permissions import OwnsAccount, SignedInRecently
@@ -30,7 +30,7 @@ class GuestsView(ApiView):
     def post(self, request: Request) -> Response:
         """With no credential, become a player of an app that allows guests."""
         limits.charge_anonymous(self.sender.address)
-        return Response(callers.admit_guest(self.sender, self.read_body(GuestInput)), 201)
+        return Response(newcomers.admit_guest(self.sender, self.read_body(GuestInput)), 201)
 
 
 class SignInView(ApiView):
@@ -49,7 +49,7 @@ class SessionsView(SignInView):
     def post(self, request: Request) -> Response:
         """With no other credential, trade a refresh token or an ID token for a token."""
         limits.charge_anonymous(self.sender.address)
-        return Response(callers.admit_session(self.sender, self.read_body(SessionInput)), 201)
+        return Response(newcomers.admit_session(self.sender, self.read_body(SessionInput)), 201)
 
 
 class MyTokenView(ApiView):
