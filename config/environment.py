@@ -1,5 +1,6 @@
 """Reading settings from the environment, with a plain message for each mistake."""
 
+import csv
 import os
 import secrets
 import sqlite3
@@ -33,10 +34,10 @@ def read(name: str, default: T, kind: Any = None) -> T:
     """A variable, which pydantic reads as `kind`, or else as the type of its default."""
     if not (text := os.environ.get(name, "").strip()):
         return default
-    items = [item.strip() for item in text.split(",") if item.strip()]
     kind = kind or (PositiveInt if type(default) is int else type(default))
+    given = _split(text) if isinstance(default, list) else text
     try:
-        value: T = TypeAdapter(kind).validate_python(items if isinstance(default, list) else text)
+        value: T = TypeAdapter(kind).validate_python(given)
     except ValidationError as error:
         raise ImproperlyConfigured(
             f"{name} can't be {text!r}. {error.errors()[0]['msg']}."
@@ -125,6 +126,12 @@ def read_database(data_dir: Path) -> dict[str, Any]:
         # PgBouncer may give a cursor's next fetch to another session.
         "DISABLE_SERVER_SIDE_CURSORS": True,
     }
+
+
+def _split(text: str) -> list[str]:
+    """Commas separate the items. One that holds a comma, as a key may, goes in double quotes."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [item.strip() for row in rows for item in row if item.strip()]
 
 
 def _create(data_dir: Path) -> Path:

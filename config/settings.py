@@ -117,6 +117,8 @@ KINGDOM_PLAY_APP = read("KINGDOM_PLAY_APP", "demo")
 
 DEBUG = read("KINGDOM_DEBUG", False)
 SECRET_KEY = read_secret(KINGDOM_DATA_DIR)
+# An earlier key may have leaked. It opens what is stored, and vouches for nothing that is sent.
+SECRET_KEY_FALLBACKS: list[str] = read("KINGDOM_SECRET_KEY_FALLBACKS", [], list[str])
 ALLOWED_HOSTS = read("KINGDOM_ALLOWED_HOSTS", ["localhost", "127.0.0.1", "[::1]"])
 KINGDOM_PUSH_CONTACT = read("KINGDOM_PUSH_CONTACT", f"https://{ALLOWED_HOSTS[0].lstrip('.')}")
 KINGDOM_FCM_URL = read("KINGDOM_FCM_URL", "https://fcm.googleapis.com")

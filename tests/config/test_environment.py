@@ -1,3 +1,5 @@
+import runpy
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
@@ -47,6 +49,16 @@ def test_the_secret_is_generated_once_and_kept_private(monkeypatch, tmp_path):
         != environment.read_secret(tmp_path / "two")
     )
     assert (tmp_path / "one" / "secret_key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [("", []), ("one", ["one"]), (" one, two,\n", ["one", "two"]), ('a, "b,c"', ["a", "b,c"])],
+)
+def test_earlier_secret_keys_reach_django(monkeypatch, text, keys):
+    monkeypatch.setenv("KINGDOM_SECRET_KEY_FALLBACKS", text)
+
+    assert runpy.run_path("config/settings.py")["SECRET_KEY_FALLBACKS"] == keys
 
 
 def test_a_sockets_folder_is_decoded(monkeypatch, tmp_path):
