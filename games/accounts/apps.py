@@ -32,6 +32,7 @@ _PLAIN_SETTINGS = {
     "chat",
     "prune_guests",
     "guests_in_rated_games",
+    "rated_clocks",
     "expansion_access",
     "exclude_goals",
     "vacation_days",
@@ -137,6 +138,7 @@ def get_settings(app: App) -> AppSettings:
         **dict(present_app(app)),
         prune_guests=app.prune_guests,
         guests_in_rated_games=app.guests_in_rated_games,
+        rated_clocks=app.rated_clocks,
         expansions=app.expansions or [],
         daily_challenge=_present_daily_challenge(daily) if daily else None,
         identity_providers=[

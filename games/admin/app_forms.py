@@ -14,6 +14,7 @@ from games.admin.forms import (
     Confirmation,
     EditForm,
     LinesField,
+    ListField,
     RequestForm,
     ask_bots,
     ask_several,
@@ -27,9 +28,18 @@ from games.models import ApiKey, App, IdentityProvider
 from games.push.shapes import FirebaseInput
 
 
+class SecondsField(ListField):
+    def to_python(self, value: Any) -> list[int]:
+        return [forms.IntegerField().clean(item) for item in super().to_python(value)]
+
+
 class AppForm(forms.ModelForm):  # type: ignore[type-arg]
     """Each field remembers what it showed, so that only those that were edited are saved."""
 
+    rated_clocks = SecondsField(
+        required=False,
+        help_text="The seconds for a turn with which a player's ticket can be rated, with commas.",
+    )
     expansions = ask_several(Expansion)
     exclude_goals = ask_several(ALL_GOAL_CARDS, "These goal cards are never drawn.")
     origins = LinesField(

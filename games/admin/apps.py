@@ -53,6 +53,7 @@ class AppAdmin(OperatorAdmin):
         "chat",
         "prune_guests",
         "guests_in_rated_games",
+        "rated_clocks",
         "expansions",
         "expansion_access",
         "exclude_goals",

@@ -13,6 +13,11 @@ def make_vapid_key() -> str:
     return f"{ec.generate_private_key(ec.SECP256R1()).private_numbers().private_value:064x}"
 
 
+def list_usual_clocks() -> list[int]:
+    """One, five and ten minutes, and one and three days."""
+    return [60, 300, 600, 86_400, 259_200]
+
+
 class App(models.Model):
     """One customer's backend. Nothing crosses from one app to another."""
 
@@ -34,6 +39,7 @@ class App(models.Model):
         help_text="Guests who never played and can no longer sign in are erased.",
     )
     guests_in_rated_games = models.BooleanField(default=False)
+    rated_clocks = models.JSONField(default=list_usual_clocks, blank=True)
     expansions = models.JSONField(null=True, blank=True)
     expansion_access = models.CharField(
         max_length=10, choices=list_choices(ExpansionAccess), default=ExpansionAccess.FREE.value

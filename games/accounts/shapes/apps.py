@@ -22,6 +22,7 @@ from games.common.fields import (
     JsonObject,
     Name,
     Opponents,
+    TurnSeconds,
     check_text,
     no_repeats,
     one_of,
@@ -154,6 +155,8 @@ class AppSettings(App):
     """Whether guests who never played and can no longer sign in are erased."""
     guests_in_rated_games: bool
     """Whether guests may play rated games."""
+    rated_clocks: list[int]
+    """The values of `turn_seconds` with which a player's own ticket can be rated."""
     expansions: list[Expansion]
     """The expansions that its games may have."""
     daily_challenge: DailyChallenge | None
@@ -219,6 +222,10 @@ class AppSettingsInput(Input):
     """What the app's players may say to each other."""
     guests_in_rated_games: StrictBool | None = None
     """If false, as in a new app, guests get no seat in a rated game and no rank in a challenge."""
+    rated_clocks: Annotated[list[TurnSeconds], Field(max_length=20), no_repeats("clock")] | None = (
+        None
+    )
+    """All of the values of `turn_seconds` with which a player's own ticket can be rated."""
     expansions: Expansions | None = None
     """All of the expansions that new games may ask for. `/rules` then lists their parts."""
     daily_challenge: DailyChallengeInput | None = None
