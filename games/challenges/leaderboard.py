@@ -4,7 +4,7 @@ from django.db.models import Count, Q
 
 from games.accounts import access
 from games.accounts.callers import Caller
-from games.accounts.players import present_player
+from games.accounts.sight import Reader, present_player
 from games.challenges import shapes
 from games.challenges.reading import is_better, present_par, select_ranked
 from games.common.enums import ChallengeStatus
@@ -48,12 +48,12 @@ def _slice(
         rows, place, rank = board.exclude(ahead), counts["ahead"], counts["better"] + 1
     found = list(rows.select_related("player").order_by("-lead", "-gold", "pk")[: query.limit + 1])
     shows_all = caller.is_app or challenge.status == ChallengeStatus.CLOSED
-    items, cursors = [], []
+    reader, items, cursors = Reader.of(caller), [], []
     for number, row in enumerate(found[: query.limit], place + 1):
         score = lead, gold = row.lead or 0, row.gold or 0
         rank, last = rank if score == last else number, score
         game = Id(str(row.game_id)) if shows_all or row.player == caller.player else None
-        player = present_player(row.player)
+        player = present_player(row.player, to=reader)
         items.append(
             shapes.RankedAttempt(rank=rank, player=player, lead=lead, gold=gold, game=game)
         )

@@ -13,7 +13,7 @@ from engine.tables import get_bot
 from engine.view import Event, View, look
 from games import models
 from games.accounts.callers import Caller
-from games.accounts.players import present_player
+from games.accounts.sight import Reader, present_player
 from games.common.enums import NotCounted, Scope
 from games.play.access import find_seat
 from games.play.replays import Replayed, find_creator
@@ -44,6 +44,7 @@ def present_log_entry(
 def _describe(replayed: Replayed, caller: Caller) -> dict[str, Any]:
     row, state, seat = replayed.game, replayed.state, find_seat(caller, replayed.seats)
     number = seat.number if seat and seat.since_version <= state.version else None
+    reader = Reader.of(caller)
     view = look(state, number, undo_limit=settings.KINGDOM_MAX_UNDOS)
     shows_script = not row.is_sealed if row.challenge_id else caller.is_app
     game = describe_game(view, state.setup, with_script=shows_script)
@@ -54,13 +55,14 @@ def _describe(replayed: Replayed, caller: Caller) -> dict[str, Any]:
     if game["turn"]:
         game["turn"]["deadline"] = replayed.deadline
     for described, seat_row in zip(game["seats"], replayed.seats, strict=True):
-        described |= _list_seat_facts(row, seat_row, view)
-    return game | _list_facts(replayed, caller, view)
+        described |= _list_seat_facts(row, seat_row, view, reader)
+    return game | _list_facts(replayed, reader, view)
 
 
-def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any]:
+def _list_facts(replayed: Replayed, reader: Reader, view: View) -> dict[str, Any]:
     row, status, rematch = replayed.game, view.table.status, replayed.rematch
-    is_insider = caller.is_app or view.seat is not None
+    creator = find_creator(row, replayed.seats) if row.creator_id else None
+    is_insider = reader.is_app or view.seat is not None
     seen = None if view.seat is None else replayed.seats[view.seat].seen_version
     is_running = row.running_scores and status in (Status.ACTIVE, Status.SCORING)
     so_far = score_so_far(view.position, view.goals, view.table.leavers) if is_running else None
@@ -73,7 +75,7 @@ def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any
         "invite_code": row.invite_code if status is Status.WAITING and is_insider else None,
         "rematch_of": row.rematch_of and str(row.rematch_of),
         "rematch": rematch and {"game": str(rematch.public_id), "status": rematch.status},
-        "creator": present_player(find_creator(row, replayed.seats)) if row.creator_id else None,
+        "creator": present_player(creator, to=reader) if row.creator_id else None,
         "imported": row.imported,
         "starter": row.starter,
         "turn_seconds": row.turn_seconds,
@@ -93,7 +95,7 @@ def _list_facts(replayed: Replayed, caller: Caller, view: View) -> dict[str, Any
         "stars": row.scenario and row.scenario.get("earned") if status is Status.FINISHED else None,
         "retry_of": row.retry_of and str(row.retry_of),
         "running_scores": row.running_scores,
-        "metadata": row.metadata if caller.is_app else None,
+        "metadata": row.metadata if reader.is_app else None,
         "running_result": so_far and describe_result(so_far),
         "result": row.result if status is Status.FINISHED else None,
     }
@@ -107,7 +109,9 @@ def _explain_rating(row: models.Game, status: Status) -> str | None:
     return NotCounted.ABORTED if status is Status.ABORTED else row.not_counted
 
 
-def _list_seat_facts(game: models.Game, row: models.Seat, view: View) -> dict[str, Any]:
+def _list_seat_facts(
+    game: models.Game, row: models.Seat, view: View, reader: Reader
+) -> dict[str, Any]:
     seat = view.table.seats[row.number]
     # At an earlier version, the seat may have had a player who has left since.
     sitter = row.player if row.since_version <= view.version else None
@@ -120,6 +124,6 @@ def _list_seat_facts(game: models.Game, row: models.Seat, view: View) -> dict[st
         "bank_seconds": int(game.banks[row.number]) if game.banks and is_now else None,
         "vacation_until": sitter.away_until if sitter and is_away else None,
         "id": f"{game.public_id}:{row.number}",
-        "player": present_player(sitter) if is_human else None,
+        "player": present_player(sitter, to=reader) if is_human else None,
         "rating_change": row.rating_change if view.table.status is Status.FINISHED else None,
     }

@@ -1,0 +1,79 @@
+"""What each kind of caller may learn of a player, a game and a message.
+
+Every answer, event, picture and notification is made for a `Reader`, and asks it what to show.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Self
+
+from games.accounts.callers import Caller
+from games.accounts.shapes import players as shapes
+from games.common.enums import KeyScope, Scope
+from games.common.shapes import Id
+from games.models import Friendship, Player
+
+# The scopes with which a key may read what the app knows of its players.
+PLAYER_SCOPES = (KeyScope.READ, KeyScope.PLAY, KeyScope.MODERATE)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Whom something is shown to. It remembers what it has read, so make one for each answer.
+
+    `Reader(player)` is that player with no credential, such as on their lock screen.
+    """
+
+    player: Player | None
+    # An app key alone, or an operator.
+    is_app: bool = False
+    # Codes let their holder join a table or befriend a child, and cards let them cheat. So they
+    # are only for a credential that may play anyway.
+    sees_secrets: bool = False
+    # Birth dates, sanctions and the like.
+    sees_private_facts: bool = False
+
+    @classmethod
+    def of(cls, caller: Caller) -> Self:
+        reads_players = caller.is_app and any(s in caller.key_scopes for s in PLAYER_SCOPES)
+        return cls(caller.player, caller.is_app, caller.scope is Scope.PLAY, reads_players)
+
+    @property
+    def is_restricted(self) -> bool:
+        return self.player is not None and self.player.is_restricted
+
+    @property
+    def kind(self) -> Hashable:
+        """Readers of one kind see a game alike, unless one of them has a seat in it."""
+        return self.is_app, self.sees_secrets, self.is_restricted and self.player
+
+    def sees_words_of(self, author: Player) -> bool:
+        """Whether they may see what this player has chosen, such as a name."""
+        return not self.is_restricted or author == self.player or author.pk in self._circle
+
+    @cached_property
+    def _circle(self) -> set[int]:
+        return Friendship.list_circle(self.player) if self.player else set()
+
+
+OPERATOR = Reader(None, is_app=True, sees_private_facts=True)
+
+
+def present_player(row: Player | None, *, to: Reader) -> shapes.Player:
+    if row is None or row.external_id is None:
+        return shapes.Player(id=None, name=None)
+    if not to.sees_words_of(row):
+        return shapes.Player(id=Id(row.external_id), name=_make_neutral_name(row.external_id))
+    return shapes.Player(
+        id=Id(row.external_id),
+        name=row.name,
+        avatar=row.avatar or None,
+        country=row.country or None,
+    )
+
+
+def _make_neutral_name(player_id: str) -> str:
+    """It follows from the id alone, so it never changes, and tells nothing that the id does not."""
+    return f"Player {1000 + int.from_bytes(sha256(player_id.encode()).digest()) % 9000}"
