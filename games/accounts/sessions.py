@@ -10,8 +10,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts.callers import Caller, confirm, lock_player
-from games.accounts.players import present_player
 from games.accounts.shapes import sessions as shapes
+from games.accounts.sight import Reader, present_player
 from games.accounts.tokens import mint_token, revoke, revoke_all, revoke_refresh_tokens
 from games.common.enums import Scope
 from games.common.errors import Code, Problem
@@ -110,7 +110,10 @@ def lock_own_account(caller: Caller) -> Player:
 
 def _issue(player: Player, row: RefreshToken, secret: str) -> shapes.Session:
     token = mint_token(player, shapes.TokenInput(), row.pk, is_from_sign_in=True)
-    facts = dict(token) | {"refresh_token": secret, "player": present_player(player)}
+    facts = dict(token) | {
+        "refresh_token": secret,
+        "player": present_player(player, to=Reader(player)),
+    }
     return shapes.Session.model_validate(facts)
 
 
