@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 
 from engine.names import Expansion
 from games.accounts.callers import find_player
+from games.accounts.sight import OPERATOR
 from games.admin.base import link_to_list, tabulate
 from games.admin.forms import Confirmation, InApp, RequestForm, ask_bots, ask_several, ask_time
 from games.admin.operations import CreatingAdmin, operation, skip_if
@@ -137,7 +138,7 @@ class TournamentAdmin(ContestAdmin):
                     s.gold,
                     s.withdrawn,
                 )
-                for s in present_places(read_places(row))
+                for s in present_places(read_places(row), OPERATOR)
             ),
         )
 

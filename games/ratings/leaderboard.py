@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from games.accounts.access import require_player
 from games.accounts.callers import Caller, find_player
-from games.accounts.players import present_player
+from games.accounts.sight import Reader, present_player
 from games.common.paging import Slice, read_cursor, write_cursor
 from games.models import Friendship, Standing
 from games.ratings import ranks
@@ -32,10 +32,11 @@ def list_leaders(caller: Caller, query: LeaderboardQuery) -> Slice[LeaderboardEn
     found = _read_page(caller, board.select_related("player").order_by("-rating", "pk"), query)
     page = found[: query.limit]
     rank_of = ranks.find_ranks(caller.app, ladder, {row.rating or 0 for row in page})
+    reader = Reader.of(caller)
     entries = [
         LeaderboardEntry(
             rank=rank_of[row.rating or 0],
-            player=present_player(row.player),
+            player=present_player(row.player, to=reader),
             **list_rating_facts(row),
         )
         for row in page

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.names import Goal, Status
 from games.accounts.callers import Caller, find_player
-from games.accounts.players import present_player
+from games.accounts.sight import Reader, present_player
 from games.common.errors import Code, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
@@ -27,7 +27,7 @@ def get_stats(caller: Caller, player_id: str, query: shapes.StatsQuery) -> shape
     if not (caller.is_app or caller.player in (player, rival)):
         detail = "Only these two players and the app may see their record against each other."
         raise Problem(Code.FORBIDDEN, detail, pointer="/against")
-    return sum_up(player).model_copy(update={"against": _compare(player, rival)})
+    return sum_up(player).model_copy(update={"against": _compare(player, rival, Reader.of(caller))})
 
 
 def find_stats(caller: Caller, player_id: str) -> shapes.Stats:
@@ -85,7 +85,7 @@ def _read_stats(**whose: object) -> shapes.Stats:
     )
 
 
-def _compare(player: Player, rival: Player) -> shapes.HeadToHead:
+def _compare(player: Player, rival: Player, reader: Reader) -> shapes.HeadToHead:
     shared = Seat.objects.filter(
         player=player, game__status=Status.FINISHED, game__seats__player=rival
     )
@@ -99,7 +99,7 @@ def _compare(player: Player, rival: Player) -> shapes.HeadToHead:
         own, theirs = (result["seats"][seat]["rank"] for seat in (own_seat, rival_seat))
         outcomes[(own < theirs) - (own > theirs)] += 1
     return shapes.HeadToHead(
-        player=present_player(rival),
+        player=present_player(rival, to=reader),
         games=outcomes.total(),
         wins=outcomes[1],
         losses=outcomes[-1],

@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.callers import Caller
-from games.accounts.players import present_player
+from games.accounts.sight import Reader, present_player
 from games.common.paging import PageQuery, Slice, read_cursor, write_cursor
 from games.models import Player, Tournament
 from games.models.tournaments import Ranking
@@ -108,12 +108,12 @@ def read_places(tournament: Tournament) -> Sequence[Sequence[Any]]:
     return ranking.places if is_fresh_enough else _rank_entrants(tournament)
 
 
-def present_places(stored: Iterable[Sequence[Any]]) -> list[TournamentStanding]:
+def present_places(stored: Iterable[Sequence[Any]], reader: Reader) -> list[TournamentStanding]:
     places = [Place(*place) for place in stored]
     players = Player.objects.in_bulk([p.player for p in places])
     return [
         TournamentStanding.model_validate(
-            place._asdict() | {"player": present_player(players[place.player])}
+            place._asdict() | {"player": present_player(players[place.player], to=reader)}
         )
         for place in places
     ]
@@ -125,7 +125,7 @@ def list_standings(
     """Places change with each game's end, so a cursor is a place and not an entrant."""
     places = read_places(find_tournament(caller, tournament_id))
     [start] = read_cursor(query.cursor, "place", 2**31) if query.cursor is not None else [0]
-    page = present_places(places[start : start + query.limit])
+    page = present_places(places[start : start + query.limit], Reader.of(caller))
     cursors = [write_cursor("place", start + n + 1) for n in range(len(page))]
     return Slice(page, cursors, start + len(page) < len(places), lambda: range(len(places)))
 
