@@ -193,7 +193,7 @@ AXES_LOCKOUT_PARAMETERS = ["ip_address"]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_RESET_ON_SUCCESS = True
+AXES_CLIENT_IP_CALLABLE = "games.operators.lockouts.find_address"
 OTP_TOTP_ISSUER = "Kingdom"
 
 # TLS ends at a proxy. uvicorn believes its X-Forwarded-Proto if it is a trusted one.
