@@ -179,6 +179,8 @@ TEMPLATES = [
         },
     }
 ]
+# Whoever has an earlier secret key could forge a cookie of messages.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

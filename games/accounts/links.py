@@ -85,8 +85,9 @@ def identify_by_link(link: str, path: str, is_resuming: bool) -> Caller:
         Code.UNAUTHENTICATED, "This link is not for this address, or has been revoked."
     )
     try:
+        # An earlier key may have leaked, and its holder could name any player in a link.
         is_token, pk, made_at, player_pk, expires_at = signing.loads(
-            link.removeprefix(PREFIX), salt=salt
+            link.removeprefix(PREFIX), salt=salt, fallback_keys=[]
         )
     except signing.BadSignature:
         raise refusal from None

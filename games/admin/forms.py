@@ -47,7 +47,7 @@ class Confirmation(forms.Form):
     def clean_ticket(self) -> Any:
         try:
             ticket = self.cleaned_data["ticket"]
-            return signing.loads(ticket, salt=_SALT, max_age=CONFIRMATION_LASTS)
+            return signing.loads(ticket, salt=_SALT, max_age=CONFIRMATION_LASTS, fallback_keys=[])
         except signing.BadSignature:
             raise forms.ValidationError("This page is too old. Cancel, and begin again.") from None
 
