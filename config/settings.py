@@ -133,10 +133,11 @@ LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *KINGDOM_CATALOGUES)]
 DATA_UPLOAD_MAX_MEMORY_SIZE = KINGDOM_MAX_BODY_BYTES
 
 INSTALLED_APPS = [
-    # These two come first, so that permissions exist by the time that `games` grants them.
+    # This comes first, so that its `createsuperuser` is the one that runs.
+    "config",
+    # These two come early, so that permissions exist by the time that `games` grants them.
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "config",
     "api",
     "games",
     "axes",

@@ -6,10 +6,30 @@ from django.contrib import admin
 from django_otp.plugins.otp_static.models import StaticDevice
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from games.admin import apps, contests, games, ladders, moderation, players, scenarios, webhooks
+from games.admin import (
+    apps,
+    contests,
+    games,
+    ladders,
+    moderation,
+    operators,
+    players,
+    scenarios,
+    webhooks,
+)
 from games.admin.lists import restrict_library_lists
 
-__all__ = ["apps", "contests", "games", "ladders", "moderation", "players", "scenarios", "webhooks"]
+__all__ = [
+    "apps",
+    "contests",
+    "games",
+    "ladders",
+    "moderation",
+    "operators",
+    "players",
+    "scenarios",
+    "webhooks",
+]
 
 admin.site.disable_action("delete_selected")
 # django-otp's own pages would show one operator's secrets to another.

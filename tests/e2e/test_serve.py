@@ -34,6 +34,11 @@ def test_the_first_start_prints_its_secrets_once_and_they_work_after_a_restart(u
             "csrfmiddlewaretoken": browser.cookies["csrftoken"],
         }
         assert "Log entries" in browser.post("/admin/login/?next=/admin/", data=form).text
+        form = {
+            "code": re.search(r"Enrolment code +(\S+)", first.output)[1],
+            "csrfmiddlewaretoken": browser.cookies["csrftoken"],
+        }
+        assert "Scan this picture" in browser.post("/admin/second_factor/", data=form).text
         assert browser.get("/static/admin/css/base.css").is_success
         assert "DEBUG" not in browser.get("/nothing").text
 

@@ -6,12 +6,14 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 from django.db import connection, transaction
 
 from config import roles
 from games.accounts.apps import DEMO_APP, OPERATOR, prepare_first_start
 from games.models import App
+from games.operators import second_factor
 from games.runtime.database import migrated
 from games.scenarios.keeping import add_tutorial
 
@@ -53,6 +55,7 @@ class Command(BaseCommand):
         with transaction.atomic():
             if first := prepare_first_start():
                 add_tutorial(App.objects.get(slug=DEMO_APP))
+                code = second_factor.reset(User.objects.get(username=OPERATOR))
         if first:
             lines += [
                 "",
@@ -60,6 +63,7 @@ class Command(BaseCommand):
                 f"  Demo app key       {first.key}",
                 f"  Operator           {OPERATOR}",
                 f"  Operator password  {first.password}",
+                f"  Enrolment code     {code} (for the operator's second factor)",
             ]
         self.stdout.write("\n".join(lines))
         self.stdout.flush()

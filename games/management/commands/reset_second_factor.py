@@ -9,7 +9,7 @@ from games.runtime.database import require_migrated
 
 
 class Command(BaseCommand):
-    help = "Remove an operator's second factor, so that they can set up a new one."
+    help = "Remove an operator's second factor, and print the enrolment code for a new one."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -20,5 +20,6 @@ class Command(BaseCommand):
         user = User.objects.filter(username=username).first()
         if user is None:
             raise CommandError(f"There is no operator called {username!r}.")
-        second_factor.reset(user)
+        code = second_factor.reset(user)
         self.stdout.write(f"{username} has no second factor now.")
+        self.stdout.write(second_factor.describe_code(user, code))
