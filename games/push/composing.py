@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from engine.names import SeatStatus
+from games.accounts.sight import Reader, present_player
 from games.common.enums import EventType
 from games.common.translation import translate
 from games.models import Block, Notification, Player, PushChoice, Seat
@@ -59,12 +60,13 @@ class Composer:
         if sender and (not sender.is_active or frozenset({player.pk, sender.pk}) in self._blocks):
             return None
         language = _choose_language(row.device.language)
+        name = present_player(sender, to=Reader(player)).name or ""
         payload = {
             "type": row.type,
             "game": str(seat.game) if seat else None,
             "tournament": str(row.tournament) if row.tournament else None,
             "title": translate(kind.title, language),
-            "body": translate(kind.body, language).format(name=sender.name if sender else ""),
+            "body": translate(kind.body, language).format(name=name),
         }
         # FCM refuses more than four weeks.
         return Push(row.topic, min(seconds, 28 * 24 * 3600), payload)

@@ -14,19 +14,6 @@ from tests.support.work import (
 )
 
 
-@pytest.fixture
-def heard(push_service, ada, bob):
-    """Bob has a phone. This sends what is due, and gives the types that have arrived since."""
-    ok(push_service.register(bob, "phone"), 201)
-
-    def send():
-        known = len(push_service.pushes)
-        send_pushes()
-        return [push.payload["type"] for push in push_service.pushes[known:]]
-
-    return send
-
-
 def test_a_turn_is_told_in_the_devices_language_and_expires_with_it(
     backend, ada, bob, push_service
 ):
