@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from games.accounts import sightings
+from games.accounts import sight, sightings
 from games.accounts.apps import present_app
 from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import (
@@ -16,6 +16,7 @@ from games.accounts.callers import (
     require_active,
 )
 from games.accounts.shapes import players as shapes
+from games.accounts.sight import Reader
 from games.accounts.vapid import write_public_key
 from games.common.codes import make_code
 from games.common.errors import Code
@@ -42,7 +43,7 @@ def put_player(
     if details.restricted is not None:
         fields["restricted_by_app"] = details.restricted
     player, is_new = players.update_or_create(defaults=fields, external_id=external_id)
-    return present_player_details(player, in_full=True), is_new
+    return present_player_details(player, to=Reader.of(caller)), is_new
 
 
 @transaction.atomic
@@ -51,7 +52,7 @@ def change_player(
 ) -> shapes.PlayerDetails:
     player = find_player(caller.app, player_id, lock=True)
     _change(caller.app, player, changes)
-    return present_player_details(player, in_full=True)
+    return present_player_details(player, to=Reader.of(caller))
 
 
 @transaction.atomic
@@ -90,18 +91,18 @@ def require_voice(player: Player) -> None:
 
 
 def get_me(caller: Caller) -> shapes.Me:
-    row = caller.player or Player()
+    row, reader = caller.player or Player(), Reader.of(caller)
     if row.pk and not row.friend_code:
         # The code is made when it is first shown. If two requests race, the first one's code stays.
         uncoded = Player.objects.filter(pk=row.pk, friend_code=None).exclude(external_id=None)
         uncoded.update(friend_code=make_code(FRIEND_CODE_LENGTH))
         row.refresh_from_db(fields=["friend_code"])
     return shapes.Me(
-        **dict(present_player(row)),
+        **dict(sight.present_player(row, to=reader)),
         app=present_app(caller.app),
         scope=caller.scope,
         guest=row.is_guest,
-        friend_code=row.friend_code,
+        friend_code=row.friend_code if reader.sees_secrets else None,
         friends_only=row.friends_only or row.is_restricted,
         restricted=row.is_restricted,
         expansions=row.expansions or [],
@@ -114,11 +115,12 @@ def list_players(caller: Caller, query: shapes.PlayersQuery) -> Slice[shapes.Pla
     players = caller.app.players.exclude(external_id=None).select_related("sighting")
     if query.banned is not None:
         players = players.filter(banned_at__isnull=not query.banned)
-    return slice_by_pk(players, query).map(lambda row: present_player_details(row, in_full=True))
+    reader = Reader.of(caller)
+    return slice_by_pk(players, query).map(lambda row: present_player_details(row, to=reader))
 
 
 def get_player(caller: Caller, player_id: str) -> shapes.PlayerDetails:
-    return present_player_details(find_player(caller.app, player_id), in_full=caller.is_app)
+    return present_player_details(find_player(caller.app, player_id), to=Reader.of(caller))
 
 
 def present_player(row: Player | None) -> shapes.Player:
@@ -132,8 +134,7 @@ def present_player(row: Player | None) -> shapes.Player:
     )
 
 
-def present_player_details(row: Player, *, in_full: bool) -> shapes.PlayerDetails:
-    """Only the app key, and a player's own export, show a player in full."""
+def present_player_details(row: Player, *, to: Reader) -> shapes.PlayerDetails:
     facts = {
         "birth_date": row.birth_date,
         "guest": row.is_guest,
@@ -143,10 +144,10 @@ def present_player_details(row: Player, *, in_full: bool) -> shapes.PlayerDetail
         "restricted": row.is_restricted,
         "expansions": row.expansions or [],
         "created_at": row.created_at,
-        "last_seen_at": sightings.find_last(row) if in_full else None,
+        "last_seen_at": sightings.find_last(row) if to.sees_private_facts else None,
     }
-    shown = facts if in_full else dict.fromkeys(facts)
-    return shapes.PlayerDetails.model_validate(dict(present_player(row)) | shown)
+    shown = facts if to.sees_private_facts else dict.fromkeys(facts)
+    return shapes.PlayerDetails.model_validate(dict(sight.present_player(row, to=to)) | shown)
 
 
 def _present_sanction(

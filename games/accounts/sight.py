@@ -9,11 +9,13 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Self
 
+from django.db.models import Q, QuerySet
+
 from games.accounts.callers import Caller
 from games.accounts.shapes import players as shapes
-from games.common.enums import KeyScope, Scope
+from games.common.enums import KeyScope, Scope, Visibility
 from games.common.shapes import Id
-from games.models import Friendship, Player
+from games.models import Friendship, Game, Message, Player
 
 # The scopes with which a key may read what the app knows of its players.
 PLAYER_SCOPES = (KeyScope.READ, KeyScope.PLAY, KeyScope.MODERATE)
@@ -53,12 +55,35 @@ class Reader:
         """Whether they may see what this player has chosen, such as a name."""
         return not self.is_restricted or author == self.player or author.pk in self._circle
 
+    def filter_messages(self, messages: QuerySet[Message]) -> QuerySet[Message]:
+        """Of the messages that once reached them, those that they may read now."""
+        if self.player is None:
+            return messages
+        unblocked = messages.exclude(author__in=self.player.blocks.values("blocked"))
+        return unblocked.filter(text="") if self.is_restricted else unblocked
+
+    def may_watch(self, game: Game) -> bool:
+        """Whether they see a game of their app in which they have no seat."""
+        if game.visibility == Visibility.PUBLIC:
+            return True
+        # An attempt's board and log show the cards that every other player will draw.
+        return self.is_app and (self.sees_secrets or not game.is_sealed)
+
+    def match_watchable(self) -> Q:
+        """`may_watch` as a condition."""
+        is_public = Q(visibility=Visibility.PUBLIC)
+        if not self.is_app:
+            return is_public
+        return Q() if self.sees_secrets else is_public | Q(challenge=None)
+
     @cached_property
     def _circle(self) -> set[int]:
         return Friendship.list_circle(self.player) if self.player else set()
 
 
 OPERATOR = Reader(None, is_app=True, sees_private_facts=True)
+# A key with `manage` alone can point a webhook anywhere, so a webhook sees no more than that key.
+WEBHOOK = Reader(None, is_app=True)
 
 
 def present_player(row: Player | None, *, to: Reader) -> shapes.Player:

@@ -9,7 +9,8 @@ from django.db.models import F, QuerySet, Subquery
 from engine.names import EntryType, SeatStatus
 from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import Caller, lock_player, require_active
-from games.accounts.players import present_player, require_voice
+from games.accounts.players import require_voice
+from games.accounts.sight import Reader, present_player
 from games.chat import shapes
 from games.common.enums import Chat, EventType
 from games.common.errors import Code, Problem
@@ -61,16 +62,15 @@ def send_message(caller: Caller, game_id: str, request: shapes.MessageInput) -> 
             return message
 
     sent = idempotency.run_once(caller, Message, create, "send_message", game_id, request)
-    return present_message(sent)
+    return present_message(sent, Reader.of(caller))
 
 
 def list_messages(caller: Caller, game_id: str, query: PageQuery) -> Slice[shapes.Message]:
     game, seats = find_game(caller, game_id)
     _require_chat(caller)
-    messages = select_heard(caller, game, seats).select_related("author")
-    if caller.player:
-        messages = messages.exclude(author__in=caller.player.blocks.values("blocked"))
-    return slice_by_pk(messages, query).map(present_message)
+    reader = Reader.of(caller)
+    messages = reader.filter_messages(select_heard(caller, game, seats)).select_related("author")
+    return slice_by_pk(messages, query).map(lambda row: present_message(row, reader))
 
 
 def select_heard(caller: Caller, game: Game, seats: Sequence[Seat]) -> QuerySet[Message]:
@@ -80,18 +80,16 @@ def select_heard(caller: Caller, game: Game, seats: Sequence[Seat]) -> QuerySet[
     number = _require_place(caller, seats).number
     joined = game.log.filter(type=EntryType.JOINED, seat=number).order_by("-version")
     said = game.messages.filter(version__gte=Subquery(joined.values("version")[:1]))
-    if caller.me.is_restricted:
-        said = said.filter(text="")
     return said.alias(withheld=F("withheld_from").bitand(1 << number)).filter(withheld=0)
 
 
-def present_message(row: Message) -> shapes.Message:
+def present_message(row: Message, reader: Reader) -> shapes.Message:
     return shapes.Message(
         **dict(present_words(row)),
         created_at=row.created_at,
         game=Id(str(row.game.public_id)),
         seat=row.seat,
-        player=present_player(row.author),
+        player=present_player(row.author, to=reader),
     )
 
 

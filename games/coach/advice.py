@@ -14,6 +14,7 @@ from engine.errors import Rule
 from engine.formats.actions import describe_hint
 from engine.names import Status
 from games.accounts.callers import Caller, lock_app, lock_player, require_active
+from games.accounts.sight import Reader
 from games.coach.presenting import present_hint, present_review
 from games.coach.reasons import name_seats
 from games.coach.search import suggest
@@ -56,7 +57,7 @@ def ask_for_hint(caller: Caller, game_id: str, language: str) -> Hint:
     content = _ask(caller, game, HINT).content
     if content is None:
         return Hint(status=AdviceStatus.PENDING, version=game.version, actions=[], reasons=[])
-    names = name_seats(seats, replays.load_state(game).table, language)
+    names = name_seats(seats, replays.load_state(game).table, Reader.of(caller), language)
     return present_hint(content, game.version, language, names)
 
 

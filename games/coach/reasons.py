@@ -6,6 +6,7 @@ from django.utils.translation import gettext_noop as _
 
 from engine.bots.coach import Reason, ReasonCode
 from engine.state import Table
+from games.accounts.sight import Reader, present_player
 from games.common.translation import translate
 from games.models import Seat
 from games.rulebook.texts import get_title
@@ -28,12 +29,14 @@ _PHRASES: dict[str, str] = {
 _SECTORS = (_("top left"), _("top right"), _("bottom left"), _("bottom right"))
 
 
-def name_seats(seats: Sequence[Seat], table: Table, language: str) -> list[str]:
+def name_seats(seats: Sequence[Seat], table: Table, reader: Reader, language: str) -> list[str]:
     """Name each seat. A seat's number is added only to tell players of the same name apart."""
 
     def name(seat: Seat) -> str:
         if seat.player:
-            return seat.player.name or translate(_("with no name"), language)
+            return present_player(seat.player, to=reader).name or translate(
+                _("with no name"), language
+            )
         level = get_title(table.seats[seat.number].bot or "", language)
         return translate(_("{level} bot"), language).format(level=level)
 

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts.callers import Caller
+from games.accounts.sight import Reader
 from games.common.errors import Code, Problem
 from games.common.paging import Slice, read_cursor, write_cursor
 from games.events.presenting import SHOWN_FIELDS, find_named, present_event
@@ -41,7 +42,7 @@ def read_head(app: App) -> FeedHead:
 
 def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None) -> Events:
     now, head = timezone.now(), head or read_head(caller.app)
-    cursor = query.cursor or query.after
+    reader, cursor = Reader.of(caller), query.cursor or query.after
     events = Event.objects.filter(app=caller.app).select_related("game")
     if cursor is None or cursor == OLDEST:
         after, events = 0, events.filter(created_at__gte=now - KEPT)
@@ -57,7 +58,7 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
         # table has just filled.
         found = list(remaining[: query.limit + 1])
         page = list(rows.filter(position__in=found[: query.limit]))
-        named, has_more = find_named(page, caller.player), len(found) > query.limit
+        named, has_more = find_named(page, reader), len(found) > query.limit
         shown = [row for row in page if named.is_whole(row)]
         # If more events follow, the page needs at least one item, because its cursor leads to them.
         if shown or not has_more:
@@ -65,7 +66,7 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
         remaining = positions.filter(position__gte=found[-1])
     items = [
         FeedEvent(
-            **dict(present_event(row, named, caller.player)),
+            **dict(present_event(row, named, reader)),
             cursor=_write_cursor(row, row.created_at),
         )
         for row in shown

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from games import models
+from games.accounts.sight import Reader
 from games.common.enums import DeliveryStatus, EventType, Phrase, ReportReason
 from games.common.shapes import Id
 from games.events.shapes import (
@@ -66,30 +67,21 @@ class Named(NamedTuple):
         return all(details[name] in found for name, found in parts if name in details)
 
 
-def find_named(
-    rows: Iterable[models.Event | models.Delivery], reader: models.Player | None = None
-) -> Named:
+def find_named(rows: Iterable[models.Event | models.Delivery], reader: Reader) -> Named:
     pks: defaultdict[str, set[int | None]] = defaultdict(set)
     for row in rows:
         details = row.details
         pks["player"].update(_list_told(row, reader), [pk for pk, _ in details.get("seats", ())])
         for name in details.keys() & {"player", "message", "report"}:
             pks[name].add(details[name])
-    messages = models.Message.objects.all()
     return Named(
         models.Player.objects.only("external_id").in_bulk(pks["player"] - {None}),
-        (messages.filter(text="") if reader and reader.is_restricted else messages).in_bulk(
-            pks["message"]
-        ),
+        reader.filter_messages(models.Message.objects.all()).in_bulk(pks["message"]),
         models.Report.objects.in_bulk(pks["report"]),
     )
 
 
-def present_event(
-    row: models.Event | models.Delivery, named: Named, reader: models.Player | None = None
-) -> Event:
-    """As the app sees it, or as the player `reader` does."""
-
+def present_event(row: models.Event | models.Delivery, named: Named, reader: Reader) -> Event:
     def name(pk: int | None) -> Id | None:
         player = named.players.get(pk or 0)
         return Id(player.external_id) if player and player.external_id else None
@@ -111,7 +103,7 @@ def present_event(
         report=_present_report(report) if report else None,
         game=Id(str(game.public_id)) if game else None,
         version=row.version,
-        metadata=game.metadata if game and not reader else None,
+        metadata=game.metadata if game and reader.is_app else None,
         players=[player for pk in _list_told(row, reader) if (player := name(pk))],
         end_reason=details.get("end_reason"),
         seats=[
@@ -135,14 +127,14 @@ def present_words(row: models.Message) -> EventMessage:
     return EventMessage(id=Id(str(row.public_id)), phrase=phrase, text=row.text or None)
 
 
-def _list_told(row: models.Event | models.Delivery, reader: models.Player | None) -> list[int]:
+def _list_told(row: models.Event | models.Delivery, reader: Reader) -> list[int]:
     """The players whom this reader may see in an event.
 
     A player sees only themselves in a message, since the other receivers would reveal blocks. The
     same holds for a tournament's event, whose list can be very long.
     """
     is_for_many = row.game is None or row.type == EventType.MESSAGE_SENT
-    return [reader.pk] if reader and is_for_many else row.player_pks
+    return [reader.player.pk] if reader.player and is_for_many else row.player_pks
 
 
 def _present_report(row: models.Report) -> EventReport:

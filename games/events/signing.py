@@ -5,13 +5,14 @@ from datetime import datetime
 
 import standardwebhooks
 
+from games.accounts.sight import WEBHOOK
 from games.events.presenting import Named, find_named, present_event
 from games.models import Delivery, Webhook
 from games.runtime.outbound import Message
 
 
 def write_messages(webhook: Webhook, batch: Sequence[Delivery], now: datetime) -> list[Message]:
-    named = find_named(batch)
+    named = find_named(batch, WEBHOOK)
     secrets = [webhook.secret]
     if webhook.old_secret_expires_at and now < webhook.old_secret_expires_at:
         secrets.append(webhook.old_secret)
@@ -19,7 +20,8 @@ def write_messages(webhook: Webhook, batch: Sequence[Delivery], now: datetime) -
 
 
 def _sign(delivery: Delivery, named: Named, secrets: Sequence[str], now: datetime) -> Message:
-    body, message_id = present_event(delivery, named).model_dump_json(), str(delivery.public_id)
+    body = present_event(delivery, named, WEBHOOK).model_dump_json()
+    message_id = str(delivery.public_id)
     signatures = [
         standardwebhooks.Webhook(secret).sign(message_id, now, body) for secret in secrets
     ]

@@ -1,14 +1,12 @@
 """Asking, accepting, listing and ending friendships. Each change locks both players."""
 
-from functools import partial
-
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
 from games.accounts import access
 from games.accounts.callers import Caller, find_player, lock_players, require_active
-from games.accounts.players import present_player
+from games.accounts.sight import Reader, present_player
 from games.common.codes import tidy_code
 from games.common.enums import EventType
 from games.common.errors import Code, Problem
@@ -39,7 +37,7 @@ def ask_or_accept(caller: Caller, request: FriendInput) -> tuple[Friend, bool]:
         # A request by id to a restricted player seems to be sent, so that its sender can't tell.
         elif row.is_withheld and (request.code or not other.is_restricted):
             _deliver(row, own, other)
-    return present_friend(own, row), earlier is None
+    return present_friend(row, Reader(own)), earlier is None
 
 
 @transaction.atomic
@@ -68,7 +66,8 @@ def remove_friendship(caller: Caller, player_id: str, friend_id: str) -> None:
 
 def list_friends(caller: Caller, query: PageQuery) -> Slice[Friend]:
     own = access.require_player(caller)
-    return slice_by_pk(select_shown(own), query).map(partial(present_friend, own))
+    reader = Reader.of(caller)
+    return slice_by_pk(select_shown(own), query).map(lambda row: present_friend(row, reader))
 
 
 def select_shown(player: Player) -> QuerySet[Friendship]:
@@ -76,11 +75,11 @@ def select_shown(player: Player) -> QuerySet[Friendship]:
     return rows.select_related("sender", "receiver")
 
 
-def present_friend(reader: Player, row: Friendship) -> Friend:
-    is_sender = row.sender_id == reader.pk
+def present_friend(row: Friendship, reader: Reader) -> Friend:
+    is_sender = row.sender == reader.player
     asked = FriendStatus.SENT if is_sender else FriendStatus.RECEIVED
     return Friend(
-        player=present_player(row.receiver if is_sender else row.sender),
+        player=present_player(row.receiver if is_sender else row.sender, to=reader),
         status=FriendStatus.ACCEPTED if row.is_accepted else asked,
     )
 

@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 
 from games.accounts import access
 from games.accounts.callers import Caller, find_player, lock_players, require_active
-from games.accounts.players import present_player
 from games.accounts.shapes.players import PlayerPath
+from games.accounts.sight import Reader, present_player
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
@@ -37,7 +37,10 @@ def unblock(caller: Caller, player_id: str) -> None:
 def list_blocks(caller: Caller, query: PageQuery) -> Slice[BlockedPlayer]:
     if caller.player is None:
         raise Problem(Code.FORBIDDEN, "Only a player has blocks; send X-Player.")
-    return slice_by_pk(select_blocks(caller.player), query).map(present_block)
+    reader = Reader.of(caller)
+    return slice_by_pk(select_blocks(caller.player), query).map(
+        lambda row: present_block(row, reader)
+    )
 
 
 def select_blocks(player: Player) -> QuerySet[Block]:
@@ -45,8 +48,8 @@ def select_blocks(player: Player) -> QuerySet[Block]:
     return player.blocks.exclude(blocked__external_id=None).select_related("blocked")
 
 
-def present_block(row: Block) -> BlockedPlayer:
-    return BlockedPlayer(**dict(present_player(row.blocked)), blocked_at=row.created_at)
+def present_block(row: Block, reader: Reader) -> BlockedPlayer:
+    return BlockedPlayer(**dict(present_player(row.blocked, to=reader)), blocked_at=row.created_at)
 
 
 def lock_pair(caller: Caller, player_id: str, verb: str) -> tuple[Player, Player]:

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from games.accounts import access
 from games.accounts.callers import Caller
-from games.accounts.players import present_player
+from games.accounts.sight import Reader, present_player
 from games.chat.messages import select_heard
-from games.common.enums import EventType, ReportReason, ReportStatus
+from games.common.enums import EventType, Phrase, ReportReason, ReportStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota, check_rate
 from games.common.paging import Slice, slice_by_pk
@@ -56,14 +56,15 @@ def create_report(caller: Caller, request: shapes.ReportInput) -> shapes.Report:
         return report
 
     made = idempotency.run_once(caller, Report, create, "create_report", request)
-    return present_report(made, with_status=False)
+    return present_report(made, Reader.of(caller), with_status=False)
 
 
 def list_reports(caller: Caller, query: shapes.ReportsQuery) -> Slice[shapes.Report]:
     rows = Report.objects.filter(app=caller.app).select_related("reporter", "player")
     if query.status:
         rows = rows.filter(status=query.status)
-    return slice_by_pk(rows, query).map(lambda row: present_report(row, with_status=True))
+    reader = Reader.of(caller)
+    return slice_by_pk(rows, query).map(lambda row: present_report(row, reader, with_status=True))
 
 
 def close(reports: QuerySet[Report], outcome: ReportStatus) -> None:
@@ -78,16 +79,17 @@ def drop_evidence(reports: QuerySet[Report]) -> None:
     )
 
 
-def present_report(row: Report, *, with_status: bool) -> shapes.Report:
+def present_report(row: Report, reader: Reader, *, with_status: bool) -> shapes.Report:
+    shows_quote = reader.sees_words_of(row.player) or row.quote in list(Phrase)
     return shapes.Report(
         id=Id(str(row.public_id)),
         created_at=row.created_at,
-        reporter=present_player(row.reporter),
-        player=present_player(row.player),
+        reporter=present_player(row.reporter, to=reader),
+        player=present_player(row.player, to=reader),
         reason=ReportReason(row.reason),
         game=Id(str(row.game_uuid)) if row.game_uuid else None,
         message=Id(str(row.message_uuid)) if row.message_uuid else None,
-        quote=row.quote or None,
+        quote=row.quote if row.quote and shows_quote else None,
         comment=row.comment or None,
         status=ReportStatus(row.status) if with_status else None,
     )

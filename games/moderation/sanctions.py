@@ -10,6 +10,7 @@ from games.accounts import access
 from games.accounts.callers import Caller, lock_player
 from games.accounts.identities import DEFAULT_NAME
 from games.accounts.shapes.players import PlayerInput
+from games.accounts.sight import Reader
 from games.common.enums import Actor, ReportReason, ReportStatus
 from games.common.errors import Code, Problem
 from games.models import Player, Report
@@ -46,7 +47,9 @@ def unmute(player: Player) -> None:
 def change_report(caller: Caller, report_id: str, verdict: Verdict) -> shapes.Report:
     report = access.find_own(caller, Report.objects.all(), report_id)
     decide(report, verdict, Actor.APP)
-    return reports.present_report(Report.objects.get(pk=report.pk), with_status=True)
+    return reports.present_report(
+        Report.objects.get(pk=report.pk), Reader.of(caller), with_status=True
+    )
 
 
 @transaction.atomic

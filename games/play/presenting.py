@@ -1,7 +1,8 @@
 """The one way to look at a game: the engine's description of it, and what only its rows know."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 
@@ -20,13 +21,20 @@ from games.play.replays import Replayed, find_creator
 from games.play.shapes import games as shapes
 from games.play.shapes.log import LogEntry
 
+Shape = TypeVar("Shape", shapes.Game, shapes.GameSummary)
+
 
 def present_game(replayed: Replayed, caller: Caller) -> shapes.Game:
-    return shapes.Game.model_validate(_describe(replayed, caller))
+    return present_games([replayed], caller, shapes.Game)[0]
 
 
 def present_summary(replayed: Replayed, caller: Caller) -> shapes.GameSummary:
-    return shapes.GameSummary.model_validate(_describe(replayed, caller))
+    return present_games([replayed], caller, shapes.GameSummary)[0]
+
+
+def present_games(games: Iterable[Replayed], caller: Caller, shape: type[Shape]) -> list[Shape]:
+    reader = Reader.of(caller)
+    return [shape.model_validate(_describe(replayed, caller, reader)) for replayed in games]
 
 
 def to_snapshot(game: shapes.Game) -> shapes.GameSnapshot:
@@ -41,13 +49,11 @@ def present_log_entry(
     return LogEntry.model_validate(describe_entry(event, board) | stamp)
 
 
-def _describe(replayed: Replayed, caller: Caller) -> dict[str, Any]:
+def _describe(replayed: Replayed, caller: Caller, reader: Reader) -> dict[str, Any]:
     row, state, seat = replayed.game, replayed.state, find_seat(caller, replayed.seats)
     number = seat.number if seat and seat.since_version <= state.version else None
-    reader = Reader.of(caller)
     view = look(state, number, undo_limit=settings.KINGDOM_MAX_UNDOS)
-    shows_script = not row.is_sealed if row.challenge_id else caller.is_app
-    game = describe_game(view, state.setup, with_script=shows_script)
+    game = describe_game(view, state.setup, with_script=_shows_script(row, reader))
     if caller.scope is not Scope.PLAY or get_bot(view.table.seats[view.position.seat]):
         game["legal"] = []
     if row.is_sealed:
@@ -59,10 +65,16 @@ def _describe(replayed: Replayed, caller: Caller) -> dict[str, Any]:
     return game | _list_facts(replayed, reader, view)
 
 
+def _shows_script(row: models.Game, reader: Reader) -> bool:
+    if row.challenge_id:
+        return not row.is_sealed
+    return reader.is_app and (reader.sees_secrets or row.status in ENDED)
+
+
 def _list_facts(replayed: Replayed, reader: Reader, view: View) -> dict[str, Any]:
     row, status, rematch = replayed.game, view.table.status, replayed.rematch
     creator = find_creator(row, replayed.seats) if row.creator_id else None
-    is_insider = reader.is_app or view.seat is not None
+    shows_code = reader.sees_secrets and (reader.is_app or view.seat is not None)
     seen = None if view.seat is None else replayed.seats[view.seat].seen_version
     is_running = row.running_scores and status in (Status.ACTIVE, Status.SCORING)
     so_far = score_so_far(view.position, view.goals, view.table.leavers) if is_running else None
@@ -72,7 +84,7 @@ def _list_facts(replayed: Replayed, reader: Reader, view: View) -> dict[str, Any
         "created_at": row.created_at,
         "updated_at": replayed.updated_at,
         "seen_version": seen and min(seen, view.version),
-        "invite_code": row.invite_code if status is Status.WAITING and is_insider else None,
+        "invite_code": row.invite_code if status is Status.WAITING and shows_code else None,
         "rematch_of": row.rematch_of and str(row.rematch_of),
         "rematch": rematch and {"game": str(rematch.public_id), "status": rematch.status},
         "creator": present_player(creator, to=reader) if row.creator_id else None,

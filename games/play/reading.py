@@ -1,8 +1,6 @@
 """Reading and listing games."""
 
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from typing import TypeVar
 from uuid import UUID
 
 from django.db import connection
@@ -17,12 +15,9 @@ from games.common.paging import Slice, read_cursor, write_cursor
 from games.models import Block, Game, Seat
 from games.play import replays
 from games.play.access import find_game, select_visible_games
-from games.play.presenting import present_game, present_summary
-from games.play.replays import Replayed
+from games.play.presenting import Shape, present_game, present_games
 from games.play.shapes import games as shapes
 from games.play.shapes.games import Order
-
-T = TypeVar("T")
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
@@ -42,16 +37,14 @@ def get_game(caller: Caller, game_id: str, version: int | None = None) -> shapes
 
 
 def list_summaries(caller: Caller, query: shapes.GamesQuery) -> Slice[shapes.GameSummary]:
-    return _list(caller, query, present_summary)
+    return _list(caller, query, shapes.GameSummary)
 
 
 def list_games(caller: Caller, query: shapes.GamesQuery) -> Slice[shapes.Game]:
-    return _list(caller, query, present_game)
+    return _list(caller, query, shapes.Game)
 
 
-def _list(
-    caller: Caller, query: shapes.GamesQuery, show: Callable[[Replayed, Caller], T]
-) -> Slice[T]:
+def _list(caller: Caller, query: shapes.GamesQuery, shape: type[Shape]) -> Slice[Shape]:
     field, kind = (
         ("created_at", "created") if query.order is Order.CREATED else ("updated_at", "game")
     )
@@ -70,7 +63,7 @@ def _list(
             break
         games = games.exclude(pk__in=[row.pk for row in page if row.damaged_version is not None])
     return Slice(
-        [show(replayed, caller) for replayed in loaded],
+        present_games(loaded, caller, shape),
         [write_cursor(kind, (getattr(g, field) - _EPOCH) // _TICK, g.public_id.int) for g in page],
         len(rows) > len(page),
         lambda: matching.filter(damaged_version=None),

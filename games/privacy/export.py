@@ -1,6 +1,6 @@
 """All that is held on one player."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -10,7 +10,8 @@ from django.db.models import Q, QuerySet
 from engine.names import SeatStatus, Status
 from games.accounts.callers import Caller, find_player
 from games.accounts.identities import present_identity
-from games.accounts.players import present_player, present_player_details
+from games.accounts.players import present_player_details
+from games.accounts.sight import Reader, present_player
 from games.challenges.reading import present_attempts
 from games.chat.messages import present_message
 from games.common.batches import read_in_batches
@@ -44,30 +45,32 @@ SEATS_AT_ONCE = 20
 
 
 def export_player(caller: Caller, player_id: str) -> Iterator[str]:
-    return _export(find_player(caller.app, player_id), caller.key_scopes)
+    return _export(find_player(caller.app, player_id), caller)
 
 
 def export_me(caller: Caller) -> Iterator[str]:
-    return _export(caller.me, ())
+    return _export(caller.me, caller)
 
 
-def _export(player: Player, scopes: Collection[KeyScope]) -> Iterator[str]:
+def _export(player: Player, caller: Caller) -> Iterator[str]:
     """The JSON of a `PlayerExport`, in parts. Each part is read only when it is asked for."""
+    # A backend hands the export on, so it is made for the player's eyes whoever asks.
+    reader = Reader(player, sees_private_facts=True)
     standing = Standing.objects.filter(player=player).first() or Standing()
     facts = shapes.PlayerFacts(
-        player=present_player_details(player, in_full=True),
+        player=present_player_details(player, to=reader),
         created_at=player.created_at,
         guest=player.is_guest,
         banned_at=player.banned_at,
         muted_at=player.muted_at,
         stats=sum_up(player),
-        friend_code=player.friend_code,
+        friend_code=player.friend_code if Reader.of(caller).sees_secrets else None,
         friends_only=player.friends_only,
         notifications=get_choice(player),
         walkouts=standing.walkouts,
         next_match_at=standing.next_match_at,
     )
-    lists = (_write_list(*named) for named in _list_all(player, scopes).items())
+    lists = (_write_list(*named) for named in _list_all(player, reader, caller).items())
     return chain([facts.model_dump_json().removesuffix("}")], chain.from_iterable(lists), "}")
 
 
@@ -81,14 +84,15 @@ def _write_list(name: str, batches: Batches) -> Iterator[str]:
     yield "]"
 
 
-def _list_all(player: Player, scopes: Collection[KeyScope]) -> dict[str, Batches]:
+def _list_all(player: Player, reader: Reader, caller: Caller) -> dict[str, Batches]:
+    scopes = caller.key_scopes if caller.is_app else []
     reads_reports = KeyScope.READ in scopes or KeyScope.MODERATE in scopes
     reads_deliveries = KeyScope.READ in scopes or KeyScope.MANAGE in scopes
     notes = InvitationNote.objects.filter(Q(sender=player) | Q(receiver=player))
     if player.is_restricted:
         # These would name the strangers whose requests were withheld.
         notes = notes.exclude(receiver=player, declined=False)
-    show_report = partial(present_report, with_status=reads_reports)
+    show_report = partial(present_report, reader=reader, with_status=reads_reports)
     return {
         "rating_changes": _show(
             player.rating_changes.all(), partial(present_rating_change, with_game=True)
@@ -105,19 +109,26 @@ def _list_all(player: Player, scopes: Collection[KeyScope]) -> dict[str, Batches
         "identities": _show(player.identities.all(), present_identity),
         "seats": _show(player.seats.select_related("game"), _present_seat, by="game_id"),
         "tickets": _show(player.tickets.select_related("game", "ladder"), present_ticket),
-        "invitations": _show(notes.select_related("sender", "receiver"), _present_invitation),
-        "friends": _show(select_shown(player), partial(present_friend, player)),
+        "invitations": _show(
+            notes.select_related("sender", "receiver"), partial(_present_invitation, reader=reader)
+        ),
+        "friends": _show(select_shown(player), partial(present_friend, reader=reader)),
         "devices": _show(player.devices.all(), present_device),
         "vacations": _show(player.vacations.all(), _copy_to(shapes.HeldVacation)),
         "data": _show(player.data.all(), present_data),
-        "blocks": _show(select_blocks(player), present_block),
-        "messages": _show(player.messages.select_related("game"), present_message),
+        "blocks": _show(select_blocks(player), partial(present_block, reader=reader)),
+        "messages": _show(
+            player.messages.select_related("game"), partial(present_message, reader=reader)
+        ),
         "reports": _show(player.reports_made.select_related("player"), show_report),
-        "reported": _show(player.reports.select_related("reporter"), show_report)
+        "reported": _show(
+            player.reports.select_related("reporter"),
+            partial(show_report, reader=Reader.of(caller)),
+        )
         if reads_reports
         else (),
         "deliveries": _list_deliveries(player) if reads_deliveries else (),
-        "events": _list_events(player),
+        "events": _list_events(player, reader),
     }
 
 
@@ -160,10 +171,10 @@ def _present_season(row: LadderStanding) -> shapes.HeldSeason:
     )
 
 
-def _present_invitation(note: InvitationNote) -> shapes.HeldInvitation:
+def _present_invitation(note: InvitationNote, reader: Reader) -> shapes.HeldInvitation:
     return shapes.HeldInvitation(
-        sender=present_player(note.sender),
-        receiver=present_player(note.receiver),
+        sender=present_player(note.sender, to=reader),
+        receiver=present_player(note.receiver, to=reader),
         declined=note.declined,
         created_at=note.created_at,
     )
@@ -177,10 +188,10 @@ def _list_deliveries(player: Player) -> Batches:
         yield (present_delivery(row) for row in rows if player.pk in row.player_pks)
 
 
-def _list_events(player: Player) -> Batches:
+def _list_events(player: Player, reader: Reader) -> Batches:
     sequence(player.app_id)
     events = Event.objects.filter(app=player.app_id).select_related("game").only(*SHOWN_FIELDS)
     for batch in read_in_batches(Recipient.objects.filter(player=player), "position"):
         rows = events.filter(position__in=[row.position for row in batch]).order_by("position")
-        named = find_named(rows, player)
-        yield [present_event(row, named, player) for row in rows if named.is_whole(row)]
+        named = find_named(rows, reader)
+        yield [present_event(row, named, reader) for row in rows if named.is_whole(row)]

@@ -132,7 +132,7 @@ def test_no_message_crosses_a_block_and_its_author_cannot_tell(backend, ada, bob
 
     assert read(ada, game) == ["Ada during", "Ada before"]
     assert read(bob, game) == ["Bob during", "Bob before", "Ada before"]
-    assert (hear(ada), hear(bob), len(hear(cy))) == (["Bob before"], ["Ada before"], 4)
+    assert (hear(ada), hear(bob), len(hear(cy))) == ([], ["Ada before"], 4)
     ok(ada.delete("/me/blocks/bob"), 204)
     assert "Bob during" not in read(ada, game)
 
