@@ -1,6 +1,6 @@
 """Reading an app's events, or those that concern one player, oldest first."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -9,7 +9,8 @@ from django.utils import timezone
 from games.accounts.callers import Caller
 from games.accounts.sight import Reader
 from games.common.errors import Code, Problem
-from games.common.paging import Slice, read_cursor, write_cursor
+from games.common.paging import Slice
+from games.events.cursors import Place, read_place, write_place
 from games.events.presenting import SHOWN_FIELDS, find_named, present_event
 from games.events.sequencing import sequence
 from games.events.shapes import EventPage, EventsQuery, FeedEvent
@@ -21,7 +22,6 @@ GRACE = timedelta(hours=1)
 # Events stay longer still, since one that committed late is dated before those ahead of it.
 PRUNED_AFTER = KEPT + 2 * GRACE
 NOW, OLDEST = "now", "oldest"
-_POSITIONS = 2**63
 
 
 class Events(NamedTuple):
@@ -46,8 +46,10 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
     events = Event.objects.filter(app=caller.app).select_related("game")
     if cursor is None or cursor == OLDEST:
         after, events = 0, events.filter(created_at__gte=now - KEPT)
+    elif cursor == NOW:
+        after = head.position
     else:
-        after = head.position if cursor == NOW else _read_position(cursor, head, now)
+        after = _read_position(read_place(cursor, reader), head, now)
     window = {"position__gt": after, "position__lte": head.position}
     index = Recipient.objects.filter(player=caller.player) if caller.player else events
     positions = index.filter(**window).order_by("position").values_list("position", flat=True)
@@ -67,7 +69,9 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
     items = [
         FeedEvent(
             **dict(present_event(row, named, reader)),
-            cursor=_write_cursor(row, row.created_at),
+            cursor=write_place(
+                Place(row.position or 0, row.sequenced_at, row.created_at), to=reader
+            ),
         )
         for row in shown
     ]
@@ -76,37 +80,26 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
         return events.filter(position__in=positions) if caller.player else events
 
     part = Slice(items, [item.cursor for item in items], has_more, select_all)
-    return Events(part, items[-1].cursor if has_more else _write_cursor(head, now))
+    if has_more:
+        return Events(part, items[-1].cursor)
+    return Events(part, write_place(Place(head.position, head.sequenced_at, now), to=reader))
 
 
-def _write_cursor(place: Event | FeedHead, at: datetime) -> str:
-    """A position, when that position was given, and the time from which the cursor ages."""
-    position_and_stamp = (place.position or 0) + _POSITIONS * _stamp(place.sequenced_at)
-    return write_cursor("event", position_and_stamp, int(at.timestamp()))
-
-
-def _stamp(sequenced_at: datetime | None) -> int:
-    return round(sequenced_at.timestamp() * 1_000_000) if sequenced_at else 0
-
-
-def _read_position(cursor: str, head: FeedHead, now: datetime) -> int:
-    position_and_stamp, seconds = read_cursor(cursor, "event", _POSITIONS**2, 2**36)
-    stamp, position = divmod(position_and_stamp, _POSITIONS)
-    if datetime.fromtimestamp(seconds, UTC) < now - KEPT - GRACE:
+def _read_position(place: Place | None, head: FeedHead, now: datetime) -> int:
+    if place is None or place.at < now - KEPT - GRACE:
         detail = (
-            f"The feed keeps {KEPT.days} days, and this cursor is older. "
+            f"This cursor has expired, or is someone else's. The feed keeps {KEPT.days} days. "
             f"Take a new one with `after={NOW}`, and read your games afresh."
         )
         raise Problem(Code.CURSOR_EXPIRED, detail, days=KEPT.days)
     # A restored database gives its lost positions out again, but later than the cursor says.
-    passed = Event.objects.filter(app=head.app_id, position__lte=position).order_by("-position")
-    if (
-        position > head.position
-        or _stamp(passed.values_list("sequenced_at", flat=True).first()) > stamp
-    ):
+    passed = Event.objects.filter(app=head.app_id, position__lte=place.position)
+    newest = passed.order_by("-position").values_list("sequenced_at", flat=True).first()
+    is_given_again = newest and place.sequenced_at and newest > place.sequenced_at
+    if place.position > head.position or is_given_again:
         detail = (
             "The cursor is another app's, or the database has lost events since it was given. "
             f"Take a new one with `after={NOW}`, and read your games afresh."
         )
         raise Problem(Code.HISTORY_CHANGED, detail)
-    return position
+    return place.position

@@ -1,6 +1,9 @@
+import time
+
 import pytest
 from django.db import transaction
 
+from games.common.paging import write_cursor
 from games.models import Event, Recipient
 from tests.support import tasks
 from tests.support.client import get_id, graphql_code, ok, refusal
@@ -70,7 +73,7 @@ def test_a_reader_goes_on_from_its_cursor(backend, ada, game):
 def test_an_event_that_commits_after_a_newer_one_is_not_passed_over(backend, ada, game):
     late = Event.objects.order_by("pk").first()
     Event.objects.filter(pk=late.pk).delete()
-    cursor = backend.read("/events")["cursor"]
+    cursor = ada.read("/events")["cursor"]
 
     late.save(force_insert=True)
 
@@ -170,17 +173,39 @@ def test_a_cursor_from_before_a_restore_skips_nothing_in_silence(backend, ada, g
     kept = now(backend)
     with transaction.atomic():
         backend.start_game("ada", "bob")
-        page = backend.read("/events")
-        lost = (page if whose == "the page's" else page["results"][-1])["cursor"]
+        pages = {reader: reader.read("/events") for reader in (backend, ada)}
         transaction.set_rollback(True)
 
     for _ in range(3):
         backend.start_game("ada", "bob")
 
-    for reader in (backend, ada):
+    for reader, page in pages.items():
+        lost = (page if whose == "the page's" else page["results"][-1])["cursor"]
         assert refusal(reader.get("/events", params={"after": lost})) == (409, "history_changed")
-    assert graphql_code(backend.graphql(EVENTS, after=lost)) == "history_changed"
+        assert graphql_code(reader.graphql(EVENTS, after=lost)) == "history_changed"
     assert len(told(backend, after=kept)) == 6
+
+
+def test_a_player_cannot_find_the_feeds_end_by_trying_cursors(backend, ada, bob, game):
+    behind = backend.read("/events")["cursor"]
+    beyond = write_cursor("event", 10**6, int(time.time()))
+
+    for cursor in (behind, beyond, now(bob)):
+        assert refusal(ada.get("/events", params={"after": cursor})) == (410, "cursor_expired")
+
+
+def test_comparing_cursors_does_not_show_a_player_that_nothing_has_happened(ada, game):
+    assert now(ada) != now(ada)
+    assert ada.read_all("/events") == ada.read_all("/events")
+
+
+def test_a_new_secret_key_expires_only_players_cursors(backend, ada, game, settings):
+    ours, hers = now(backend), now(ada)
+
+    settings.SECRET_KEY = "another"
+
+    assert told(backend, after=ours) == []
+    assert refusal(ada.get("/events", params={"after": hers})) == (410, "cursor_expired")
 
 
 def test_a_stream_from_now_says_where_it_begins(backend, game):
