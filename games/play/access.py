@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from games.accounts.access import not_found, read_id, require_player
 from games.accounts.callers import Caller
-from games.common.enums import Visibility
+from games.accounts.sight import Reader
 from games.common.errors import Code, Problem
 from games.models import Game, Player, Seat
 
@@ -63,18 +63,17 @@ def require_sight(
     caller: Caller, game: Game, seats: Sequence[Seat], *, invited: bool = False
 ) -> None:
     """A caller who is `invited`, such as by a code, may also see their app's private games."""
-    is_open = invited or caller.is_app or game.visibility == Visibility.PUBLIC
+    is_open = invited or Reader.of(caller).may_watch(game)
     if game.app_id != caller.app.pk or not (is_open or find_seat(caller, seats)):
         raise not_found("game")
 
 
 def select_visible_games(caller: Caller) -> QuerySet[Game]:
     """`require_sight` as a query."""
-    games = Game.objects.filter(app=caller.app)
-    if caller.is_app:
-        return games
-    own = Seat.objects.filter(player=caller.player).values("game")
-    return games.filter(Q(visibility=Visibility.PUBLIC) | Q(pk__in=own))
+    visible = Reader.of(caller).match_watchable()
+    if caller.player:
+        visible |= Q(pk__in=Seat.objects.filter(player=caller.player).values("game"))
+    return Game.objects.filter(visible, app=caller.app)
 
 
 def require_unsealed(game: Game, what: str) -> None:

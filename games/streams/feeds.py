@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from engine.names import ENDED
 from games.accounts.callers import Caller, confirm
+from games.accounts.sight import Reader
 from games.events.sequencing import sequence_all
 from games.models import ApiKey, FeedHead, Game, Player, Recipient, Seat, Token
 from games.play import replays
@@ -108,7 +109,7 @@ class StateFeed(_GameFeed[shapes.Game]):
     ) -> Sequence[shapes.Game]:
         caller, seat = self.caller, find_seat(self.caller, seats)
         # All that `present_game` asks of a caller.
-        key = (game.pk, "view", caller.is_app, seat and (seat.number, caller.scope))
+        key = (game.pk, "view", Reader.of(caller).kind, seat and seat.number)
         return shared.once(key, lambda: [present_game(replays.load(game, seats), caller)])
 
 
