@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import logging
 import socket
 import threading
 from collections.abc import Iterator, Sequence
@@ -16,10 +17,13 @@ from django.db import DatabaseError
 from config import supervision, telemetry
 from config.celery import app
 from config.postgresql.base import DatabaseWrapper
+from config.push_contact import find_contact_fault
 from config.scheduler import Scheduler
 from games.runtime import counters
 from games.runtime.open_files import raise_open_file_limit
 from games.runtime.redis_check import find_refusal
+
+logger = logging.getLogger(__name__)
 
 QUEUES = ("games", "bots", "coach", "webhooks")
 CONNECTIONS_ACCEPTED_AT_ONCE = 32
@@ -95,6 +99,8 @@ def prepare_process() -> None:
 
 def watch_worker(queues: Sequence[str], stopping: threading.Event) -> list[str]:
     """Start this process's watchdog, and give the queues that its worker must consume."""
+    if "webhooks" in queues and (fault := find_contact_fault(settings.KINGDOM_PUSH_CONTACT)):
+        logger.warning("%s.", fault)
     watchdog = supervision.WorkerWatchdog()
     watchdog.start(stopping)
     return [*queues, watchdog.queue.name]
