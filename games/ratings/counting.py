@@ -9,6 +9,7 @@ from games.common.enums import LadderStatus
 from games.models import Game, LadderStanding, Rated, RatingChange, Seat, Standing
 from games.models.standings import ALL_GAMES
 from games.ratings import earning, ranks, seasons
+from games.ratings.conduct import Conduct, note_walkout
 from games.ratings.skills import Skill, update_skills
 
 
@@ -24,9 +25,9 @@ def count_game(game: Game, seats: Sequence[Seat], table: Table, scores: Sequence
     for standing, player in zip(standings.values(), players, strict=True):
         standing.player = player
     if len(players) > 1 and (game.rated or game.matched or game.tournament_id):
-        conduct = earning.Conduct(game, seated)
+        conduct = Conduct(game, seated)
         for number in conduct.list_walkouts(table) if conduct.is_self_entered else ():
-            earning.note_walkout(standings[number])
+            note_walkout(standings[number])
         game.not_counted = earning.find_objection(conduct, players) if game.rated else None
         if game.rated and not game.not_counted:
             gone = {*table.leavers, *conduct.absentees}

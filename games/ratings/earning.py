@@ -1,4 +1,4 @@
-"""Whether a game has earned its players a change of rating, and who walked out of it."""
+"""Whether a game has earned its players a change of rating."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -9,45 +9,10 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
-from engine.names import EntryType
-from engine.state import Table
-from games.common.enums import Actor, NotCounted
+from games.common.enums import NotCounted
 from games.common.errors import Code, Problem
-from games.models import App, Game, Player, RatingChange, Standing
-
-LEAST_TURNS = 2
-LONGEST_WAIT = timedelta(hours=12)
-# After this long without a walkout, the next one counts as the first.
-FORGIVEN_AFTER = timedelta(days=30)
-
-
-class Conduct:
-    """What each player of a game did by themselves, according to its log."""
-
-    def __init__(self, game: Game, seats: Collection[int]) -> None:
-        done = Counter(game.log.values_list("type", "by", "seat"))
-        # An app vouches for the players whom it seats itself, and for no others.
-        self.is_self_entered = bool(
-            game.matched
-            or game.tournament_id
-            or (game.rated and any(done[EntryType.JOINED, Actor.PLAYER, seat] for seat in seats))
-        )
-        acted = {seat for kind, by, seat in done if by == Actor.PLAYER and kind != EntryType.JOINED}
-        # Those who let their clock run out, and never moved or resigned.
-        self.absentees = {
-            seat for seat in seats if done[EntryType.TIMED_OUT, Actor.SYSTEM, seat]
-        } - acted
-        self.too_brief = {
-            seat for seat in seats if done[EntryType.END_TURN, Actor.PLAYER, seat] < LEAST_TURNS
-        }
-        self.no_shows = {
-            seat for seat in self.too_brief if done[EntryType.TIMED_OUT, Actor.SYSTEM, seat]
-        }
-        self.was_handed_to_bot = any(done[EntryType.REPLACED, Actor.OPERATOR, s] for s in seats)
-
-    def list_walkouts(self, table: Table) -> set[int]:
-        """The seats that cut the game short. Leaving an opponent who never came is no walkout."""
-        return (self.no_shows or set(table.leavers)) if self.too_brief else set()
+from games.models import App, Player, RatingChange
+from games.ratings.conduct import Conduct
 
 
 def find_objection(conduct: Conduct, players: Collection[Player]) -> NotCounted | None:
@@ -61,16 +26,6 @@ def find_objection(conduct: Conduct, players: Collection[Player]) -> NotCounted 
     if _count_meetings(players) >= settings.KINGDOM_RATED_GAMES_PER_PAIR:
         return NotCounted.PAIR_LIMIT
     return None
-
-
-def note_walkout(standing: Standing) -> None:
-    """Each walkout doubles the wait for the next match."""
-    now = timezone.now()
-    if standing.next_match_at and standing.next_match_at < now - FORGIVEN_AFTER:
-        standing.walkouts = 0
-    wait = timedelta(seconds=settings.KINGDOM_WALKOUT_SECONDS << min(standing.walkouts, 16))
-    standing.walkouts += 1
-    standing.next_match_at = now + min(wait, LONGEST_WAIT)
 
 
 def may_be_rated(app: App, player: Player) -> bool:

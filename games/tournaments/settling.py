@@ -8,7 +8,7 @@ from django.utils import timezone
 from engine.names import SeatStatus
 from games.models import Entrant, Game, Pairing
 from games.play.journal import Journal
-from games.ratings.earning import Conduct
+from games.ratings.conduct import Conduct
 from games.tournaments.points import count_points
 from games.tournaments.standings import note_change
 
