@@ -55,9 +55,8 @@ def _match(app: App) -> bool:
     expired = list(waiting.filter(expires_at__lte=now).values_list("pk", flat=True)[:MAX_IN_A_PASS])
     waiting.filter(pk__in=expired).update(status=TicketStatus.EXPIRED)
     tickets = _sample(waiting.filter(expires_at__gt=now))
-    # A ticket can be stored just after its season has cancelled all of the others.
-    late = [ticket.pk for ticket in tickets if ticket.ladder and ticket.ladder.has_ended]
-    waiting.filter(pk__in=late).update(status=TicketStatus.CANCELLED)
+    shut_out = [ticket.pk for ticket in tickets if _is_shut_out(app, ticket)]
+    waiting.filter(pk__in=shut_out).update(status=TicketStatus.CANCELLED)
     obstacles = Obstacles([ticket.player for ticket in tickets])
     # A player's second ticket for the same kind of game waits until the first is matched.
     pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)
@@ -86,6 +85,13 @@ def _sample(tickets: QuerySet[Ticket]) -> list[Ticket]:
     return sorted(
         chosen.select_related("player", "ladder")[:MAX_IN_A_PASS], key=lambda ticket: ticket.pk
     )
+
+
+def _is_shut_out(app: App, ticket: Ticket) -> bool:
+    """Whether its season has ended, or the app has stopped rating guests, since it was made."""
+    if ladder := ticket.ladder:
+        return ladder.has_ended or (ladder.rated and not may_be_rated(app, ticket.player))
+    return False
 
 
 def _is_rated(app: App, ticket: Ticket) -> bool:

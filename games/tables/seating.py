@@ -22,7 +22,7 @@ from games.play.journal import Journal, change_game, lock_visible_game
 from games.play.presenting import present_game, present_summary
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
-from games.ratings.earning import require_ratable
+from games.ratings.earning import may_be_rated, require_ratable
 from games.tables import invitations, invite_codes, quotas
 from games.tables.shapes import BotsInput, Invite
 
@@ -104,6 +104,9 @@ def sit_down(caller: Caller, game_id: str, *, invited: bool) -> Replayed:
 
 def start_if_full(journal: Journal) -> None:
     if is_full(journal.state.table):
+        game, players = journal.game, [seat.player for seat in journal.seats if seat.player]
+        # The app may have stopped rating guests since one of them sat down.
+        game.rated = game.rated and all(may_be_rated(game.app, player) for player in players)
         journal.append(Actor.SYSTEM, Entry(EntryType.STARTED, _choose_first_seat(journal)))
 
 

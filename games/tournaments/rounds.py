@@ -17,6 +17,7 @@ from games.common.errors import Problem
 from games.common.locks import lock_row
 from games.models import Block, Game, Pairing, Player, Tournament
 from games.play.shapes.options import Options
+from games.ratings import earning
 from games.rulebook.setups import SetupInput, draw_board
 from games.runtime import due_work
 from games.runtime.tasks import Task
@@ -91,6 +92,7 @@ def _start_on_time(tournament: Tournament) -> None:
 
 def _end_round(tournament: Tournament) -> None:
     """Pair outside the lock, and store that only if nobody else has meanwhile."""
+    _withdraw_unratable(tournament)
     store_ranking(tournament)
     field = _list_contenders(tournament) if tournament.round < tournament.rounds else []
     rounds_after = tournament.rounds - tournament.round - 1
@@ -106,6 +108,14 @@ def _end_round(tournament: Tournament) -> None:
             row.status = TournamentStatus.FINISHED
         row.save()
         announce(row, EventType.ROUND_STARTED if tables else EventType.TOURNAMENT_FINISHED)
+
+
+def _withdraw_unratable(tournament: Tournament) -> None:
+    """The app may have stopped rating guests since they entered."""
+    if tournament.rated and tournament.round < tournament.rounds:
+        entered = tournament.entrants.filter(withdrawn_at=None).select_related("player")
+        barred = [e.pk for e in entered if not earning.may_be_rated(tournament.app, e.player)]
+        entered.filter(pk__in=barred).update(withdrawn_at=timezone.now())
 
 
 def _list_contenders(tournament: Tournament) -> list[Contender]:
