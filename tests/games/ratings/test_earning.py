@@ -1,6 +1,6 @@
 """Each way in which a rating could be had without earning it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 from django.utils import timezone
@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.accounts.apps import prepare_first_start
 from games.models import Game, Standing
 from games.operations import interventions
-from tests.support.client import get_id, ok, refusal
+from tests.support.client import get_id, ok, pick_action, refusal
 from tests.support.work import check_clocks, later, match_tickets, run_contests, run_due_work
 
 RATED = {"rated": True, "turn_seconds": 600}
@@ -235,11 +235,7 @@ def test_a_rated_table_that_players_join_has_the_protections_of_a_match(backend,
 
 def test_tournaments_count_towards_the_limit_for_a_pair(backend, ada, bob, settings):
     settings.KINGDOM_RATED_GAMES_PER_PAIR = 1
-    cup = {"name": "Cup", "seats": 2, "rounds": 2} | RATED
-    tournament = "/tournaments/" + ok(backend.post("/tournaments", json=cup), 201)["id"]
-    for player in (ada, bob):
-        ok(player.post(f"{tournament}/join"))
-    ok(backend.post(f"{tournament}/start"))
+    ok(backend.post(f"{open_cup(backend, ada, bob)}/start"))
 
     reasons = []
     for _ in range(2):
@@ -260,3 +256,94 @@ def test_a_player_who_never_came_gains_nothing_even_where_the_app_seated_them(ba
 
     forfeited, absent = (seat["rating_change"] for seat in ada.read(game)["seats"])
     assert forfeited < absent == 0
+
+
+def test_a_turn_in_which_a_player_built_counts_though_the_clock_ended_it(ada, bob, time_machine):
+    game = match(ada, bob)
+    for _ in range(2):
+        if bob.read(game)["legal"]:
+            bob.finish_turn(game)
+        ok(ada.play(game, pick_action(ada.read(game))))
+        time_machine.move_to(timezone.now() + timedelta(minutes=11))
+        check_clocks()
+    bob.finish_turn(game)
+
+    ended = resign(ada, game)
+
+    assert (ended["not_counted_reason"], find_wait(ada)) == (None, 0)
+
+
+def test_many_builds_in_one_turn_are_one_turn(ada, bob):
+    game = match(ada, bob)
+    play_turns(game, (ada, bob), 3)
+
+    assert resign(ada, game)["not_counted_reason"] == "too_few_turns"
+
+
+def open_cup(backend, *players, **terms):
+    cup = {"name": "Cup", "seats": 2, "rounds": 2} | RATED | terms
+    tournament = "/tournaments/" + ok(backend.post("/tournaments", json=cup), 201)["id"]
+    for player in players:
+        ok(player.post(f"{tournament}/join"))
+    return tournament
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_a_guest_leaves_a_rated_tournament_once_the_app_stops_rating_guests(
+    backend, ada, bob, sign_up, rated
+):
+    ok(backend.patch("/app", json={"guests_in_rated_games": True}))
+    tournament = open_cup(backend, ada, gus := sign_up(), bob, sign_up(), rated=rated)
+    ok(backend.patch("/app", json={"guests_in_rated_games": False}))
+
+    ok(backend.post(f"{tournament}/start"))
+    run_contests()
+
+    games = [len(player.read_all("/games")) for player in (ada, bob, gus)]
+    assert games == [1, 1, 0 if rated else 1]
+
+
+def test_a_guests_ticket_for_a_rated_ladder_ends_once_the_app_stops_rating_guests(backend, sign_up):
+    ok(backend.patch("/app", json={"guests_in_rated_games": True}))
+    ok(backend.put("/ladders/one", json={"name": "One", "seats": 2} | RATED), 201)
+    for guest in (gus := sign_up(), sign_up()):
+        ok(guest.post("/tickets", json={"ladder": "one"}), 201)
+    ok(backend.patch("/app", json={"guests_in_rated_games": False}))
+
+    match_tickets()
+
+    assert gus.read_all("/tickets")[0]["status"] == "cancelled"
+
+
+def test_a_waiting_table_with_a_guest_starts_unrated_once_the_app_stops_rating_guests(
+    backend, ada, sign_up
+):
+    ok(backend.patch("/app", json={"guests_in_rated_games": True}))
+    game = backend.start_game(sign_up().id, None, visibility="public", **RATED)
+    ok(backend.patch("/app", json={"guests_in_rated_games": False}))
+
+    assert ok(ada.post(f"{game}/join"))["rated"] is False
+
+
+def test_a_fast_tournament_holds_a_fast_ticket_until_the_players_last_game_is_over(
+    backend, ada, bob, cy
+):
+    others = {name: backend.add_player(name) for name in ("dee", "eli")} | {"bob": bob}
+    tournament = open_cup(backend, ada, *others.values(), turn_seconds=60, rated=False)
+    ok(backend.post(f"{tournament}/start"))
+
+    def beat_opponent():
+        [game] = [game for game in ada.read_all("/games", status="active") if game.get("round")]
+        [name] = {seat["player"]["id"] for seat in game["seats"]} - {"ada"}
+        resign(others[name], f"/games/{game['id']}")
+
+    run_contests()
+    assert match(ada, cy, turn_seconds=60) is None
+    assert match(ada, backend.add_player("fay"), turn_seconds=600)
+    beat_opponent()
+    assert match(ada, cy, turn_seconds=60) is None, "The next round may begin at any moment."
+    [last] = backend.read_all("/games", status="active", tournament=get_id(tournament))
+    resign(others[last["seats"][0]["player"]["id"]], f"/games/{last['id']}")
+    run_contests()
+    beat_opponent()
+    assert match(ada, cy, turn_seconds=60)
