@@ -18,7 +18,7 @@ from games.matchmaking.grouping import form_groups
 from games.matchmaking.obstacles import Obstacles
 from games.models import App, Game, Ladder, Ticket, TicketQueue
 from games.play.shapes.options import Options
-from games.ratings.earning import may_be_rated
+from games.ratings.earning import Pool, may_be_rated, plays_for_rating
 from games.rulebook.setups import SetupInput
 from games.runtime import due_work
 from games.runtime.tasks import Task
@@ -62,7 +62,7 @@ def _match(app: App) -> bool:
     pools: defaultdict[object, dict[int, Ticket]] = defaultdict(dict)
     for ticket in filter(obstacles.may_play, tickets):
         clock = ticket.turn_seconds, ticket.bank_seconds or None
-        kind = ticket.seats, clock, ticket.pool, ticket.ladder_id, _is_rated(app, ticket)
+        kind = ticket.seats, clock, ticket.pool, ticket.ladder_id, plays_for_rating(app, ticket)
         pools[kind, frozenset(ticket.expansions or ())].setdefault(ticket.player_id, ticket)
     by_size = sorted(pools.values(), key=len)
     turns = deque(form_groups(list(p.values()), now, obstacles.may_meet) for p in by_size)
@@ -94,11 +94,6 @@ def _is_shut_out(app: App, ticket: Ticket) -> bool:
     return False
 
 
-def _is_rated(app: App, ticket: Ticket) -> bool:
-    is_serious = ticket.ladder.rated if ticket.ladder else ticket.turn_seconds is not None
-    return is_serious and may_be_rated(app, ticket.player)
-
-
 @transaction.atomic
 def _seat(app: App, groups: Sequence[Group]) -> int:
     """Make the games of these groups of one pool, and say how many were made."""
@@ -120,23 +115,19 @@ def _seat(app: App, groups: Sequence[Group]) -> int:
     # A group in which anything has changed since it was read is left for the next pass.
     obstacles = Obstacles(players)
     groups = [g for g in groups if {t.player_id for t in g} <= ready and obstacles.may_seat(g)]
-    games = open_tables([_plan_table(app, group) for group in groups], Actor.SYSTEM)
+    pool = Pool(app, [ticket for group in groups for ticket in group])
+    tables = [_plan_table(app, group, rated=pool.is_rated(group)) for group in groups]
+    games = open_tables(tables, Actor.SYSTEM)
     for group, opened in zip(groups, games, strict=True):
         matched = Ticket.objects.filter(pk__in=[ticket.pk for ticket in group])
         matched.update(status=TicketStatus.MATCHED, game=opened.game)
     return len(games)
 
 
-def _plan_table(app: App, group: Group) -> NewTable:
+def _plan_table(app: App, group: Group, *, rated: bool) -> NewTable:
     first = min(group, key=lambda ticket: ticket.pk)
     bots = [Sitter(bot=first.bot)] * (first.seats - len(group))
-    # Players who choose their pool choose their opponents.
-    is_arranged = any(ticket.chose_own_pool for ticket in group)
-    options = Options(
-        starter=Starter.RANDOM,
-        turn_seconds=first.turn_seconds,
-        rated=_is_rated(app, first) and not bots and not is_arranged,
-    )
+    options = Options(starter=Starter.RANDOM, turn_seconds=first.turn_seconds, rated=rated)
     game = Game(app=app, matched=True, bank_seconds=first.bank_seconds, **dict(options))
     if first.ladder:
         game.ladder, game.season = first.ladder.slug, first.ladder.season

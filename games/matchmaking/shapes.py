@@ -24,9 +24,9 @@ class TicketInput(Input):
     seats: Annotated[StrictInt, Field(ge=MIN_SEATS, le=MAX_SEATS)] = MIN_SEATS
     """How many seats it has."""
     turn_seconds: TurnSeconds | None = None
-    """The time for each turn. A matched game is rated if it has a clock and no bot."""
+    """The time for each turn. From a token, only one of the app's `rated_clocks` is rated."""
     bank_seconds: BankSeconds | None = None
-    """A reserve for each seat, which a slow turn draws on."""
+    """Each seat's reserve for slow turns. If a token sends it, the game is unrated."""
     bots_after_seconds: Annotated[StrictInt, Field(ge=0, le=DAY)] | None = None
     """After this wait, bots take the seats that no player was found for. Null for never."""
     bot: BotName = BotLevel.EASY

@@ -46,7 +46,7 @@ def create_ticket(caller: Caller, request: shapes.TicketInput) -> shapes.Ticket:
         quotas.check_room(caller.app, [player])
         quotas.count_game(caller)
         ticket.expires_at = timezone.now() + _find_lifetime(ticket)
-        ticket.chose_own_pool = bool(request.pool) and isinstance(caller.credential, Token)
+        ticket.from_own_token = isinstance(caller.credential, Token)
         ticket.save()
         match_tickets.delay_on_commit(caller.app.pk)
         return ticket

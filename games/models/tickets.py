@@ -34,8 +34,8 @@ class Ticket(models.Model):
     bots_after_seconds = models.PositiveIntegerField(null=True)
     bot = models.CharField(max_length=16)
     pool = models.CharField(max_length=64, null=True)  # noqa: DJ001
-    chose_own_pool = models.BooleanField(
-        default=False, help_text="The player's own token named the pool, so the game is not rated."
+    from_own_token = models.BooleanField(
+        default=False, help_text="The player chose its terms, and not the app."
     )
     expansions = models.JSONField(null=True)
     ladder = models.ForeignKey(

@@ -50,7 +50,7 @@ def ask():
             "SELECT refresh_token_id IS NOT NULL, is_renewable, is_from_sign_in FROM games_token",
             (1, 1, 0),
         ),
-        ("SELECT expires_at, chose_own_pool FROM games_ticket", ("2026-01-01 10:05:00", 1)),
+        ("SELECT expires_at, from_own_token FROM games_ticket", ("2026-01-01 10:05:00", 1)),
         ("SELECT version > 0 FROM games_message", (1,)),
         ("SELECT json_array_length(earlier_messages) > 0 FROM games_report", (1,)),
         ("SELECT requests, games FROM games_usage WHERE day = '2026-01-02'", (7, 2)),
