@@ -103,11 +103,11 @@ def _lock_pair(one: Player, other: Player) -> tuple[Player, Player]:
 
 
 def _ask(sender: Player, receiver: Player, *, knows_code: bool) -> Friendship:
-    # Withheld requests count too, so that a full list does not show who is restricted. They must
-    # not keep out someone who has the code.
-    received = select_shown(receiver) if knows_code else Friendship.objects.all()
-    waiting = received.filter(receiver=receiver, is_accepted=False)
-    check_quota(waiting, "friend requests to one player", settings.KINGDOM_MAX_INVITATIONS)
+    # Withheld requests count too, so that a full list does not show who is restricted.
+    waiting = Friendship.objects.filter(receiver=receiver, is_accepted=False)
+    # Anybody can ask by id, so half of the list is kept for those who have the code.
+    room = settings.KINGDOM_MAX_INVITATIONS * (2 if knows_code else 1)
+    check_quota(waiting, "friend requests to one player", room)
     unanswered = Friendship.objects.filter(sender=sender, is_accepted=False)
     check_quota(unanswered, "unanswered friend requests", settings.KINGDOM_MAX_INVITATIONS)
     invitations.note_request(sender, receiver)

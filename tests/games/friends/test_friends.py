@@ -116,3 +116,13 @@ def test_a_restricted_players_export_does_not_name_a_stranger_who_asked(backend,
 
     assert backend.read("/players/bob/export")["invitations"] == []
     assert len(backend.read("/players/ada/export")["invitations"]) == 1
+
+
+@pytest.mark.parametrize("restricted", [False, True])
+def test_strangers_requests_leave_room_for_those_with_the_code(restricted, backend, bob, settings):
+    settings.KINGDOM_MAX_INVITATIONS = 2
+    ok(backend.patch("/players/bob", json={"restricted": restricted}))
+    players, code = [backend.add_player(name) for name in "pqrstu"], bob.read("/me")["friend_code"]
+
+    assert [ask(one, player="bob").status_code for one in players[:3]] == [201, 201, 409]
+    assert [ask(one, code=code).status_code for one in players[3:]] == [201, 201, 409]
