@@ -34,6 +34,7 @@ from games.accounts.shapes.players import (
 from games.accounts.shapes.sessions import Token, TokenInput
 from games.accounts.tokens import issue_token, revoke_tokens
 from games.common.paging import DEFAULT_PAGE_SIZE
+from games.moderation import shielding
 from games.play.shapes.games import Game
 
 expose(App, AppSettings, AppSettingsInput, Token, TokenInput)
@@ -113,7 +114,7 @@ class Mutation:
     def change_player(
         self, info: Info, id: PlayerId, input: Annotated[PlayerChanges, about("The changes.")]
     ) -> PlayerDetails:
-        return players.change_player(info.context.caller, id, input)
+        return shielding.change_player(info.context.caller, id, input)
 
     @field("For an app key alone: create or replace a player.", ManagesPlayers)
     def put_player(
@@ -122,7 +123,7 @@ class Mutation:
         id: PlayerId,
         input: Annotated[PlayerInput, about("The player's details.")],
     ) -> PlayerDetails:
-        return players.put_player(info.context.caller, id, input)[0]
+        return shielding.put_player(info.context.caller, id, input)[0]
 
     @field("For an app key alone: issue a token for a player.", ManagesPlayers)
     def issue_token(

@@ -26,6 +26,7 @@ from games.accounts.shapes.players import (
 from games.accounts.shapes.sessions import Token, TokenInput
 from games.accounts.tokens import issue_token, revoke_tokens
 from games.common.paging import Page, PageQuery
+from games.moderation import shielding
 from games.privacy.erasure import erase_me, erase_player
 
 
@@ -92,14 +93,14 @@ class PlayerView(ApiView):
     )
     def put(self, request: Request, player_id: str) -> Response:
         """Create or replace a player, under the id that the app already has for that user."""
-        player, created = players.put_player(self.caller, player_id, self.read_body(PlayerInput))
+        player, created = shielding.put_player(self.caller, player_id, self.read_body(PlayerInput))
         return Response(player, 201 if created else 200)
 
     @operation("change_player", {200: PlayerDetails}, body=PlayerChanges, permission=ManagesPlayers)
     def patch(self, request: Request, player_id: str) -> Response:
         """Change a player's profile, expansions or restriction, or make a guest a full player."""
         return Response(
-            players.change_player(self.caller, player_id, self.read_body(PlayerChanges))
+            shielding.change_player(self.caller, player_id, self.read_body(PlayerChanges))
         )
 
     @operation("erase_player", {204: None}, permission=ManagesPlayers)

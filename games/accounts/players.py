@@ -1,48 +1,53 @@
 """An app's players."""
 
+from copy import copy
 from dataclasses import replace
 from datetime import datetime
 
 from django.db import transaction
 
-from games.accounts import sight, sightings
+from games.accounts import sightings
 from games.accounts.apps import present_app
 from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import (
     Caller,
-    explain_sanction,
     find_player,
     lock_player,
     require_active,
 )
+from games.accounts.profiles import admit_change
+from games.accounts.restriction import withdraw_friend_requests
 from games.accounts.shapes import players as shapes
-from games.accounts.sight import Reader
+from games.accounts.sight import Reader, present_player
 from games.accounts.vapid import write_public_key
 from games.common.codes import make_code
-from games.common.errors import Code
 from games.common.paging import Slice, slice_by_pk
-from games.common.shapes import Id
 from games.models import App, Player
 
 # With 50 bits, even an app of a million players has one code in a thousand million.
 FRIEND_CODE_LENGTH = 10
 
 
+@transaction.atomic
 def put_player(
     caller: Caller, player_id: str, details: shapes.PlayerInput
 ) -> tuple[shapes.PlayerDetails, bool]:
     """Create or replace a player, and say whether it is new."""
     players, external_id = caller.app.players, shapes.PlayerPath.read({"id": player_id}).id
-    stored = players.filter(external_id=external_id).first()
-    if not (stored and stored.name == details.name):
-        refuse_blocked_words(caller.app, details.name, "/name")
-    fields: dict[str, object] = {"name": details.name}
-    # A backend that sends only the name at each sign-in must not lift a child's protection.
+    stored = players.select_for_update(no_key=True).filter(external_id=external_id).first()
+    # A backend that sends its user's name at each sign-in must undo neither a moderator's verdict
+    # nor a child's protection.
+    name = stored.name if stored and stored.is_name_held else details.name
+    if not (stored and stored.name == name):
+        refuse_blocked_words(caller.app, name, "/name")
+    fields: dict[str, object] = {"name": name}
     if details.birth_date or not (stored and stored.is_child):
         fields["birth_date"] = details.birth_date
     if details.restricted is not None:
         fields["restricted_by_app"] = details.restricted
     player, is_new = players.update_or_create(defaults=fields, external_id=external_id)
+    if stored and player.is_restricted and not stored.is_restricted:
+        withdraw_friend_requests(player)
     return present_player_details(player, to=Reader.of(caller)), is_new
 
 
@@ -50,19 +55,20 @@ def put_player(
 def change_player(
     caller: Caller, player_id: str, changes: shapes.PlayerChanges
 ) -> shapes.PlayerDetails:
-    player = find_player(caller.app, player_id, lock=True)
-    _change(caller.app, player, changes)
+    before = find_player(caller.app, player_id, lock=True)
+    player = _apply(caller.app, before, changes)
+    player.save()
+    if player.is_restricted and not before.is_restricted:
+        withdraw_friend_requests(player)
     return present_player_details(player, to=Reader.of(caller))
 
 
 @transaction.atomic
 def change_me(caller: Caller, changes: shapes.ProfileChanges) -> shapes.Me:
-    require_active(player := lock_player(caller.me))
-    if changes.name not in (None, player.name):
-        # Other players read a name just as they read a message, so a muted player may not change
-        # it.
-        require_voice(player)
-    _change(caller.app, player, changes)
+    require_active(before := lock_player(caller.me))
+    player = _apply(caller.app, before, changes)
+    admit_change(before, player)
+    player.save()
     return get_me(replace(caller, player=player))
 
 
@@ -74,20 +80,16 @@ def replace_friend_code(caller: Caller) -> shapes.Me:
     return get_me(replace(caller, player=player))
 
 
-def _change(app: App, player: Player, changes: shapes.ProfileChanges) -> None:
+def _apply(app: App, before: Player, changes: shapes.ProfileChanges) -> Player:
+    """A changed copy of the player, which is not stored yet."""
+    player = copy(before)
     columns = {"guest": "is_guest", "restricted": "restricted_by_app"}
     for name, value in changes.model_dump(exclude_none=True).items():
         if name in ("name", "avatar") and value != getattr(player, name):
             refuse_blocked_words(app, value, f"/{name}")
         is_removed = name in ("avatar", "country") and value.lower() == shapes.NONE
         setattr(player, columns.get(name, name), "" if is_removed else value)
-    player.save()
-
-
-def require_voice(player: Player) -> None:
-    if player.muted_at:
-        what = "You are muted, so you can't write for others"
-        raise explain_sanction(Code.MUTED, what, player.muted_until, player.mute_reason)
+    return player
 
 
 def get_me(caller: Caller) -> shapes.Me:
@@ -98,7 +100,7 @@ def get_me(caller: Caller) -> shapes.Me:
         uncoded.update(friend_code=make_code(FRIEND_CODE_LENGTH))
         row.refresh_from_db(fields=["friend_code"])
     return shapes.Me(
-        **dict(sight.present_player(row, to=reader)),
+        **dict(present_player(row, to=reader)),
         app=present_app(caller.app),
         scope=caller.scope,
         guest=row.is_guest,
@@ -123,17 +125,6 @@ def get_player(caller: Caller, player_id: str) -> shapes.PlayerDetails:
     return present_player_details(find_player(caller.app, player_id), to=Reader.of(caller))
 
 
-def present_player(row: Player | None) -> shapes.Player:
-    if row is None or row.external_id is None:
-        return shapes.Player(id=None, name=None)
-    return shapes.Player(
-        id=Id(row.external_id),
-        name=row.name,
-        avatar=row.avatar or None,
-        country=row.country or None,
-    )
-
-
 def present_player_details(row: Player, *, to: Reader) -> shapes.PlayerDetails:
     facts = {
         "birth_date": row.birth_date,
@@ -147,7 +138,7 @@ def present_player_details(row: Player, *, to: Reader) -> shapes.PlayerDetails:
         "last_seen_at": sightings.find_last(row) if to.sees_private_facts else None,
     }
     shown = facts if to.sees_private_facts else dict.fromkeys(facts)
-    return shapes.PlayerDetails.model_validate(dict(sight.present_player(row, to=to)) | shown)
+    return shapes.PlayerDetails.model_validate(dict(present_player(row, to=to)) | shown)
 
 
 def _present_sanction(

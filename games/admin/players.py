@@ -26,8 +26,8 @@ from games.privacy import erasure
 from games.ratings.standings import sum_up
 
 ROWS_SHOWN = 10
-RENAMING = "Everyone sees the new name. They can change it again unless they are muted."
-MUTING = "They can play, but neither send messages nor change their name."
+RENAMING = "Everyone sees the new name. They can't change it for 30 days."
+MUTING = "They can play, but neither send messages nor change their name or avatar."
 BANNING = (
     "Their running games are forfeited for good. Until the ban is lifted, they can only export "
     "and delete their data."
@@ -63,7 +63,7 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
     list_display = ("__str__", "name", "app", "is_guest", "banned_at", "created_at")
     fields = (
         "external_id", *list_display[1:], "banned_until", "ban_reason", "muted_at", "muted_until",
-        "mute_reason", "rating", "games", "reports", "history",
+        "mute_reason", "renamed_until", "rating", "games", "reports", "history",
     )  # fmt: skip
     list_filter = ("is_guest", ("banned_at", admin.EmptyFieldListFilter))
     list_select_related = ("app",)
@@ -131,7 +131,7 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
 
     @operation(
         "Unmute",
-        "They can send messages and change their name again.",
+        "They can send messages and change their name and avatar again.",
         suits=lambda player: player.muted_at,
     )
     def unmute(self, player: Player) -> None:

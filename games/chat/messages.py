@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet, Subquery
 from engine.names import EntryType, SeatStatus
 from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import Caller, lock_player, require_active
-from games.accounts.players import require_voice
+from games.accounts.profiles import require_voice
 from games.accounts.sight import Reader, present_player
 from games.chat import shapes
 from games.common.enums import Chat, EventType

@@ -29,6 +29,9 @@ def ask_or_accept(caller: Caller, request: FriendInput) -> tuple[Friend, bool]:
     with transaction.atomic():
         own, other = _lock_pair(caller.me, found)
         earlier = Friendship.between(own, other).first()
+        if own.is_restricted and not request.code and not _select_pair(own, other).exists():
+            detail = "Your account can ask for a friendship only with a friend code."
+            raise Problem(Code.FORBIDDEN, detail, pointer="/player")
         row = earlier or _ask(own, other, knows_code=bool(request.code))
         if row.receiver_id == own.pk and not row.is_accepted:
             _accept(row, own, other)
@@ -44,7 +47,7 @@ def ask_or_accept(caller: Caller, request: FriendInput) -> tuple[Friend, bool]:
 def end_friendship(caller: Caller, player_id: str) -> None:
     """Withdraw or decline a request, or end a friendship."""
     own, other = lock_players(caller.me, find_player(caller.app, player_id))
-    shown = select_shown(own) & Friendship.between(own, other)
+    shown = _select_pair(own, other)
     if shown.filter(receiver=own, is_accepted=False).exists():
         invitations.note_answer(other.pk, own, accepted=False)
     shown.delete()
@@ -82,6 +85,11 @@ def present_friend(row: Friendship, reader: Reader) -> Friend:
         player=present_player(row.receiver if is_sender else row.sender, to=reader),
         status=FriendStatus.ACCEPTED if row.is_accepted else asked,
     )
+
+
+def _select_pair(own: Player, other: Player) -> QuerySet[Friendship]:
+    """What there is between these two, as far as the first of them knows."""
+    return select_shown(own) & Friendship.between(own, other)
 
 
 def _find_by_code(caller: Caller, code: str) -> Player:

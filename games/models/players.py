@@ -23,6 +23,7 @@ class Player(models.Model):
     muted_at = models.DateTimeField(null=True)
     muted_until = models.DateTimeField(null=True)
     mute_reason = models.TextField(blank=True, default="", db_default="")
+    renamed_until = models.DateTimeField(null=True, help_text="Until then, their name stays.")
     is_guest = models.BooleanField(default=False)
     avatar = models.CharField(max_length=32, blank=True, default="", db_default="")
     country = models.CharField(max_length=2, blank=True, default="", db_default="")
@@ -63,6 +64,10 @@ class Player(models.Model):
     @property
     def is_restricted(self) -> bool:
         return self.restricted_by_app or self.is_child
+
+    @property
+    def is_name_held(self) -> bool:
+        return self.renamed_until is not None and self.renamed_until > timezone.now()
 
     @property
     def away_until(self) -> datetime | None:

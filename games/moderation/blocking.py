@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from games.accounts import access
 from games.accounts.callers import Caller, find_player, lock_players, require_active
@@ -13,7 +13,7 @@ from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.models import Block, Friendship, Player
 from games.moderation.shapes import BlockedPlayer
-from games.tables.leaving import drop_invitations
+from games.tables.leaving import decline_invitations
 
 
 def block(caller: Caller, player_id: str) -> None:
@@ -26,7 +26,7 @@ def block(caller: Caller, player_id: str) -> None:
         own.blocks.get_or_create(blocked=other)
         Friendship.between(own, other).delete()
     # Games are locked before players, so this can't be in the same transaction.
-    drop_invitations(own, other)
+    decline_invitations(Q(player=own, game__creator=other) | Q(player=other, game__creator=own))
 
 
 def unblock(caller: Caller, player_id: str) -> None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from games.accounts import access
 from games.accounts.callers import Caller, lock_player
 from games.accounts.identities import DEFAULT_NAME
+from games.accounts.profiles import RENAMED_FOR
 from games.accounts.shapes.players import PlayerInput
 from games.accounts.sight import Reader
 from games.common.enums import Actor, ReportReason, ReportStatus
@@ -21,12 +22,13 @@ from games.runtime.tasks import Task
 
 @transaction.atomic
 def rename(player: Player, name: str) -> None:
-    """This also settles every report of their name."""
+    """They can't change this name for a while. This also settles every report of their name."""
     player = lock_player(player)
     if player.external_id is None:
         raise Problem(Code.NOT_FOUND, "This player has been erased.")
     player.name = PlayerInput.read({"name": name}).name
-    player.save(update_fields=["name"])
+    player.renamed_until = timezone.now() + RENAMED_FOR
+    player.save(update_fields=["name", "renamed_until"])
     reports.close(player.reports.filter(reason=ReportReason.NAME), ReportStatus.RENAMED)
 
 

@@ -88,7 +88,7 @@ class Verdict(SanctionInput):
     status: Annotated[ReportStatus, one_of("status", ReportStatus)]
     """`renamed`, `muted` and `banned` do that to the player. `open` reopens the report."""
     name: Name | None = None
-    """With `renamed`, the new name. The default is "Player"."""
+    """With `renamed`, the new name, which stays for 30 days. The default is "Player"."""
 
     @model_validator(mode="after")
     def _check_fit(self) -> Self:

@@ -63,6 +63,7 @@ def _export(player: Player, caller: Caller) -> Iterator[str]:
         guest=player.is_guest,
         banned_at=player.banned_at,
         muted_at=player.muted_at,
+        renamed_until=player.renamed_until,
         stats=sum_up(player),
         friend_code=player.friend_code if Reader.of(caller).sees_secrets else None,
         friends_only=player.friends_only,

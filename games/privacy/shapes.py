@@ -86,8 +86,11 @@ class PlayerFacts(Output):
     guest: bool
     banned_at: datetime | None
     muted_at: datetime | None
+    renamed_until: datetime | None
+    """Until when the name that a moderator gave them stays."""
     stats: Stats
     friend_code: str | None
+    """Null for a key without the scope `play`."""
     friends_only: bool
     notifications: Notifications
     walkouts: int

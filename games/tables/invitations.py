@@ -19,8 +19,10 @@ WAITS = [timedelta(minutes=minutes) for minutes in (0, 0, 10, 60, 6 * 60, 24 * 6
 def note_sent(sender: Player, receivers: Sequence[Player]) -> None:
     """Raises a `Problem` if one of these invitations may not be sent."""
     require_no_block(sender, [receiver.pk for receiver in receivers])
-    # This is the same refusal as for a block, so that nobody can tell who is restricted.
-    choosy = {one.pk for one in receivers if one.friends_only or one.is_restricted}
+    # They may have been restricted while we waited for their locks. The refusal is the same as
+    # for a block, so that nobody can tell who is restricted.
+    current = Player.objects.filter(pk__in=[receiver.pk for receiver in receivers])
+    choosy = {one.pk for one in current if one.friends_only or one.is_restricted}
     if choosy and not choosy <= Friendship.list_circle(sender):
         raise _refuse()
     # Whatever the settings are, one sender must leave room for others.

@@ -12,7 +12,7 @@ from games import models
 from games.accounts.callers import Caller
 from games.common.enums import Actor, EventType
 from games.common.errors import Code, Problem
-from games.models import Player, Seat
+from games.models import Seat
 from games.play.access import is_creator, require_seat
 from games.play.damage import DamagedGame
 from games.play.idempotency import run_once
@@ -28,10 +28,7 @@ def leave(caller: Caller, game_id: str) -> Game:
 
     def run() -> Replayed:
         with lock_visible_game(caller, game_id) as journal:
-            seat = require_seat(caller, journal.seats)
-            if seat.player and seat.status == SeatStatus.INVITED:
-                invitations.note_answer(journal.game.creator_id, seat.player, accepted=False)
-            vacate(journal, seat.number, caller.actor)
+            _give_up(journal, require_seat(caller, journal.seats), caller.actor)
         return journal.replayed
 
     return present_game(run_once(caller, Replayed, run, "leave", game_id), caller)
@@ -73,14 +70,19 @@ def call_off(game_pk: int) -> None:
             journal.abort(Actor.SYSTEM)
 
 
-def drop_invitations(one: Player, other: Player) -> None:
-    """Decline every invitation between these two."""
-    between = Q(player=one, game__creator=other) | Q(player=other, game__creator=one)
-    invited = Seat.objects.filter(between, status=SeatStatus.INVITED, game__status=Status.WAITING)
+def decline_invitations(which: Q) -> None:
+    """Decline the invitations to these seats, just as their players would."""
+    invited = Seat.objects.filter(which, status=SeatStatus.INVITED, game__status=Status.WAITING)
     for game_pk in invited.values_list("game", flat=True):
         with suppress(DamagedGame, models.Game.DoesNotExist), lock_game(game_pk) as journal:
             for seat in invited.filter(game=game_pk):
-                vacate(journal, seat.number, Actor.PLAYER)
+                _give_up(journal, seat, Actor.PLAYER)
+
+
+def _give_up(journal: Journal, seat: Seat, by: Actor) -> None:
+    if seat.player and seat.status == SeatStatus.INVITED:
+        invitations.note_answer(journal.game.creator_id, seat.player, accepted=False)
+    vacate(journal, seat.number, by)
 
 
 def vacate(journal: Journal, number: int, by: Actor) -> None:

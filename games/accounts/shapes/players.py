@@ -67,7 +67,7 @@ class PlayerInput(Input):
     """A player's details."""
 
     name: Name
-    """The name that other players see."""
+    """The name that other players see. For 30 days after a moderator gave one, that one stays."""
     birth_date: BirthDate | None = None
     """For games in which the oldest starts, and to restrict a child. For the app key alone.
 
@@ -123,7 +123,7 @@ class Player(Output):
     id: Id | None
     """The id that the app gave this player."""
     name: str | None
-    """The name that other players see."""
+    """Their name. A restricted player sees a neutral one for everybody but their friends."""
 
     avatar: str | None = None
     """The id of their picture in the client."""
@@ -143,7 +143,7 @@ class Sanction(Output):
 
 
 class PlayerDetails(Player):
-    """A player, with what only the app key may read."""
+    """A player, with what only an app key with `read`, `play` or `moderate` may read."""
 
     birth_date: date | None
     """Their date of birth. Only the app key sees this."""
@@ -183,7 +183,7 @@ class Me(Output):
     country: str | None
     """An ISO 3166 code of two letters."""
     friend_code: str | None
-    """What another player sends to become their friend."""
+    """What another player sends to become their friend. It needs the scope `play`."""
     friends_only: bool
     """Whether only friends may invite them."""
     restricted: bool
