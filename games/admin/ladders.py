@@ -30,6 +30,11 @@ class LadderForm(RequestForm):
     starts_at = ask_time("Starts at", "If this is empty, it starts at once.")
     ends_at = ask_time("Ends at", "A ladder with an end is a season.")
     repeats_monthly = forms.BooleanField(required=False)
+    time_zone = forms.CharField(
+        required=False,
+        initial="UTC",
+        help_text="Later seasons end on the same day and time in this zone, such as Asia/Tokyo.",
+    )
 
 
 class NewLadderForm(LadderForm, InApp):
@@ -50,7 +55,7 @@ class LadderAdmin(CreatingAdmin):
     search_fields = ("name", "slug__exact", "app__slug__exact")
     search_help_text = "Part of a name, or a ladder's or an app's id in full."
     sortable_by = ()
-    fields = ("slug", *list_display, "repeats_monthly", *TERMS, "rated", "table")
+    fields = ("slug", *list_display, "repeats_monthly", "time_zone", *TERMS, "rated", "table")
     add_form = NewLadderForm
     actions = ("edit", "start", "end", "cancel", "disqualify")
 
@@ -68,7 +73,7 @@ class LadderAdmin(CreatingAdmin):
     @admin.display(description="standings")
     def table(self, row: Ladder) -> SafeString:
         listed = ranks.with_ladder_rank(row.standings.filter(listed_rating__isnull=False))
-        best: Any = listed.select_related("player").order_by("-rating", "pk")[:LEADERS_SHOWN]
+        best: Any = listed.select_related("player").order_by("-listed_rating", "pk")[:LEADERS_SHOWN]
         rows = ((s.rank, link_to(s.player), s.player.name, s.rating, s.rated_games) for s in best)
         return tabulate(("Rank", "Player", "Name", "Rating", "Games"), rows)
 

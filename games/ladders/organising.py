@@ -1,5 +1,6 @@
 """What an app or an operator does with a ladder. An app's lock comes before a ladder's."""
 
+from datetime import UTC
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from games.common.enums import EventType, LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.locks import lock_row
+from games.common.time_zones import name_offset
 from games.events import outbox
 from games.ladders import reading, shapes
 from games.ladders.running import (
@@ -34,10 +36,12 @@ def put_ladder(app: App, slug: str, request: shapes.LadderInput) -> tuple[Ladder
     ladders, now = lock_app(app).ladders, timezone.now()
     newest = ladders.select_for_update(no_key=True).filter(slug=slug).order_by("season").last()
     fields = request.model_dump(exclude={"repeats_monthly"})
-    fields["repeats_from"] = request.ends_at if request.repeats_monthly else None
+    fields["ends_at"] = request.ends_at and request.ends_at.astimezone(UTC)
+    fields["repeats_from"] = fields["ends_at"] if request.repeats_monthly else None
+    fields["time_zone"] = _choose_zone(request, newest)
     if fields["repeats_from"]:
         # The same request can then be sent again in a later month, and changes nothing.
-        fields["ends_at"] = find_next_end(fields["repeats_from"], now)
+        fields["ends_at"] = find_next_end(fields["repeats_from"], now, fields["time_zone"])
     is_past = fields["ends_at"] is not None and fields["ends_at"] <= now
     if newest and not newest.has_ended:
         _change(newest, fields)
@@ -50,6 +54,14 @@ def put_ladder(app: App, slug: str, request: shapes.LadderInput) -> tuple[Ladder
     still_open = ladders.filter(status=LadderStatus.OPEN).exclude(slug=slug)
     check_quota(still_open, "ladders that have not ended", settings.KINGDOM_MAX_CONTESTS)
     return start_next_season(app, slug, fields), True
+
+
+def _choose_zone(request: shapes.LadderInput, newest: Ladder | None) -> str:
+    given = request.ends_at
+    # Kingdom shows times in UTC, so an end that is sent back unchanged says nothing of its zone.
+    if newest and given and given == newest.ends_at and not given.utcoffset():
+        return request.time_zone or newest.time_zone
+    return request.time_zone or (name_offset(given) if given else "UTC")
 
 
 def _change(ladder: Ladder, fields: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 import calendar
 import itertools
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from celery import shared_task
@@ -14,10 +14,12 @@ from games.accounts.callers import lock_app
 from games.common.enums import EventType, LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
 from games.common.locks import lock_row
+from games.common.time_zones import load_zone
 from games.events import outbox
 from games.models import App, Game, Ladder
 from games.ratings import ranks
 from games.runtime import due_work
+from games.runtime.outages import recheck
 from games.runtime.tasks import Task
 from games.tables.leaving import call_off
 
@@ -25,7 +27,7 @@ from games.tables.leaving import call_off
 CLOSING_CHECK = timedelta(seconds=2)
 # What tickets copy from their ladder.
 TERMS = ("seats", "turn_seconds", "bank_seconds", "expansions")
-_CARRIED_OVER = ("name", *TERMS, "rated", "repeats_from")
+_CARRIED_OVER = ("name", *TERMS, "rated", "repeats_from", "time_zone")
 
 
 @shared_task(base=Task)
@@ -33,20 +35,21 @@ def run_ladder(ladder_pk: int) -> None:
     with due_work.claim(Ladder.objects.filter(pk=ladder_pk)) as ladder:
         if ladder is None:
             return
-        if ladder.status == LadderStatus.OPEN:
-            _close(ladder)
         running = Game.objects.filter(
             app=ladder.app_id,
             ladder=ladder.slug,
             season=ladder.season,
             status__in=[Status.ACTIVE, Status.SCORING],
         )
+        if ladder.status == LadderStatus.OPEN and _close(ladder):
+            # From now on, a vacation stops none of their clocks.
+            recheck(running.filter(status=Status.ACTIVE))
         # A damaged game would never end by itself.
         for game_pk in running.filter(damaged_version__isnull=False).values_list("pk", flat=True):
             call_off(game_pk)
         with lock_row(Ladder, ladder_pk) as row:
             if row.status == LadderStatus.CLOSING and not running.exists():
-                ranks.list_suspended(row)
+                ranks.freeze_table(row)
                 row.status = LadderStatus.FINISHED
                 announce(row, EventType.LADDER_FINISHED)
             row.due_at, row.failures = _find_next_step(row), 0
@@ -54,19 +57,21 @@ def run_ladder(ladder_pk: int) -> None:
 
 
 @transaction.atomic
-def _close(ladder: Ladder) -> None:
+def _close(ladder: Ladder) -> bool:
+    """False if the season is not to be closed now."""
     lock_app(ladder.app)
     with lock_row(Ladder, ladder.pk) as row:
         if (row.status, row.status_now) != (LadderStatus.OPEN, LadderStatus.CLOSING):
-            return
+            return False
         row.status = LadderStatus.CLOSING
         row.save()
         cancel_tickets(row)
         if row.repeats_from and row.is_newest:
             fields = {name: getattr(row, name) for name in _CARRIED_OVER}
-            ends_at = find_next_end(row.repeats_from, timezone.now())
+            ends_at = find_next_end(row.repeats_from, timezone.now(), row.time_zone)
             fields |= {"starts_at": row.ends_at, "ends_at": ends_at}
             start_next_season(row.app, row.slug, fields)
+    return True
 
 
 def _find_next_step(row: Ladder) -> datetime | None:
@@ -83,13 +88,16 @@ def start_next_season(app: App, slug: str, fields: dict[str, Any]) -> Ladder:
     return app.ladders.create(slug=slug, season=season, due_at=fields["ends_at"], **fields)
 
 
-def find_next_end(first: datetime, now: datetime) -> datetime:
-    """The same day and time in UTC as `first`, or the last day of a month that is too short."""
-    end, months = first, itertools.count(12 * max(first, now).year + max(first, now).month - 1)
+def find_next_end(first: datetime, now: datetime, zone: str = "UTC") -> datetime:
+    """The day and time that `first` has in the zone, or the last day of a shorter month."""
+    if first > now:
+        return first
+    end, local, today = first, first.astimezone(load_zone(zone)), now.astimezone(load_zone(zone))
+    months = itertools.count(12 * today.year + today.month - 1)
     while end <= now:
         year, month = divmod(next(months), 12)
-        day = min(first.day, calendar.monthrange(year, month + 1)[1])
-        end = first.replace(year, month + 1, day)
+        day = min(local.day, calendar.monthrange(year, month + 1)[1])
+        end = local.replace(year, month + 1, day).astimezone(UTC)
     return end
 
 

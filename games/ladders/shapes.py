@@ -11,6 +11,7 @@ from games.accounts.shapes.players import Disqualification
 from games.common.enums import LadderStatus
 from games.common.fields import MAX_VERSION, BankSeconds, Expansions, Name, Slug, Time, TurnSeconds
 from games.common.shapes import Id, Input, Output
+from games.common.time_zones import LocalTime, ZoneName
 from games.ratings.shapes import Rating
 
 
@@ -35,10 +36,12 @@ class LadderInput(Input):
     """Whether its games change ratings."""
     starts_at: Time | None = None
     """When it starts to take tickets. If this is left out, it starts at once."""
-    ends_at: Time | None = None
+    ends_at: LocalTime | None = None
     """When the season ends. If this is left out, the ladder has no end."""
     repeats_monthly: StrictBool = False
     """Whether a new season starts at `ends_at`, and again each month after that."""
+    time_zone: ZoneName | None = None
+    """Where monthly ends keep their day and time. The default is the offset of `ends_at`."""
 
     @model_validator(mode="after")
     def _check_times(self) -> Self:
@@ -46,6 +49,8 @@ class LadderInput(Input):
             raise ValueError("`ends_at` must come after `starts_at`.")
         if self.repeats_monthly and not self.ends_at:
             raise ValueError("A ladder that repeats needs `ends_at`, the end of its first season.")
+        if self.repeats_monthly and self.ends_at and self.ends_at.year < 1970:
+            raise ValueError("A first season can't have ended before 1970.")
         return self
 
 
@@ -83,6 +88,8 @@ class Ladder(Output):
     """When the season ends."""
     repeats_monthly: bool
     """Whether another season follows."""
+    time_zone: str
+    """Where monthly ends keep their day and time: an IANA name, or an offset such as UTC+09:00."""
     waiting: int
     """How many tickets are waiting."""
     standing: Rating | None

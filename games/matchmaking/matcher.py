@@ -19,6 +19,7 @@ from games.matchmaking.obstacles import Obstacles
 from games.models import App, Game, Ladder, Ticket, TicketQueue
 from games.play.shapes.options import Options
 from games.ratings.earning import Pool, may_be_rated, plays_for_rating
+from games.ratings.seasons import fix_starting_ratings
 from games.rulebook.setups import SetupInput
 from games.runtime import due_work
 from games.runtime.tasks import Task
@@ -100,10 +101,10 @@ def _seat(app: App, groups: Sequence[Group]) -> int:
     waiting = Ticket.objects.filter(
         pk__in=[ticket.pk for group in groups for ticket in group], status=TicketStatus.WAITING
     )
-    if ladder_pk := groups[0][0].ladder_id:
+    if ladder := groups[0][0].ladder:
         # The lock keeps a game from starting after its season has been found to have none left.
-        with lock_row(Ladder, ladder_pk) as ladder:
-            if ladder.status_now is not LadderStatus.OPEN:
+        with lock_row(Ladder, ladder.pk) as row:
+            if row.status_now is not LadderStatus.OPEN:
                 waiting.update(status=TicketStatus.CANCELLED)
     locked = waiting.select_for_update(no_key=True).order_by("pk")
     ready = set(locked.values_list("player", flat=True))
@@ -115,7 +116,10 @@ def _seat(app: App, groups: Sequence[Group]) -> int:
     # A group in which anything has changed since it was read is left for the next pass.
     obstacles = Obstacles(players)
     groups = [g for g in groups if {t.player_id for t in g} <= ready and obstacles.may_seat(g)]
-    pool = Pool(app, [ticket for group in groups for ticket in group])
+    seated = [ticket for group in groups for ticket in group]
+    if ladder and ladder.rated:
+        fix_starting_ratings(ladder, [ticket.player for ticket in seated])
+    pool = Pool(app, seated)
     tables = [_plan_table(app, group, rated=pool.is_rated(group)) for group in groups]
     games = open_tables(tables, Actor.SYSTEM)
     for group, opened in zip(groups, games, strict=True):

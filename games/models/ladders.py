@@ -26,6 +26,9 @@ class Ladder(DueWork):
     repeats_from = models.DateTimeField(
         null=True, help_text="Each season ends a whole number of months after this."
     )
+    time_zone = models.CharField(
+        max_length=64, default="UTC", db_default="UTC", help_text="Whose months those are."
+    )
     status = models.CharField(
         max_length=10, choices=list_choices(LadderStatus), default=LadderStatus.OPEN.value
     )

@@ -59,7 +59,7 @@ class LadderStanding(Rated):
         ]
         indexes = [
             models.Index(
-                fields=["ladder", "-rating", "id"],
+                fields=["ladder", "-listed_rating", "id"],
                 condition=Q(listed_rating__isnull=False),
                 name="ladder_leaderboard",
             )

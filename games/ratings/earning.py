@@ -23,6 +23,8 @@ from games.ratings.conduct import Conduct
 DAY = timedelta(days=1)
 # However large a pool is, a player who blocks more of it than this is choosing their opponents.
 MOST_RIVALS_BLOCKED = 20
+# In a season's final table, a player with fewer counted games ranks below all who have this many.
+LEAST_GAMES_IN_A_SEASON = 5
 
 
 def may_be_rated(app: App, player: Player) -> bool:

@@ -5,22 +5,25 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, F, Func, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models import Case, Count, F, Func, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Coalesce
 
-from games.accounts.callers import lock_player, lock_players
+from games.accounts.callers import lock_player
 from games.common.enums import LadderStatus
 from games.models import App, Ladder, LadderStanding, Player, RatingCount, Standing
+from games.ratings.earning import LEAST_GAMES_IN_A_SEASON
 
 IS_ACTIVE = Q(player__external_id__isnull=False, player__banned_at=None)
+# A final table lists the players who have enough games this much higher, so that they come first.
+ABOVE_ANY_RATING = 1_000_000
 Listed = Standing | LadderStanding
 
 
-def relist(standings: Sequence[Listed], *, even_if_banned: bool = False) -> None:
+def relist(standings: Sequence[Listed]) -> None:
     """Count these standings of locked players under their ratings. The caller saves them."""
     changes: Counter[tuple[int, int, int]] = Counter()
     for standing in standings:
-        ladder_pk, is_listed = 0, standing.player.is_active or even_if_banned
+        ladder_pk, is_listed = 0, standing.player.is_active
         if isinstance(standing, LadderStanding):
             ladder_pk, is_listed = standing.ladder_id, is_listed and not standing.disqualified
         wanted = standing.rating if is_listed else None
@@ -47,15 +50,23 @@ def relist_player(player: Player) -> None:
         standing.save(update_fields=["listed_rating"])
 
 
-def list_suspended(ladder: Ladder) -> None:
-    """For a season that finishes. A ban that will end must not cost a place in its final table."""
-    suspended = ladder.standings.filter(
-        player__banned_until__isnull=False, player__external_id__isnull=False
+def freeze_table(ladder: Ladder) -> None:
+    """List the final table of a season that finishes."""
+    # A ban or a voiding then comes wholly before this, or finds the season finished.
+    players = Player.objects.filter(pk__in=ladder.standings.values("player")).order_by("pk")
+    list(players.select_for_update(no_key=True).values_list("pk"))
+    # A ban that will end must not cost a place.
+    is_suspended = Q(player__external_id__isnull=False, player__banned_until__isnull=False)
+    listed = ladder.standings.filter(
+        IS_ACTIVE | is_suspended, rating__isnull=False, disqualified=False
     )
-    lock_players(*Player.objects.filter(pk__in=suspended.values("player")))
-    standings = list(suspended.select_related("player"))
-    relist(standings, even_if_banned=True)
-    LadderStanding.objects.bulk_update(standings, ["listed_rating"])
+    lead = Case(When(rated_games__gte=LEAST_GAMES_IN_A_SEASON, then=ABOVE_ANY_RATING), default=0)
+    listed.update(listed_rating=F("rating") + lead)
+    RatingCount.objects.filter(ladder=ladder).delete()
+    RatingCount.objects.bulk_create(
+        RatingCount(app_id=ladder.app_id, ladder=ladder, rating=rating, players=count)
+        for rating, count in listed.values_list("listed_rating").annotate(Count("pk"))
+    )
 
 
 def select_unfrozen(player: Player) -> QuerySet[LadderStanding]:
@@ -78,14 +89,15 @@ def find_ranks(app: App, ladder: Ladder | None, ratings: Collection[int]) -> dic
 
 def with_rank(standings: QuerySet[Standing]) -> QuerySet[Standing]:
     """Each with its `rank`, which is None if it is not on the leaderboard."""
-    return standings.annotate(rank=_rank(IS_ACTIVE, app=OuterRef("app"), ladder=None))
+    return standings.annotate(rank=_rank(IS_ACTIVE, "rating", app=OuterRef("app"), ladder=None))
 
 
 def with_ladder_rank(standings: QuerySet[LadderStanding]) -> QuerySet[LadderStanding]:
-    return standings.annotate(rank=_rank(Q(listed_rating__isnull=False), ladder=OuterRef("ladder")))
+    is_listed = Q(listed_rating__isnull=False)
+    return standings.annotate(rank=_rank(is_listed, "listed_rating", ladder=OuterRef("ladder")))
 
 
-def _rank(is_listed: Q, **board: object) -> Case:
-    better = RatingCount.objects.filter(rating__gt=OuterRef("rating"), **board)
+def _rank(is_listed: Q, column: str, **board: object) -> Case:
+    better = RatingCount.objects.filter(rating__gt=OuterRef(column), **board)
     above = Subquery(better.values(sum=Func("players", function="SUM")))
     return Case(When(is_listed, then=Coalesce(above, 0) + 1))

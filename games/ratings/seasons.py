@@ -1,6 +1,7 @@
 """Finding a ladder's season, and a player's rating in it."""
 
 import math
+from collections.abc import Collection
 
 from games.accounts.access import not_found
 from games.models import App, Ladder, LadderStanding, Player, Standing
@@ -19,10 +20,23 @@ def find_ladder(app: App, slug: str, season: int | None = None) -> Ladder:
 
 
 def find_standing(ladder: Ladder, player: Player) -> LadderStanding:
-    """A player who is new to the season gets an unsaved one, made from their overall rating."""
+    """A player who is new to the season gets an unsaved one."""
     if stored := ladder.standings.filter(player=player).first():
         stored.player = player
         return stored
-    overall = Standing.objects.filter(player=player).first() or Standing()
-    sigma = min(math.hypot(overall.sigma, DOUBT), FIRST_SIGMA)
-    return LadderStanding(ladder=ladder, player=player, mu=overall.mu, sigma=sigma)
+    return _make_standings(ladder, [player])[0]
+
+
+def fix_starting_ratings(ladder: Ladder, players: Collection[Player]) -> None:
+    """For locked players whose game starts. Later wins elsewhere stay out of the season."""
+    LadderStanding.objects.bulk_create(_make_standings(ladder, players), ignore_conflicts=True)
+
+
+def _make_standings(ladder: Ladder, players: Collection[Player]) -> list[LadderStanding]:
+    """A rating in a season starts from the overall one."""
+    stored, made = Standing.objects.in_bulk([player.pk for player in players]), []
+    for player in players:
+        overall = stored.get(player.pk) or Standing()
+        sigma = min(math.hypot(overall.sigma, DOUBT), FIRST_SIGMA)
+        made.append(LadderStanding(ladder=ladder, player=player, mu=overall.mu, sigma=sigma))
+    return made

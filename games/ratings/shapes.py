@@ -57,7 +57,7 @@ class LeaderboardEntry(Rating):
     """A rated player's place."""
 
     rank: int
-    """1 for the best. Equal ratings share a rank."""
+    """1 for the best; equals share a rank. A final table puts those with under five games last."""
     player: Player
     """Who it is."""
 

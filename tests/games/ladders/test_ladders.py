@@ -196,7 +196,7 @@ def test_a_cancelled_season_takes_no_more_results(backend, ada, bob):
     run_due_work()
 
     assert list_endings(backend) == [("ladder.cancelled", 1)]
-    assert not LadderStanding.objects.exists()
+    assert not LadderStanding.objects.filter(rating__isnull=False).exists()
     assert ok(backend.put(LADDER, json=BLITZ), 201)["season"] == 2
 
 
