@@ -12,7 +12,7 @@ from django.utils.text import slugify
 
 from engine.names import Expansion
 from games.accounts.blocked_words import replace_words
-from games.accounts.callers import lock_app
+from games.accounts.callers import Caller, lock_app
 from games.accounts.shapes import apps as shapes
 from games.accounts.shapes.apps import AppSettings, AppSettingsInput
 from games.accounts.shapes.players import PlayerInput
@@ -53,6 +53,15 @@ def create_app(name: str) -> tuple[App, str]:
     slug = next(slug for slug in slugs if not App.objects.filter(slug=slug).exists())
     app = App.objects.create(slug=slug, name=name)
     return app, issue_key(app)[1]
+
+
+def change_own_app(caller: Caller, changes: AppSettingsInput) -> AppSettings:
+    # Whoever chooses a provider's keys can sign in as any of its players, which is for `play`.
+    if changes.identity_providers is not None and KeyScope.PLAY not in caller.key_scopes:
+        detail = "Changing the sign-in providers needs a key with both `manage` and `play`."
+        raise Problem(Code.FORBIDDEN, detail, pointer="/identity_providers")
+    change_settings(caller.app, changes)
+    return get_settings(caller.app)
 
 
 @transaction.atomic

@@ -215,7 +215,7 @@ class AppSettingsInput(Input):
         ]
         | None
     ) = None
-    """All of the providers who may sign the app's players in."""
+    """All of the providers who may sign players in. The key needs the scope `play` as well."""
     prune_guests: StrictBool | None = None
     """Erase guests who never played and can no longer sign in."""
     chat: Annotated[Chat, one_of("chat mode", Chat)] | None = None

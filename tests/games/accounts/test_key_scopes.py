@@ -4,7 +4,7 @@ import pytest
 
 from games.accounts import sightings
 from games.models import ApiKey
-from tests.support.client import ok, refusal
+from tests.support.client import graphql_code, ok, refusal
 
 FORBIDDEN = (403, "forbidden")
 
@@ -52,3 +52,19 @@ def test_an_app_cannot_revoke_the_only_key_that_could_replace_it(backend):
 
     make_key(backend)
     ok(backend.delete(own), 204)
+
+
+@pytest.mark.parametrize("scopes", [["manage"], ["manage", "read", "moderate"], ["play"]])
+def test_changing_who_signs_players_in_needs_both_manage_and_play(backend, issuer, app, scopes):
+    key, _ = make_key(backend, scopes=scopes)
+    mutation = "mutation { changeApp(input: {identityProviders: []}) { id } }"
+    before = backend.read("/app")
+
+    for providers in ([], [issuer.provider | {"jwks_uri": f"{issuer.url}/own-keys"}]):
+        changes = {"identity_providers": providers, "chat": "text"}
+        assert refusal(key.patch("/app", json=changes)) == FORBIDDEN
+    assert graphql_code(key.graphql(mutation)) == "forbidden"
+    assert backend.read("/app") == before
+
+    make_key(backend, scopes=["manage", "play"])[0].query(mutation)
+    assert backend.read("/app")["identity_providers"] == []
