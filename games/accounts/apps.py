@@ -83,8 +83,9 @@ def change_settings(app: App, changes: AppSettingsInput) -> None:
         Origin.objects.bulk_create(Origin(app=app, origin=origin) for origin in changes.origins)
     if changes.identity_providers is not None:
         app.identity_providers.all().delete()
-        for provider in dict.fromkeys(changes.identity_providers):
-            app.identity_providers.create(**provider.model_dump(exclude_none=True))
+        for index, provider in enumerate(changes.identity_providers):
+            if provider not in changes.identity_providers[:index]:
+                app.identity_providers.create(**provider.model_dump(exclude_none=True))
     if changes.blocked_words is not None:
         replace_words(app, changes.blocked_words)
     if changes.daily_challenge is not None:
@@ -154,6 +155,7 @@ def get_settings(app: App) -> AppSettings:
             shapes.IdentityProvider(
                 issuer=provider.issuer,
                 audience=provider.audience,
+                trusted_audiences=provider.trusted_audiences or None,
                 jwks_uri=provider.jwks_uri or None,
             )
             for provider in app.identity_providers.all()

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.accounts.issuer_keys import get_issuer_keys
 from games.common.errors import Code, Problem
-from games.models import App
+from games.models import App, IdentityProvider
 
 # With a symmetric algorithm, anyone could sign with the provider's public key.
 ALGORITHMS = (
@@ -43,7 +43,7 @@ def verify(app: App, id_token: str, nonce: str | None) -> Subject:
         issuer, claims = _decode(app, id_token)
     except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
         cause = str(error) if isinstance(error, jwt.PyJWTError) else "It is malformed"
-        raise _refuse(cause[:200].encode("ascii", "replace").decode().rstrip(".")) from None
+        raise _refuse(cause) from None
     if not claims["sub"]:
         raise _refuse("It names no subject")
     _check_nonce(claims.get("nonce") or None, nonce)
@@ -54,7 +54,8 @@ def verify(app: App, id_token: str, nonce: str | None) -> Subject:
         issuer,
         digest=_hash(json.dumps(account + tenant)),
         digest_without_tenant=_hash(json.dumps(account)),
-        is_anonymous=firebase.get("sign_in_provider") == "anonymous",
+        # Unity has Firebase's claim too, but at the top level.
+        is_anonymous=(firebase or claims).get("sign_in_provider") == "anonymous",
     )
 
 
@@ -80,7 +81,8 @@ def _decode(app: App, id_token: str) -> tuple[str, dict[str, Any]]:
     if not providers:
         raise _refuse("Its issuer is not among the app's `identity_providers`")
     audiences = [provider.audience for provider in providers]
-    _check_purpose(header, payload, audiences)
+    _check_purpose(header, payload)
+    _check_other_audiences(payload, providers)
     jwks_uri = next((provider.jwks_uri for provider in providers if provider.jwks_uri), "")
     source, key_id = get_issuer_keys(issuer, jwks_uri), header.get("kid")
     for list_keys in (source.get, source.get_rotated):
@@ -92,17 +94,31 @@ def _decode(app: App, id_token: str) -> tuple[str, dict[str, Any]]:
     raise _refuse("No key of its issuer has signed it")
 
 
-def _check_purpose(header: dict[str, Any], payload: dict[str, Any], audiences: list[str]) -> None:
-    """Refuse a token that was not made for signing in to this app."""
+def _check_purpose(header: dict[str, Any], payload: dict[str, Any]) -> None:
+    """Refuse a token that was not made for signing in."""
     if header.get("alg") not in ALGORITHMS:
         raise _refuse(f"Its algorithm is not one of {', '.join(ALGORITHMS)}")
     # Keycloak names the type in a claim, and others in the header.
     for kind in filter(None, (header.get("typ"), payload.get("typ"))):
         if str(kind).lower().removeprefix("application/") not in _ID_TOKEN_TYPES:
             raise _refuse("Its `typ` says that it is for another purpose")
-    is_shared = isinstance(payload.get("aud"), list) and len(payload["aud"]) > 1
-    if is_shared and payload.get("azp") not in audiences:
-        raise _refuse("It has several audiences, and its `azp` is not one that the app lists")
+
+
+def _check_other_audiences(payload: dict[str, Any], providers: list[IdentityProvider]) -> None:
+    """Any audience of a token could present it, so it must be the app's own or all be trusted."""
+    audiences, party = payload.get("aud"), payload.get("azp")
+    is_shared = isinstance(audiences, list) and len(audiences) > 1
+    if not is_shared or party in [provider.audience for provider in providers]:
+        return
+    named = {*payload["aud"], party} - {None}
+    trusted = {
+        audience
+        for provider in providers
+        if provider.audience in named
+        for audience in (provider.audience, *provider.trusted_audiences)
+    }
+    if untrusted := ", ".join(sorted(named - trusted)):
+        raise _refuse(f"It has audiences that the app's provider does not trust: {untrusted}")
 
 
 def _try_keys(token: str, keys: Sequence[jwt.PyJWK], audiences: list[str]) -> dict[str, Any] | None:
@@ -130,5 +146,7 @@ def _hash(text: str) -> str:
 
 
 def _refuse(cause: str) -> Problem:
-    detail = f"This ID token is not valid. {cause}."
+    """The cause may quote the token, which anyone can have written."""
+    plain = cause[:300].encode("ascii", "replace").decode().rstrip(".")
+    detail = f"This ID token is not valid. {plain}."
     return Problem(Code.UNAUTHENTICATED, detail, pointer="/id_token")

@@ -26,7 +26,7 @@ from games.push import firebase
 from games.push.shapes import FirebaseInput
 from games.runtime.outages import select_pauses
 
-_PROVIDER = ("issuer", "audience", "jwks_uri")
+_PROVIDER = ("issuer", "audience", "trusted_audiences", "jwks_uri")
 
 
 class IdentityProviderInline(ReadOnly, TabularInline):

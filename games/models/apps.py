@@ -77,6 +77,9 @@ class IdentityProvider(models.Model):
     app = models.ForeignKey(App, models.CASCADE, related_name="identity_providers")
     issuer = models.CharField(max_length=255)
     audience = models.CharField(max_length=255)
+    trusted_audiences = models.JSONField(
+        default=list, blank=True, help_text="The other audiences that its tokens may have."
+    )
     jwks_uri = models.CharField(max_length=255, blank=True, help_text="Empty to use discovery.")
 
     class Meta:

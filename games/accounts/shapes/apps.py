@@ -53,6 +53,8 @@ class IdentityProvider(Output):
     """The `iss` of its ID tokens."""
     audience: str
     """Their `aud`: the app's client id or project id there."""
+    trusted_audiences: Annotated[list[str] | None, Field(exclude_if=is_none)] = None
+    """The other audiences that they may have beside it."""
     jwks_uri: Annotated[str | None, Field(exclude_if=is_none)] = None
     """Where its keys are, if they are not found by discovery."""
 
@@ -69,6 +71,13 @@ def _check_issuer(text: str) -> str:
     return text
 
 
+Audience = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=255),
+    AfterValidator(check_text),
+]
+
+
 class IdentityProviderInput(Input):
     """An OpenID Connect provider. List it once for each of the app's client ids there."""
 
@@ -79,8 +88,10 @@ class IdentityProviderInput(Input):
         AfterValidator(_check_issuer),
     ]
     """The `iss` of its ID tokens, under which its discovery document lies."""
-    audience: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255)]
+    audience: Audience
     """Their `aud`: the app's client id or project id there."""
+    trusted_audiences: Annotated[list[Audience], Field(max_length=20)] | None = None
+    """The other audiences that they may have beside it, as Unity's tokens do."""
     jwks_uri: (
         Annotated[
             str, Field(max_length=255), AfterValidator(str.strip), AfterValidator(_check_jwks_uri)

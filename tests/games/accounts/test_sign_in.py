@@ -17,6 +17,8 @@ from django.db import connection
 
 from games.accounts import id_tokens, identities, issuer_keys
 from games.models import App, Identity, IdentityProvider, Player
+from tests.games.admin.test_live_game import OpenForm
+from tests.games.admin.test_operations import operate
 from tests.support.client import graphql_code, ok, refusal, shown
 from tests.support.issuer import AUDIENCE, get_key
 from tests.support.locks import needs_row_locks
@@ -197,6 +199,68 @@ class TestFirebase:
         me = nobody.signed_in(sign_in(issuer.sign(firebase=ANONYMOUS))).read("/me")
 
         assert (me["id"], me["guest"]) == (player.id, True)
+
+
+class TestUnity:
+    """Its tokens have four audiences and no `azp`."""
+
+    PROJECT, OTHERS = "upid:ours", ["idd:ours", "envName:production", "envId:ours"]
+
+    @pytest.fixture(autouse=True)
+    def provider(self, backend, app, issuer):
+        provider = issuer.provider | {"audience": self.PROJECT, "trusted_audiences": self.OTHERS}
+        listed = ok(backend.patch("/app", json={"identity_providers": [provider] * 2}))
+        assert listed["identity_providers"] == [provider]
+
+    def test_a_token_may_have_the_audiences_that_its_provider_trusts(self, issuer, sign_in):
+        ok(sign_in(issuer.sign(aud=[*self.OTHERS, self.PROJECT])), 201)
+
+    @pytest.mark.parametrize(
+        "claims",
+        [
+            {"aud": "envName:production"},
+            {"aud": OTHERS},
+            {"aud": ["idd:theirs", "envName:production", "envId:theirs", "upid:theirs"]},
+            {"aud": [*OTHERS, PROJECT], "azp": "theirs"},
+            {"aud": [PROJECT, ["nested"], "\ud800"]},
+        ],
+    )
+    def test_trusted_audiences_let_no_other_token_in(self, issuer, sign_in, claims):
+        assert refusal(sign_in(issuer.sign(**claims))) == FALSE
+
+    def test_the_refusal_names_an_audience_that_is_not_trusted(self, issuer, sign_in):
+        answer = sign_in(issuer.sign(aud=["idd:ours", "envName:staging", self.PROJECT]))
+
+        assert refusal(answer) == FALSE
+        assert "envName:staging" in answer.json()["detail"]
+
+    def test_an_anonymous_player_is_a_guest_until_they_sign_in(
+        self, nobody, backend, issuer, sign_in
+    ):
+        def sign(way):
+            return issuer.sign(aud=[*self.OTHERS, self.PROJECT], sign_in_provider=way)
+
+        assert refusal(sign_in(sign("anonymous"))) == (403, "forbidden")
+        ok(backend.patch("/app", json={"allow_guests": True}))
+        guest = nobody.signed_in(sign_in(sign("anonymous")))
+        assert guest.read("/me")["guest"]
+
+        ok(sign_in(sign("apple-game-center")), 201)
+
+        assert not guest.read("/me")["guest"]
+
+    def test_an_operator_adds_a_provider_and_the_others_keep_their_audiences(
+        self, admin_client, backend
+    ):
+        page = operate(admin_client, App.objects.get(), "add_provider", confirmed=False)
+
+        OpenForm(admin_client, page).send(
+            issuer="https://id.example", audience="a", trusted_audiences="b, c"
+        )
+
+        listed = backend.query("{ app { identityProviders { trustedAudiences } } }")["app"]
+        trusted = [provider["trustedAudiences"] for provider in listed["identityProviders"]]
+        assert trusted == [self.OTHERS, ["b", "c"]]
 
 
 @pytest.mark.parametrize(
