@@ -49,10 +49,10 @@ class Mutation:
         info: Info,
         app: Annotated[strawberry.ID, about("The app's public id.")],
         name: Annotated[str, about("The name that other players see.")],
+        idempotency_key: Annotated[str | None, about(newcomers.ABOUT_KEY)] = None,
     ) -> Guest:
-        return newcomers.admit_guest(
-            info.context.sender, GuestInput.read({"app": app, "name": name})
-        )
+        request = GuestInput.read({"app": app, "name": name})
+        return newcomers.admit_guest(info.context.sender, request, idempotency_key)
 
     @field(
         "With no credential: trade a refresh token or an ID token for a token.",

@@ -6,12 +6,20 @@ from games.accounts import guests, id_tokens, identities, sessions
 from games.accounts.apps import find_app
 from games.accounts.shapes.sessions import Guest, GuestInput, Session, SessionInput
 
+ABOUT_KEY = (
+    "A random secret of at least 32 characters, such as a UUID. "
+    "For five minutes, a repeat with it gets the same guest. A shorter key is ignored."
+)
 
-def admit_guest(sender: RequestInfo, request: GuestInput) -> Guest:
+
+def admit_guest(sender: RequestInfo, request: GuestInput, idempotency_key: str | None) -> Guest:
     app = guests.find_app_for_guest(request.app)
     origins.check_origin(app, sender.origin, sender.host)
+    key = guests.read_key(idempotency_key)
+    if key and (repeated := guests.repeat_sign_up(app, request.name, key)):
+        return repeated
     limits.charge_sign_up(app, sender.address)
-    return guests.sign_up(app, request.name)
+    return guests.sign_up(app, request.name, key)
 
 
 def admit_session(sender: RequestInfo, request: SessionInput) -> Session:

@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -22,15 +23,18 @@ from games.accounts.shapes.sessions import (
 )
 from games.common.paging import Page, PageQuery
 
+SIGN_UP_KEY = OpenApiParameter("Idempotency-Key", str, "header", description=newcomers.ABOUT_KEY)
+
 
 class GuestsView(ApiView):
     authentication_classes = ()
 
-    @operation("sign_up", {201: Guest}, body=GuestInput, permission=None)
+    @operation("sign_up", {201: Guest}, body=GuestInput, permission=None, parameters=[SIGN_UP_KEY])
     def post(self, request: Request) -> Response:
         """With no credential, become a player of an app that allows guests."""
         limits.charge_anonymous(self.sender.address)
-        return Response(newcomers.admit_guest(self.sender, self.read_body(GuestInput)), 201)
+        key = request.headers.get("Idempotency-Key")
+        return Response(newcomers.admit_guest(self.sender, self.read_body(GuestInput), key), 201)
 
 
 class SignInView(ApiView):

@@ -5,6 +5,7 @@ lock its holder out. Every change is made under the player's lock.
 """
 
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -23,12 +24,22 @@ SESSIONS_KEPT = 10
 TOKENS_KEPT = 10
 
 
-def open_session(player: Player) -> shapes.Session:
+def open_session(
+    player: Player, secret: str = "", sign_up_digest: UUID | None = None
+) -> shapes.Session:
     """A new refresh token and its first token, for a player who is new or locked."""
-    secret = RefreshToken.make_secret()
+    secret = secret or RefreshToken.make_secret()
     row = player.refresh_tokens.create(
-        digest=RefreshToken.hash(secret), expires_at=timezone.now() + LIFETIME
+        digest=RefreshToken.hash(secret),
+        expires_at=timezone.now() + LIFETIME,
+        sign_up_digest=sign_up_digest,
     )
+    return _issue(player, row, secret)
+
+
+def continue_session(player: Player, row: RefreshToken, secret: str) -> shapes.Session:
+    """One more token of a locked player's session."""
+    _make_room(player, row.pk)
     return _issue(player, row, secret)
 
 
@@ -58,8 +69,7 @@ def refresh(row: RefreshToken, secret: str) -> shapes.Session:
         raise _refuse()
     # If one of the older tokens was stolen, this makes it run out.
     player.tokens.filter(refresh_token=row).update(is_renewable=False)
-    _make_room(player, row.pk)
-    return _issue(player, row, secret)
+    return continue_session(player, row, secret)
 
 
 @transaction.atomic

@@ -13,6 +13,9 @@ class RefreshToken(Credential):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="refresh_tokens")
     expires_at = models.DateTimeField(db_index=True)
+    sign_up_digest = models.UUIDField(
+        null=True, unique=True, help_text="Of the idempotency key of the sign-up that opened it."
+    )
 
     def __str__(self) -> str:
         return f"refresh token {self.pk}"

@@ -15,9 +15,9 @@ import { Connection, makeKey } from "./connection.js";
 export class Api {
   connection = new Connection();
 
-  /** Not retried: an answer with a secret is never stored, so a repeat would be another guest. */
+  /** The key is as secret as the session, since a repeat with it gets the same guest. */
   signUp(app, name) {
-    return this.#ask("POST", "/guests", { body: { app, name }, retries: 0, token: null });
+    return this.#ask("POST", "/guests", { body: { app, name }, key: makeKey(), token: null });
   }
 
   refresh(refreshToken) {
