@@ -19,13 +19,14 @@ from games.accounts.shapes.sessions import (
     GuestInput,
     Identity,
     IdentityInput,
+    MySession,
     Session,
     SessionInput,
     Token,
 )
 from games.common.paging import DEFAULT_PAGE_SIZE
 
-expose(Me, Guest, Session, SessionInput, Identity, IdentityInput)
+expose(Me, Guest, MySession, Session, SessionInput, Identity, IdentityInput)
 
 # Each may wait for an identity provider, so a request can hold only one of them.
 _LOADS_OF_A_SIGN_IN = 300
@@ -39,6 +40,12 @@ class Query:
     ) -> Connection[Identity]:
         listed = partial(identities.list_identities, info.context.caller)
         return Connection.page(listed, first, after)
+
+    @field("Where the caller is signed in, newest first.", OwnsAccount, per_item=1)
+    def sessions(
+        self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+    ) -> Connection[MySession]:
+        return Connection.page(partial(sessions.list_sessions, info.context.caller), first, after)
 
 
 @strawberry.type
@@ -87,6 +94,15 @@ class Mutation:
     @field("Sign out: end this token's session and all of its tokens. Always true.")
     def revoke_token(self, info: Info) -> bool:
         sessions.sign_out(info.context.caller)
+        return True
+
+    @field(
+        "With a token from the last ten minutes: end one session. Always true.", SignedInRecently
+    )
+    def revoke_session(
+        self, info: Info, id: Annotated[strawberry.ID, about("Its id in `sessions`.")]
+    ) -> bool:
+        sessions.end_session(info.context.caller, id)
         return True
 
     @field(

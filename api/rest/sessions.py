@@ -17,6 +17,7 @@ from games.accounts.shapes.sessions import (
     GuestInput,
     Identity,
     IdentityInput,
+    MySession,
     Session,
     SessionInput,
     Token,
@@ -71,10 +72,23 @@ class MyTokenView(ApiView):
 
 
 class MySessionsView(ApiView):
+    @operation("list_my_sessions", {200: Page[MySession]}, query=PageQuery, permission=OwnsAccount)
+    def get(self, request: Request) -> Response:
+        """List where the caller is signed in, newest first."""
+        return Response(sessions.list_sessions(self.caller, self.read_query(PageQuery)).to_page())
+
     @operation("revoke_my_sessions", {204: None}, permission=SignedInRecently)
     def delete(self, request: Request) -> Response:
         """Sign out on every device, this one too."""
         sessions.sign_out_everywhere(self.caller)
+        return Response(status=204)
+
+
+class MySessionView(ApiView):
+    @operation("revoke_my_session", {204: None}, permission=SignedInRecently)
+    def delete(self, request: Request, session_id: str) -> Response:
+        """End one session, with its refresh token, its tokens and its devices."""
+        sessions.end_session(self.caller, session_id)
         return Response(status=204)
 
 

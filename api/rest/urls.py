@@ -58,6 +58,7 @@ urlpatterns = [
     route("me", accounts.MeView),
     route("me/token", sessions.MyTokenView),
     route("me/sessions", sessions.MySessionsView),
+    route("me/sessions/{session_id}", sessions.MySessionView),
     route("me/identities", sessions.MyIdentitiesView),
     route("me/identities/{identity_id}", sessions.MyIdentityView),
     route("me/export", privacy.MyExportView),

@@ -10,12 +10,15 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from games.accounts.access import not_found, read_pk
 from games.accounts.callers import Caller, confirm, lock_player
 from games.accounts.shapes import sessions as shapes
 from games.accounts.sight import Reader, present_player
 from games.accounts.tokens import mint_token, revoke, revoke_all, revoke_refresh_tokens
 from games.common.enums import Scope
 from games.common.errors import Code, Problem
+from games.common.paging import PageQuery, Slice, slice_by_pk
+from games.common.shapes import Id
 from games.models import Player, RefreshToken, Token
 
 LIFETIME = timedelta(days=365)
@@ -65,7 +68,7 @@ def find_refresh_token(secret: str) -> RefreshToken:
 def refresh(row: RefreshToken, secret: str) -> shapes.Session:
     """A banned player may do this too, since they need a token to export or delete their data."""
     player = lock_player(row.player)
-    if not player.refresh_tokens.filter(pk=row.pk).update(expires_at=timezone.now() + LIFETIME):
+    if not _prolong(player, row.pk):
         raise _refuse()
     # If one of the older tokens was stolen, this makes it run out.
     player.tokens.filter(refresh_token=row).update(is_renewable=False)
@@ -86,8 +89,35 @@ def renew_token(caller: Caller) -> shapes.Token:
     if not token.is_renewable:
         detail = "This token's session has been refreshed since; get a token from POST /sessions."
         raise Problem(Code.TOKEN_EXPIRED, detail)
+    _prolong(player, token.refresh_token_id)
     _make_room(player, token.refresh_token_id, keep=token.pk)
     return mint_token(player, shapes.TokenInput(), token.refresh_token_id)
+
+
+def list_sessions(caller: Caller, query: PageQuery) -> Slice[shapes.MySession]:
+    rows = caller.me.refresh_tokens.filter(expires_at__gt=timezone.now())
+    return slice_by_pk(rows, query).map(
+        lambda row: shapes.MySession(
+            **dict(present_session(row)), current=row.pk == caller.refresh_token_pk
+        )
+    )
+
+
+def present_session(row: RefreshToken) -> shapes.SessionFacts:
+    return shapes.SessionFacts(
+        id=Id(str(row.pk)),
+        created_at=row.created_at,
+        last_used_at=max(row.created_at, row.expires_at - LIFETIME),
+        expires_at=row.expires_at,
+    )
+
+
+@transaction.atomic
+def end_session(caller: Caller, session_id: str) -> None:
+    player, pk = lock_own_account(caller), read_pk(session_id, "session")
+    if not player.refresh_tokens.filter(pk=pk).exists():
+        raise not_found("session")
+    revoke_refresh_tokens(player, [pk])
 
 
 @transaction.atomic
@@ -125,6 +155,12 @@ def _issue(player: Player, row: RefreshToken, secret: str) -> shapes.Session:
         "player": present_player(player, to=Reader(player)),
     }
     return shapes.Session.model_validate(facts)
+
+
+def _prolong(player: Player, refresh_token_pk: int) -> bool:
+    """Count this as a use of the session. False if it has ended."""
+    rows = player.refresh_tokens.filter(pk=refresh_token_pk)
+    return bool(rows.update(expires_at=timezone.now() + LIFETIME))
 
 
 def _make_room(player: Player, refresh_token_pk: int, *, keep: int | None = None) -> None:

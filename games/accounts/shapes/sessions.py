@@ -64,6 +64,26 @@ class Guest(Session):
     """A new guest, with their first token."""
 
 
+class SessionFacts(Output):
+    """One sign-up or sign-in, usually on one device, without its secrets."""
+
+    id: Id
+    """The id to end it by."""
+    created_at: datetime
+    """When it began."""
+    last_used_at: datetime
+    """When it last got a token."""
+    expires_at: datetime
+    """When it ends, unless it is used again."""
+
+
+class MySession(SessionFacts):
+    """One of the caller's sessions."""
+
+    current: bool
+    """Whether this request was sent with one of its tokens."""
+
+
 Secret = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=16_000)]
 
 

@@ -47,6 +47,8 @@ FIELDS = {
     "link_identity": "Mutation.linkIdentity",
     "list_identities": "Query.identities",
     "unlink_identity": "Mutation.unlinkIdentity",
+    "list_my_sessions": "Query.sessions",
+    "revoke_my_session": "Mutation.revokeSession",
     "revoke_my_sessions": "Mutation.revokeSessions",
     "change_me": "Mutation.changeMe",
     "erase_me": "Mutation.eraseMe",

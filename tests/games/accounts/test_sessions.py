@@ -1,5 +1,6 @@
 import json
 import time
+from datetime import datetime, timedelta
 from unittest import mock
 
 import pytest
@@ -8,6 +9,7 @@ from django.core import serializers
 from games.models import Player, RefreshToken, Token
 from tests.support import tasks
 from tests.support.client import graphql_code, ok, refusal, shown
+from tests.support.push_service import make_account
 from tests.support.work import later
 
 UNKNOWN = (401, "unauthenticated")
@@ -163,6 +165,77 @@ def test_a_session_keeps_ten_tokens_and_renewing_never_ends_the_one_in_use(nobod
         ok(nobody.refresh(phone.session), 201)
 
     assert (RefreshToken.objects.count(), Token.objects.count()) == (1, 10)
+
+
+class TestListingAndEnding:
+    @pytest.fixture
+    def phone(self, nobody, issuer, sign_in):
+        return nobody.signed_in(sign_in(issuer.sign()))
+
+    @pytest.fixture
+    def tablet(self, nobody, issuer, sign_in, phone):
+        return nobody.signed_in(sign_in(issuer.sign()))
+
+    def test_a_player_sees_their_sessions_and_which_one_is_asking(self, phone, tablet, sign_up):
+        sign_up()
+
+        listed = phone.read_all("/me/sessions", limit=1)
+
+        assert [session.pop("current") for session in listed] == [False, True]
+        assert phone.read("/me/export")["refresh_tokens"] == listed[::-1]
+        edges = tablet.query("{ sessions { edges { node { id current } } } }")["sessions"]["edges"]
+        assert edges[0]["node"] == {"id": listed[0]["id"], "current": True}
+
+    def test_a_session_shows_when_it_last_got_a_token(self, nobody, phone, tablet):
+        def count_hours(session):
+            used, made = (
+                datetime.fromisoformat(session[f"{k}_at"]) for k in ("last_used", "created")
+            )
+            return round((used - made) / timedelta(hours=1))
+
+        with later(hours=2):
+            ok(nobody.refresh(phone.session), 201)
+        with later(hours=5):
+            ok(tablet.post("/me/token"), 201)
+
+            assert list(map(count_hours, phone.read_all("/me/sessions"))) == [5, 2]
+
+    def test_a_session_that_has_run_out_is_not_listed(self, nobody, issuer, phone, tablet):
+        with later(days=300):
+            ok(nobody.refresh(phone.session), 201)
+        with later(days=366):
+            again = nobody.signed_in(nobody.refresh(phone.session))
+
+            assert [session["current"] for session in again.read_all("/me/sessions")] == [True]
+
+    def test_ending_one_ends_its_tokens_and_devices_and_no_other_session(
+        self, nobody, backend, phone, tablet
+    ):
+        ok(backend.put("/app/firebase", json=make_account("https://tokens.example/")))
+        ok(tablet.put("/me/devices/tablet", json={"fcm_token": "lost"}), 201)
+        lost, own = (session["id"] for session in phone.read_all("/me/sessions"))
+
+        ok(phone.delete(f"/me/sessions/{lost}"), 204)
+
+        assert refusal(tablet.get("/me")) == refusal(nobody.refresh(tablet.session)) == UNKNOWN
+        assert phone.read_all("/me/devices") == []
+        phone.query("mutation($id: ID!) { revokeSession(id: $id) }", id=own)
+        assert refusal(phone.get("/me")) == UNKNOWN
+
+    def test_another_players_session_is_not_found(self, phone, sign_up):
+        other = sign_up()
+
+        for session in (other.read_all("/me/sessions")[0]["id"], "0", "x", "9" * 30):
+            assert refusal(phone.delete(f"/me/sessions/{session}")) == (404, "not_found")
+        ok(other.get("/me"))
+
+    def test_a_stolen_token_cannot_lock_its_owner_out(self, phone, tablet):
+        session = phone.read_all("/me/sessions")[0]["id"]
+        mutation = "mutation($id: ID!) { revokeSession(id: $id) }"
+
+        with later(minutes=11):
+            assert refusal(phone.delete(f"/me/sessions/{session}")) == STALE
+            assert graphql_code(phone.graphql(mutation, id=session)) == "token_expired"
 
 
 def test_a_backends_token_has_no_refresh_token(backend, ada):
