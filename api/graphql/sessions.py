@@ -25,6 +25,7 @@ from games.accounts.shapes.sessions import (
     Token,
 )
 from games.common.paging import DEFAULT_PAGE_SIZE
+from games.moderation import shielding
 
 expose(Me, Guest, MySession, Session, SessionInput, Identity, IdentityInput)
 
@@ -76,7 +77,7 @@ class Mutation:
         loads=_LOADS_OF_A_SIGN_IN,
     )
     def link_identity(self, info: Info, input: Annotated[IdentityInput, about("The proof.")]) -> Me:
-        return identities.link_identity(info.context.caller, input)
+        return shielding.link_identity(info.context.caller, input)
 
     @field(
         "With a token from the last ten minutes: unlink an account. Always true.", SignedInRecently

@@ -23,6 +23,7 @@ from games.accounts.shapes.sessions import (
     Token,
 )
 from games.common.paging import Page, PageQuery
+from games.moderation import shielding
 
 SIGN_UP_KEY = OpenApiParameter("Idempotency-Key", str, "header", description=newcomers.ABOUT_KEY)
 
@@ -102,7 +103,7 @@ class MyIdentitiesView(SignInView):
     @operation("link_identity", {200: Me}, body=IdentityInput, permission=SignedInRecently)
     def post(self, request: Request) -> Response:
         """Link an account at an identity provider."""
-        return Response(identities.link_identity(self.caller, self.read_body(IdentityInput)))
+        return Response(shielding.link_identity(self.caller, self.read_body(IdentityInput)))
 
 
 class MyIdentityView(ApiView):
