@@ -1,11 +1,13 @@
-"""Compressing the APIs' answers."""
+"""Compressing the APIs' answers, and undoing what compression does to their tags."""
 
 import re
 
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
+from api.http.middleware import Handler
 from api.http.replies import LongResponse
+from games.common.etags import read_tags
 
 # One game is smaller. Compressing every move's answer would cost a twentieth more CPU.
 MIN_BYTES = 4096
@@ -25,3 +27,15 @@ class CompressLargeAnswers(GZipMiddleware):
         if is_api and is_large and not _CREDENTIAL.search(content):
             return super().process_response(request, response)
         return response
+
+
+def restore_tags(get_response: Handler) -> Handler:
+    """Django and WhiteNoise compare tags letter by letter."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        for header in ("HTTP_IF_MATCH", "HTTP_IF_NONE_MATCH"):
+            if tags := read_tags(request.META.get(header, "")):
+                request.META[header] = ", ".join(tags)
+        return get_response(request)
+
+    return middleware

@@ -10,6 +10,7 @@ from django.db import transaction
 from games.accounts.access import not_found, require_player
 from games.accounts.callers import Caller, lock_player, require_active
 from games.common.errors import Code, Problem
+from games.common.etags import read_tags
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
@@ -80,9 +81,8 @@ def _lock(caller: Caller, key: str, condition: Condition) -> tuple[Player, Playe
     row = _find(player, key)
 
     def names_it(header: str) -> bool:
-        # Compression makes a tag weak, and some clients drop its quotes.
-        tags = {tag.strip().removeprefix("W/").strip('"') for tag in header.split(",")}
-        return row is not None and not tags.isdisjoint({"*", row.revision.hex})
+        is_any = header.strip(' "') == "*"
+        return row is not None and (is_any or _summarise(row).etag in read_tags(header))
 
     must, must_not = condition
     if (must is not None and not names_it(must)) or (must_not and names_it(must_not)):
