@@ -76,35 +76,48 @@ def point_at(path: Iterable[str | int]) -> str:
 
 
 class _Kind(NamedTuple):
-    is_optional: bool
     is_integer: bool
     is_id: bool
+    items: "_Kind | None"
+    is_optional: bool = False
 
 
 @cache
 def _describe_fields(shape: type[Input]) -> dict[str, _Kind]:
-    def list_types(annotation: object) -> list[object]:
-        origin, arguments = get_origin(annotation), get_args(annotation)
-        if origin is Annotated:
-            return list_types(arguments[0])
-        is_union = origin in (Union, UnionType)
-        return [kind for a in arguments for kind in list_types(a)] if is_union else [annotation]
-
-    types = {name: list_types(field.annotation) for name, field in shape.model_fields.items()}
     return {
-        field.alias or name: _Kind(not field.is_required(), int in types[name], Id in types[name])
+        field.alias or name: _describe(field.annotation)._replace(
+            is_optional=not field.is_required()
+        )
         for name, field in shape.model_fields.items()
     }
 
 
+def _describe(annotation: object) -> _Kind:
+    types = _list_types(annotation)
+    items = [_describe(get_args(kind)[0]) for kind in types if get_origin(kind) is list]
+    # Only a list of numbers or ids is worth a walk, which a hostile one would make long.
+    walked = next((kind for kind in items if any(kind)), None)
+    return _Kind(int in types, Id in types, walked)
+
+
+def _list_types(annotation: object) -> list[object]:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _list_types(arguments[0])
+    is_union = origin in (Union, UnionType)
+    return [kind for a in arguments for kind in _list_types(a)] if is_union else [annotation]
+
+
 def _tidy_value(value: object, kind: _Kind | None) -> object:
     """None is a field left out. Unity writes "" for one, and forms write numbers as text."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
     if kind is None:
         return value
     if kind.is_optional and value == "":
         return None
+    if kind.items and isinstance(value, list):
+        return [_tidy_value(item, kind.items) for item in value]
+    if (kind.is_integer or kind.is_id) and isinstance(value, float) and value.is_integer():
+        value = int(value)
     if kind.is_integer and isinstance(value, str) and _INTEGER.fullmatch(value):
         return int(value)
     # Beyond this, a JSON number may have lost digits on its way, and would name someone else.
