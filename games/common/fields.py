@@ -78,6 +78,11 @@ def check_text(text: str) -> str:
     return text
 
 
+def write_json(value: object) -> str:
+    """The form in which JSON is stored and measured, with no spaces or needless escapes."""
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
 def check_player_id(text: str) -> str:
     if "@" in text:
         raise ValueError("Other players see a player's id, so it can't be an e-mail address.")
@@ -156,7 +161,7 @@ DAY = 24 * 60 * 60
 def _check_metadata(value: object) -> object:
     if not isinstance(value, dict):
         raise ValueError("Metadata must be a JSON object.")
-    size = len(json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode())
+    size = len(write_json(value).encode())
     if size > settings.KINGDOM_MAX_METADATA_BYTES:
         raise ValueError(
             f"Metadata is {size} bytes; the limit is {settings.KINGDOM_MAX_METADATA_BYTES}."

@@ -3,6 +3,8 @@ from typing import Any
 
 from django.db import models
 
+from games.common.fields import write_json
+
 
 class CompactJSONField(models.Field):
     """JSON that no query looks into. As text it takes under half the room of `jsonb`."""
@@ -16,4 +18,14 @@ class CompactJSONField(models.Field):
         return value and json.loads(value)
 
     def get_prep_value(self, value: object) -> str | None:
-        return None if value is None else json.dumps(value, separators=(",", ":"))
+        return None if value is None else write_json(value)
+
+
+class StoredBytes(models.Func):
+    """The length of a text column in bytes, where `Length` counts characters."""
+
+    function = "OCTET_LENGTH"
+    output_field = models.IntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="LENGTH(CAST(%(expressions)s AS BLOB))")

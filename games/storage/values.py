@@ -1,6 +1,5 @@
 """Storing and reading a player's values."""
 
-import json
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -11,10 +10,12 @@ from games.accounts.access import not_found, require_player
 from games.accounts.callers import Caller, lock_player, require_active
 from games.common.errors import Code, Problem
 from games.common.etags import read_tags
+from games.common.fields import write_json
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
 from games.models import Player, PlayerData
+from games.models.fields import StoredBytes
 from games.runtime.rates import MINUTE, charge_player
 from games.storage.shapes import Data, DataInput, DataPath, DataSummary
 
@@ -34,13 +35,15 @@ def put_data(
     caller: Caller, key: str, request: DataInput, condition: Condition
 ) -> tuple[Data, bool]:
     """The stored value, and whether its key is new."""
-    size = len(json.dumps(request.value, separators=(",", ":"), ensure_ascii=False).encode())
+    size = len(write_json(request.value).encode())
     if size > MAX_BYTES:
         detail = f"The value is {size} bytes, and the limit is {MAX_BYTES}."
         raise Problem(Code.TOO_LARGE, detail, pointer="/value", limit=MAX_BYTES)
     player, earlier = _lock(caller, key, condition)
     if earlier is None:
         check_quota(player.data.all(), "keys of data", settings.KINGDOM_MAX_DATA_KEYS)
+    if player.is_guest:
+        _check_guests_room(player, key, size)
     charge_player(player, "data", WRITES_A_MINUTE, MINUTE)
     row = earlier or PlayerData(player=player, key=key)
     row.value, row.revision = request.value, uuid4()
@@ -70,6 +73,16 @@ def present_data(row: PlayerData) -> Data:
 
 def _summarise(row: PlayerData) -> DataSummary:
     return DataSummary(key=Id(row.key), etag=f'"{row.revision.hex}"', updated_at=row.updated_at)
+
+
+def _check_guests_room(player: Player, key: str, size: int) -> None:
+    """A guest who has more than the limit keeps it, and may replace a value by one no larger."""
+    sizes = dict(player.data.values_list("key", StoredBytes("value")))
+    replaced, limit = sizes.pop(key, None) or 0, settings.KINGDOM_MAX_GUEST_DATA_BYTES
+    total = size + sum(filter(None, sizes.values()))
+    if total > limit and size > replaced:
+        detail = f"A guest may store {limit} bytes in all, and this would make {total}."
+        raise Problem(Code.QUOTA_REACHED, detail, quota="bytes of data", limit=limit)
 
 
 def _find(player: Player, key: str) -> PlayerData | None:
