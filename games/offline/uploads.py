@@ -22,7 +22,7 @@ from games.models import Game, Player
 from games.play import replays
 from games.play.presenting import present_game
 from games.play.shapes import games as shapes
-from games.records.checking import check_record, read_record
+from games.records.checking import check_record, list_times, read_record
 from games.records.importing import store_record
 from games.records.shapes import Record
 from games.rulebook.checks import require_opt_in
@@ -30,8 +30,8 @@ from games.tables import quotas
 
 # Five seats that use all of their undos stay below this.
 MAX_ENTRIES = 2000
-# How far a device's clock may be ahead of ours.
-CLOCK_SKEW = timedelta(days=1)
+# A clock that has lost its time starts again from a day that is years ago.
+OLDEST_BELIEVED = timedelta(days=365)
 
 
 class UploadInput(Input):
@@ -45,7 +45,7 @@ class UploadInput(Input):
 
 def upload_game(caller: Caller, request: UploadInput) -> tuple[shapes.Game, bool]:
     """The stored game, and whether it is new."""
-    record = _read(request.record)
+    record = _correct_times(_read(request.record))
     require_opt_in(caller.app, record.setup.expansions, "/record/setup/expansions")
     checked = _check(record, request.seat)
     with transaction.atomic():
@@ -80,14 +80,21 @@ def _read(data: object) -> Record:
         raise Problem(Code.INVALID_RECORD, problem.detail, faults=faults) from None
 
 
+def _correct_times(record: Record) -> Record:
+    """If any of its times shows that the device's clock was wrong, believe none of them."""
+    now = timezone.now()
+    times = [now - OLDEST_BELIEVED, *list_times(record), now]
+    if times == sorted(times):
+        return record
+    log = [entry.model_copy(update={"at": now, "deadline": None}) for entry in record.log]
+    return record.model_copy(update={"created_at": now, "log": log})
+
+
 def _check(record: Record, seat: int) -> Checked:
     if len(record.log) > MAX_ENTRIES:
         detail = f"An uploaded game has {MAX_ENTRIES} log entries at most."
         raise Problem(Code.INVALID_RECORD, detail, pointer="/record/log")
     checked = check_record(record, "/record")
-    if record.log[-1].at > timezone.now() + CLOCK_SKEW:
-        detail = "This game ends in the future; check the device's clock."
-        raise Problem(Code.INVALID_RECORD, detail, pointer="/record/log")
     bots = {entry.seat: entry.bot for entry in checked.log if entry.type is EntryType.JOINED}
     if seat not in bots or bots[seat]:
         raise Problem(Code.INVALID_REQUEST, f"No human played seat {seat}.", pointer="/seat")

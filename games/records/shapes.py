@@ -1,6 +1,5 @@
 """A record: one ended game as a self-contained file. docs/records.md describes the format."""
 
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StrictBool, StrictInt
@@ -21,15 +20,8 @@ MAX_ENTRIES = 5000
 MAX_SCORE_LINES = 12
 
 
-def _check_era(time: datetime) -> datetime:
-    if not datetime(2000, 1, 1, tzinfo=UTC) <= time < datetime(2200, 1, 1, tzinfo=UTC):
-        raise ValueError("A record's times lie between the years 2000 and 2200.")
-    return time
-
-
 Digest = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
 SeatNumber = Annotated[StrictInt, Field(ge=0, lt=MAX_SEATS)]
-RecordTime = Annotated[Time, AfterValidator(_check_era)]
 Reason = Annotated[EndReason, one_of("end reason", EndReason)]
 # A long list stops at its first fault: a megabyte of faults would take a gigabyte to describe.
 Cards = Annotated[list[CardName], Field(max_length=MAX_ENTRIES, fail_fast=True)]
@@ -86,7 +78,7 @@ class RecordEntry(Input):
     """A log entry as the API gives it."""
 
     version: StrictInt
-    at: RecordTime
+    at: Time
     type: Annotated[EntryType, one_of("entry type", EntryType)]
     seat: SeatNumber | None = None
     by: Annotated[Actor, one_of("actor", Actor)]
@@ -96,7 +88,7 @@ class RecordEntry(Input):
     undoes: StrictInt | None = None
     bot: BotName | None = None
     reason: Reason | None = None
-    deadline: RecordTime | None = None
+    deadline: Time | None = None
     cards_revealed: Cards = []
     tiles_gained: Tiles = []
     tiles_lost: Tiles = []
@@ -138,7 +130,7 @@ class Record(RecordHeader):
     rules_version: StrictInt
     id: str | None = None
     """The game's id where it was played."""
-    created_at: RecordTime
+    created_at: Time
     status: Annotated[Status, one_of("ended status", sorted(ENDED))]
     end_reason: Reason
     options: Options

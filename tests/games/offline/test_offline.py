@@ -3,10 +3,12 @@
 import json
 import subprocess
 import sys
+from datetime import datetime, timedelta
 from random import Random
 from unittest import mock
 
 import pytest
+from django.utils import timezone
 
 from engine import LocalGame, Refusal
 from engine.sections import NOMADS_SECTIONS
@@ -134,6 +136,40 @@ def test_an_upload_is_stored_once_is_private_and_counts_for_nothing(backend, ada
     assert refusal(bob.get(f"/games/{game['id']}")) == (404, "not_found")
     assert ada.read("/players/ada/stats")["games"] == 0
     assert LocalGame.load(ada.get(f"/games/{game['id']}/record").text).view()["result"]
+
+
+def list_times(record):
+    times = [record["created_at"], *(entry["at"] for entry in record["log"])]
+    return [datetime.fromisoformat(time) for time in times]
+
+
+def set_clock(record, first, last):
+    record["created_at"] = first
+    for entry in record["log"]:
+        entry["at"] = first if entry["version"] < 5 else last
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [(-21_000, -21_000), (-3000, -3000), (0.1, 0.1), (30, 30), (90_000, 90_000), (-1, 9), (-1, -2)],
+)
+def test_a_game_from_a_wrong_clock_is_dated_at_its_upload(ada, record, first, last):
+    before = timezone.now()
+    set_clock(record, *((before + timedelta(days)).isoformat() for days in (first, last)))
+
+    game = ok(upload(ada, record), 201)
+
+    times = list_times(ada.read(f"/games/{game['id']}/record"))
+    assert before <= min(times) <= max(times) <= timezone.now()
+    assert ok(upload(ada, record)) == game
+
+
+def test_a_game_from_a_right_clock_keeps_its_times(ada, record):
+    set_clock(record, *((timezone.now() - timedelta(days)).isoformat() for days in (40, 2)))
+
+    game = ok(upload(ada, record), 201)
+
+    assert list_times(ada.read(f"/games/{game['id']}/record")) == list_times(record)
 
 
 def test_an_upload_cannot_be_repeated_for_another_seat(ada):

@@ -105,6 +105,8 @@ def test_a_record_is_for_ended_games_and_a_scripted_one_for_the_app(backend, ada
         (["log", 5, "version"], lambda record: 7, "/log/5"),
         (["log", 5, "cards_revealed"], lambda record: ["grass"], "/log/5"),
         (["log", 5, "at"], lambda record: "2001-01-01T00:00:00Z", "/log/5"),
+        (["log", 5, "at"], lambda record: "9999-01-01T00:00:00Z", "/log/5"),
+        (["created_at"], lambda record: "1970-01-01T00:00:00Z", "/created_at"),
         (["log", 7, "bot"], lambda record: "easy", "/log/7"),
         (["log"], lambda record: record["log"][:-1], "/status"),
         (["seed"], lambda record: "0" * 64, "/seed"),
