@@ -174,12 +174,24 @@ TurnSeconds = Annotated[StrictInt, Field(ge=5, le=14 * DAY)]
 BankSeconds = Annotated[StrictInt, Field(ge=0, le=90 * DAY)]
 # A name that a client makes up, such as that of a device.
 ClientKey = Annotated[Id, Field(pattern="^[A-Za-z0-9][A-Za-z0-9._:-]{0,63}$")]
+
+
+def _shorten_language(tag: str) -> str:
+    """Keep the language, script and region, without preferences such as `-u-fw-mon` or `@rg=…`."""
+    named = re.split(r"[.@]|-#?[a-z0-9]\b", tag.replace("_", "-"))[0]
+    return "-".join(re.findall("[a-z0-9]+", named)[:3])
+
+
+# A language tag, or a locale as Android, iOS or POSIX writes it.
 Language = Annotated[
     str,
     StringConstraints(
-        strip_whitespace=True, to_lower=True, pattern="^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,2}$"
+        strip_whitespace=True,
+        to_lower=True,
+        max_length=255,
+        pattern="^[A-Za-z]{2,3}([-_]+#?[A-Za-z0-9]{1,8})*([.@][!-~]+)?$",
     ),
-    AfterValidator(lambda tag: tag.replace("_", "-")),
+    AfterValidator(_shorten_language),
 ]
 BotName = Annotated[BotLevel, one_of("bot", BotLevel)]
 Opponents = Annotated[list[BotName], Field(min_length=MIN_SEATS - 1, max_length=MAX_SEATS - 1)]
