@@ -13,6 +13,8 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from pydantic import BeforeValidator, PositiveInt, TypeAdapter, ValidationError
 
+from config.push_contact import find_contact_fault
+
 T = TypeVar("T")
 
 SQLITE = "django.db.backends.sqlite3"
@@ -62,8 +64,15 @@ def check_production() -> None:
         faults.append(
             "KINGDOM_TRUSTED_PROXIES must name the TLS proxy (or set KINGDOM_HTTPS=false)"
         )
+    if fault := find_contact_fault(read_push_contact()):
+        faults.append(fault)
     if faults:
         raise ImproperlyConfigured(f"With KINGDOM_ENV=production: {'; '.join(faults)}.")
+
+
+def read_push_contact() -> str:
+    hosts = read("KINGDOM_ALLOWED_HOSTS", ["localhost"])
+    return read("KINGDOM_PUSH_CONTACT", f"https://{hosts[0].lstrip('.')}")
 
 
 def find_data_dir() -> Path:

@@ -13,6 +13,7 @@ from config.environment import (
     one_of,
     read,
     read_database,
+    read_push_contact,
     read_secret,
 )
 from config.redis_url import read_redis_address
@@ -89,7 +90,7 @@ KINGDOM_WEB_THREADS = read("KINGDOM_WEB_THREADS", 4)
 KINGDOM_WORKER_THREADS = read("KINGDOM_WORKER_THREADS", 4)
 KINGDOM_STREAM_THREADS = read("KINGDOM_STREAM_THREADS", 2)
 KINGDOM_WEBHOOK_THREADS = read("KINGDOM_WEBHOOK_THREADS", 16, Annotated[int, Field(ge=2)])
-KINGDOM_PUSH_THREADS = read("KINGDOM_PUSH_THREADS", 3)
+KINGDOM_PUSH_THREADS = read("KINGDOM_PUSH_THREADS", 3, Annotated[int, Field(ge=2)])
 KINGDOM_BOT_PROCESSES = read("KINGDOM_BOT_PROCESSES", 2)
 KINGDOM_TRUSTED_PROXIES = list(map(str, read("KINGDOM_TRUSTED_PROXIES", [], list[IPvAnyNetwork])))
 KINGDOM_REDIS_PREFIX = read("KINGDOM_REDIS_PREFIX", "kingdom:")
@@ -121,7 +122,7 @@ SECRET_KEY = read_secret(KINGDOM_DATA_DIR)
 # An earlier key may have leaked. It opens what is stored, and vouches for nothing that is sent.
 SECRET_KEY_FALLBACKS: list[str] = read("KINGDOM_SECRET_KEY_FALLBACKS", [], list[str])
 ALLOWED_HOSTS = read("KINGDOM_ALLOWED_HOSTS", ["localhost", "127.0.0.1", "[::1]"])
-KINGDOM_PUSH_CONTACT = read("KINGDOM_PUSH_CONTACT", f"https://{ALLOWED_HOSTS[0].lstrip('.')}")
+KINGDOM_PUSH_CONTACT = read_push_contact()
 KINGDOM_FCM_URL = read("KINGDOM_FCM_URL", "https://fcm.googleapis.com")
 ROOT_URLCONF = "config.urls"
 TIME_ZONE = "UTC"

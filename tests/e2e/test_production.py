@@ -20,6 +20,7 @@ FILLED_IN = {
     "POSTGRES_PASSWORD": secrets.token_hex(32),
     "KINGDOM_SECRET_KEY": secrets.token_hex(32),
     "KINGDOM_ALLOWED_HOSTS": "127.0.0.1",
+    "KINGDOM_PUSH_CONTACT": "mailto:ops@example.com",
     "KINGDOM_TRUSTED_PROXIES": "127.0.0.1",
     "KINGDOM_METRICS_TOKEN": secrets.token_hex(8),
 }
@@ -79,6 +80,7 @@ def test_missing_production_settings_stop_the_start_with_a_plain_message():
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     for name in ("DATABASE_URL", "REDIS_URL", "KINGDOM_SECRET_KEY", "KINGDOM_ALLOWED_HOSTS"):
         assert name in done.stderr
+    assert "KINGDOM_PUSH_CONTACT" in done.stderr
 
 
 @needs_compose
