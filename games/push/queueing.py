@@ -9,6 +9,7 @@ from celery import shared_task
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from games.common.batches import BATCH
 from games.common.enums import EventType
 from games.models import Device, Event, FeedHead, Notification, PushFeed
 from games.push.kinds import KINDS
@@ -47,7 +48,7 @@ def _queue_batch(app_pk: int) -> bool:
     newest = {(row.device_id, row.topic, row.type): row for row in _prepare(events)}
     Notification.objects.bulk_create(
         newest.values(),
-        batch_size=500,
+        batch_size=BATCH,
         update_conflicts=True,
         unique_fields=["device", "topic", "type"],
         update_fields=["position", "created_at", "version", "sender_pk"],
@@ -62,9 +63,7 @@ def _queue_batch(app_pk: int) -> bool:
 
 def _prepare(events: Sequence[Event]) -> Iterator[Notification]:
     told = [event for event in events if event.type in KINDS]
-    devices = defaultdict(list)
-    for device in Device.objects.filter(player__in={pk for e in told for pk in e.player_pks}):
-        devices[device.player_id].append(device)
+    devices = _read_devices(list({pk for event in told for pk in event.player_pks}))
     for event in told:
         game, tournament = event.game, event.details.get("tournament")
         is_invitation = game and event.type == EventType.GAME_INVITED
@@ -83,3 +82,12 @@ def _prepare(events: Sequence[Event]) -> Iterator[Notification]:
                     sender_pk=sender_pk,
                     tournament=tournament,
                 )
+
+
+def _read_devices(player_pks: list[int]) -> defaultdict[int, list[Device]]:
+    """In batches, since a few rounds can concern more players than a statement has parameters."""
+    devices = defaultdict(list)
+    for start in range(0, len(player_pks), BATCH):
+        for device in Device.objects.filter(player__in=player_pks[start : start + BATCH]):
+            devices[device.player_id].append(device)
+    return devices
