@@ -1,19 +1,18 @@
-"""Deciding, just before it is sent, whether a notification still holds, and what it says."""
+"""Writing a notification for its reader, just before it is sent."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Q
 from django.utils import timezone
 
-from engine.names import SeatStatus
 from games.accounts.sight import Reader, present_player
 from games.common.enums import EventType
 from games.common.translation import translate
-from games.models import Block, Notification, Player, PushChoice, Seat
+from games.models import Notification, Player, PushChoice
 from games.push.kinds import KINDS
+from games.push.relevance import Relevance
 
 # For a notification that no turn's end bounds.
 LIFETIME = timedelta(days=7)
@@ -26,6 +25,8 @@ class Push(NamedTuple):
     topic: str
     seconds_to_live: int
     payload: dict[str, str | None]
+    # Whether it should wake a sleeping phone.
+    is_urgent: bool
 
 
 class Composer:
@@ -34,30 +35,19 @@ class Composer:
     def __init__(self, rows: Sequence[Notification]) -> None:
         players = {row.device.player_id for row in rows}
         senders = {row.sender_pk for row in rows if row.sender_pk}
-        seats = Seat.objects.filter(game__in={row.game_id for row in rows}, player__in=players)
-        self._seats = {(s.game_id, s.player_id): s for s in seats.select_related("game")}
         self._players = Player.objects.in_bulk(players | senders)
         self._choices = PushChoice.objects.in_bulk(players)
-        between = Q(blocker__in=players, blocked__in=senders) | Q(
-            blocker__in=senders, blocked__in=players
-        )
-        self._blocks = set(
-            map(frozenset, Block.objects.filter(between).values_list("blocker", "blocked"))
-        )
+        self._relevance = Relevance(rows)
 
     def compose(self, row: Notification) -> Push | None:
         """None if it should no longer be sent."""
         kind, player = KINDS[row.type], self._players[row.device.player_id]
-        seat, sender = (
-            self._seats.get((row.game_id or 0, player.pk)),
-            self._players.get(row.sender_pk),
-        )
+        seat, sender = self._relevance.find_seat(row), self._players.get(row.sender_pk)
         deadline = seat.game.deadline if seat and row.type in _OF_A_TURN else None
         seconds = int(((deadline or row.created_at + LIFETIME) - timezone.now()).total_seconds())
         is_off = kind.name in self._choices.get(player.pk, PushChoice()).turned_off
-        if seconds < 1 or is_off or not player.is_active or (row.game_id and _is_stale(row, seat)):
-            return None
-        if sender and (not sender.is_active or frozenset({player.pk, sender.pk}) in self._blocks):
+        are_active = all(one.is_active for one in (player, sender) if one)
+        if seconds < 1 or is_off or not are_active or not self._relevance.holds(row):
             return None
         language = _choose_language(row.device.language)
         name = present_player(sender, to=Reader(player)).name or ""
@@ -68,20 +58,10 @@ class Composer:
             "title": translate(kind.title, language),
             "body": translate(kind.body, language).format(name=name),
         }
+        # Any notification of the game may take the place of the one about the turn.
+        is_urgent = seat is not None and seat.game.awaiting_id == player.pk
         # FCM refuses more than four weeks.
-        return Push(row.topic, min(seconds, 28 * 24 * 3600), payload)
-
-
-def _is_stale(row: Notification, seat: Seat | None) -> bool:
-    if seat is None or (row.type in _OF_A_TURN and seat.game.awaiting_id != seat.player_id):
-        return True
-    if row.type == EventType.GAME_INVITED and seat.status != SeatStatus.INVITED:
-        return True
-    if row.type == EventType.TURN_EXPIRING:
-        started = seat.game.clock_started_at
-        return not (seat.game.warned_turn and started and started <= row.created_at)
-    # A message leaves the game's version as it is, so having seen that version says nothing.
-    return row.type != EventType.MESSAGE_SENT and seat.seen_version >= (row.version or 0)
+        return Push(row.topic, min(seconds, 28 * 24 * 3600), payload, is_urgent)
 
 
 def _choose_language(tag: str) -> str:
