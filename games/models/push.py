@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from games.models.apps import App
 from games.models.due_work import DueWork
@@ -32,9 +33,11 @@ class Device(DueWork):
     player = models.ForeignKey(Player, models.CASCADE, related_name="devices", db_index=False)
     client_id = models.CharField(max_length=64)
     created_at = models.DateTimeField(auto_now_add=True)
+    registered_at = models.DateTimeField(default=timezone.now, help_text="Most recently.")
     language = models.CharField(max_length=24)
     web_push = models.JSONField(null=True)
     fcm_token = models.TextField(blank=True)
+    host = models.TextField(blank=True, help_text="Of the endpoint, with any port. Empty for FCM.")
     digest = models.CharField(max_length=64, help_text="Of the endpoint or the token.")
     # It ends with the session that registered it, or else when a backend's token signs out.
     refresh_token = models.ForeignKey(RefreshToken, models.CASCADE, null=True, related_name="+")

@@ -1,15 +1,16 @@
 """Registering a player's devices, and choosing what they are told."""
 
 from hashlib import sha256
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from games.accounts.access import require_player
 from games.accounts.callers import Caller, lock_player, require_active
 from games.accounts.sessions import lock_own_account
 from games.common.errors import Code, Problem
-from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
 from games.events.feed import read_head
@@ -78,20 +79,22 @@ def _register(
     ).hexdigest()
     same_token = Device.objects.filter(app=caller.app, digest=digest)
     same_token.exclude(player=player, client_id=client_id).delete()
-    check_quota(
-        player.devices.exclude(client_id=client_id), "devices", settings.KINGDOM_MAX_DEVICES
-    )
     charge_player(player, "devices", REGISTRATIONS_AN_HOUR, HOUR)
+    others = player.devices.exclude(client_id=client_id).order_by("-registered_at", "-pk")
+    player.devices.filter(pk__in=others[settings.KINGDOM_MAX_DEVICES - 1 :]).delete()
     fields = {
         "app": caller.app,
+        "registered_at": timezone.now(),
         "language": request.language,
         "web_push": web_push and web_push.model_dump(),
         "fcm_token": request.fcm_token or "",
+        "host": urlsplit(web_push.endpoint).netloc if web_push else "",
         "digest": digest,
         "refresh_token_id": caller.refresh_token_pk,
         "is_by_token": isinstance(caller.credential, Token),
-        "due_at": ANY_TIME,
-        "failures": 0,
     }
+    # Clients register at each start, which must not cut short a wait that their service asked for.
+    if not same_token.exists():
+        fields |= {"due_at": ANY_TIME, "failures": 0}
     row, is_new = player.devices.update_or_create(client_id=client_id, defaults=fields)
     return present_device(row), is_new

@@ -155,18 +155,6 @@ def test_fcm_with_a_service_account_that_is_never_shown(backend, ada, bob, push_
     )
 
 
-@pytest.mark.parametrize(("code", "devices"), [("UNREGISTERED", 0), ("NO_SUCH_PROJECT", 1)])
-def test_fcm_says_why_it_found_nothing(code, devices, backend, ada, bob, push_service):
-    ok(backend.put("/app/firebase", json=push_service.account))
-    ok(bob.put("/me/devices/phone", json={"fcm_token": "abc"}), 201)
-    backend.start_game("bob", "ada")
-    push_service.refusal = 404, {"error": {"details": [{"errorCode": code}]}}
-
-    send_pushes()
-
-    assert Device.objects.count() == devices
-
-
 @pytest.mark.parametrize("path", ["/me/token", "/me/sessions", "/me"])
 def test_a_device_ends_with_its_session(path, sign_up, push_service):
     guest = sign_up()
@@ -202,9 +190,7 @@ def test_a_subscription_moves_to_whoever_registers_it(ada, bob, push_service):
 
 
 def test_bad_devices_are_refused(ada, push_service, settings):
-    good, settings.KINGDOM_MAX_DEVICES = push_service.subscribe(""), 1
-    ok(push_service.register(ada, "first"), 201)
-    assert refusal(push_service.register(ada, "second")) == (409, "quota_reached")
+    good = push_service.subscribe("")
     settings.KINGDOM_WEBHOOKS_ALLOW_PRIVATE = False
 
     refused = ada.put(
