@@ -29,6 +29,7 @@ from games.models import (
     Webhook,
 )
 from games.privacy.lapsed_guests import erase_lapsed_guests
+from games.push.firebase import reencrypt_keys
 from games.runtime.tasks import Task
 from games.tables.invitations import NOTES_KEPT
 from games.tables.retention import delete_expired_games
@@ -45,6 +46,7 @@ SHED_MOVES_KEPT = timedelta(days=90)
 
 @shared_task(base=Task)
 def prune() -> None:
+    reencrypt_keys()
     now = timezone.now()
     deliveries_kept = timedelta(days=settings.KINGDOM_DELIVERY_DAYS)
     deleted = Webhook.objects.filter(deleted_at__lt=now - timedelta(hours=1))

@@ -13,9 +13,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.events.bulk_changes import get_lease
-from games.events.retries import RETRY_SECONDS, find_pause
+from games.events.retries import find_pause
 from games.models import Device, FirebaseAccount, Notification
-from games.push import firebase, web_push
+from games.push import fcm, web_push
 from games.push.composing import Composer
 from games.runtime import counters, due_work, outbound
 from games.runtime.concurrency import ConcurrencyLimit
@@ -28,6 +28,8 @@ WINDOW = 100
 # How long one task goes on filling its window. It then waits for the answers that it is owed.
 RUN_SECONDS = 5
 ROUND_SECONDS = 0.1
+# The wait after each failure in a row. The last repeats, so a repair is noticed within minutes.
+RETRY_SECONDS = (5, 15, 60, 300)
 # Trying the same notification again would not help. The device itself may be fine.
 _FINAL = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 
@@ -67,9 +69,7 @@ def _start(devices: list[Device]) -> dict[Future[Outcome], Notification]:
         if push is None or (device.fcm_token and account is None):
             dropped.append(row)
         elif by_pk.pop(device.pk, None):
-            send = (
-                partial(firebase.send, account) if device.fcm_token and account else web_push.send
-            )
+            send = partial(fcm.send, account) if device.fcm_token and account else web_push.send
             started[outbound.start_posting(partial(send, device, push))] = row
     _delete(dropped)
     Device.objects.filter(pk__in=by_pk).update(due_at=timezone.now())
@@ -84,7 +84,7 @@ def _record(answers: list[tuple[Notification, Outcome]]) -> None:
         if outcome.error:
             counters.count("push_failures", "fcm" if row.device.fcm_token else "web_push")
             logger.warning("A notification of app %s failed: %s", row.device.app, outcome.error)
-        if (firebase if row.device.fcm_token else web_push).is_gone(outcome):
+        if (fcm if row.device.fcm_token else web_push).is_gone(outcome):
             device.delete()
         elif outcome.error and outcome.status not in _FINAL:
             failures = min(row.device.failures + 1, len(RETRY_SECONDS))

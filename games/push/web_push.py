@@ -2,6 +2,7 @@
 
 import json
 import time
+from functools import lru_cache
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -16,24 +17,22 @@ from games.push.composing import Push
 from games.push.shapes import decode
 from games.runtime.outbound import Message, Outcome, Post
 
-SIGNATURE_SECONDS = 12 * 3600
+# Apple asks that a token be replaced at most once an hour, and refuses one that lasts over a day.
+TOKEN_USED_SECONDS = 6 * 3600
+TOKEN_VALID_SECONDS = 12 * 3600
 
 
 async def send(device: Device, push: Push, post: Post) -> Outcome:
-    subscription, key = device.web_push or {}, device.app.vapid_key
+    subscription = device.web_push or {}
     url = urlsplit(subscription["endpoint"])
-    claims = {
-        "aud": f"{url.scheme}://{url.netloc}",
-        "exp": int(time.time()) + SIGNATURE_SECONDS,
-        "sub": settings.KINGDOM_PUSH_CONTACT,
-    }
-    signature = jwt.encode(claims, load_private_key(key), "ES256")
+    signer = _get_signer(device.app.vapid_key, f"{url.scheme}://{url.netloc}")
     headers = {
-        "Authorization": f"vapid t={signature}, k={write_public_key(key)}",
+        "Authorization": signer.get_authorization(),
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
         "TTL": str(push.seconds_to_live),
         "Topic": push.topic,
+        "Urgency": "high" if push.is_urgent else "normal",
     }
     body = http_ece.encrypt(
         json.dumps(push.payload).encode(),
@@ -41,8 +40,33 @@ async def send(device: Device, push: Push, post: Post) -> Outcome:
         dh=decode(subscription["keys"]["p256dh"]),
         auth_secret=decode(subscription["keys"]["auth"]),
     )
-    return await post(subscription["endpoint"], Message(headers, body))
+    # Each service gives the reason for a refusal in a form of its own.
+    return (await post(subscription["endpoint"], Message(headers, body))).quote()
 
 
 def is_gone(outcome: Outcome) -> bool:
     return outcome.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+
+
+class _Signer:
+    """One app's token for one service. Only the event loop of outbound calls touches it."""
+
+    def __init__(self, key: str, origin: str) -> None:
+        self._key, self._origin = key, origin
+        self._authorization, self._signed_at = "", 0
+
+    def get_authorization(self) -> str:
+        now = int(time.time())
+        if abs(now - self._signed_at) > TOKEN_USED_SECONDS:
+            claims = {
+                "aud": self._origin,
+                "exp": now + TOKEN_VALID_SECONDS,
+                "sub": settings.KINGDOM_PUSH_CONTACT,
+            }
+            token = jwt.encode(claims, load_private_key(self._key), "ES256")
+            self._authorization = f"vapid t={token}, k={write_public_key(self._key)}"
+            self._signed_at = now
+        return self._authorization
+
+
+_get_signer = lru_cache(maxsize=10_000)(_Signer)

@@ -21,6 +21,7 @@ from games.runtime.addresses import GuardedResolver, Refused, check_url
 _BODY_SECONDS = 0.2
 _GET_SECONDS = 5
 _MAX_DOCUMENT_BYTES = 256 * 1024
+_QUOTED_LENGTH = 300
 
 T = TypeVar("T")
 Get = Callable[[str], Awaitable[bytes]]
@@ -39,6 +40,11 @@ class Outcome(NamedTuple):
     retry_after: float | None = None
     # The answer, if it was short and came at once.
     body: bytes = b""
+
+    def quote(self, reason: str = "") -> "Outcome":
+        """Add the receiver's reason, or else its whole answer, to an error that will be logged."""
+        words = " ".join((reason or self.body.decode(errors="replace")).split())[:_QUOTED_LENGTH]
+        return self._replace(error=f"{self.error} {words!a}") if self.error and words else self
 
 
 Post = Callable[[str, Message], Awaitable[Outcome]]

@@ -26,6 +26,8 @@ class Push(NamedTuple):
     topic: str
     seconds_to_live: int
     payload: dict
+    # Whether it wakes a sleeping Android phone.
+    is_urgent: bool
 
 
 def encode(data):
@@ -89,11 +91,15 @@ class Handler(BaseHTTPRequestHandler):
         claims = jwt.decode(token, signer, ["ES256"], audience=self.server.url)
         assert claims["exp"] <= time.time() + 24 * 3600
         assert claims["sub"].startswith(("mailto:", "https://"))
+        self.server.signatures.add(token)
         assert self.headers["Content-Encoding"] == "aes128gcm"
         topic = self.headers["Topic"]
         assert re.fullmatch(r"[\w-]{1,32}", topic)
         payload = json.loads(decrypt(body, key, auth))
-        return self.take(Push(device, topic, int(self.headers["TTL"]), payload), 201)
+        urgency = self.headers.get("Urgency", "normal")
+        assert urgency in ("very-low", "low", "normal", "high")
+        push = Push(device, topic, int(self.headers["TTL"]), payload, urgency == "high")
+        return self.take(push, 201)
 
     def give_token(self, body):
         form = {name: value for name, [value] in parse_qs(body.decode()).items()}
@@ -122,7 +128,10 @@ class Handler(BaseHTTPRequestHandler):
         assert message["apns"]["headers"]["apns-collapse-id"] == android["collapse_key"]
         seconds = int(android["ttl"].removesuffix("s"))
         assert seconds <= 28 * 24 * 3600
-        return self.take(Push(message["token"], android["collapse_key"], seconds, data), 200)
+        self.server.sounds.append(message["apns"].get("payload", {}).get("aps", {}).get("sound"))
+        is_urgent = android.get("priority", "normal").lower() == "high"
+        push = Push(message["token"], android["collapse_key"], seconds, data, is_urgent)
+        return self.take(push, 200)
 
     def take(self, push, status):
         self.server.attempts += 1
@@ -142,6 +151,8 @@ class PushService(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.subscriptions, self.tokens, self.pushes, self.faults = {}, [], [], []
+        # The different VAPID tokens that have come, and what an iPhone would play for each push.
+        self.signatures, self.sounds = set(), []
         self.attempts, self.refusal, self.may_answer = 0, None, threading.Event()
         self.may_answer.set()
 
