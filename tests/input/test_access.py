@@ -1,26 +1,19 @@
 """Who may do what: every REST route and root GraphQL field, tried by every kind of outsider."""
 
-import json
 import re
 from typing import NamedTuple
-from unittest import mock
 
 import pytest
-from asgiref.sync import async_to_sync, sync_to_async
 from django.urls import resolve
-from pydantic.alias_generators import to_camel
 
-from api.graphql.core.context import Context
 from api.graphql.schema import schema
-from api.http import errors
-from api.http.callers import RequestInfo
 from api.http.permissions import IsAppKey, MayWrite, OwnsAccount
 from api.rest.urls import urlpatterns
 from config import urls
 from games.accounts.apps import issue_key, revoke_key
 from games.models import App
-from games.streams.feeds import read_together
-from tests.support.client import graphql_code, ok
+from tests.input.asking import ask_by_graphql, ask_by_rest
+from tests.support.client import ok
 
 # Each row is a request that its owner gets through, and what the others get for the same request:
 # nobody; another app, which has an Ada too; Cy, another player of this app; a read-only token of
@@ -453,89 +446,8 @@ def test_no_credential_opens_a_page(nobody, backend, ada, settings):
 
 
 def test_every_rest_route_keeps_its_rule(walk, world, find_body):
-    def ask(caller, request):
-        method, path = request.format(bob="bob", dan="dan", **vars(world)).split()
-        response = caller.request(method, path, json=find_body(request))
-        return response.status_code, response.text
-
-    assert walk(REST, ask) == []
+    assert walk(REST, ask_by_rest(world, find_body)) == []
 
 
 def test_every_root_graphql_field_keeps_its_rule(walk, world, find_body):
-    variables = vars(world) | {
-        "bob": "bob",
-        "reported": world.report,
-        "queue": {"name": "One", "seats": 2, "turnSeconds": 60},
-        "build": [{"type": "BUILD", "to": "E4"}],
-        "table": find_body("POST /games"),
-        "link": find_body("POST /links"),
-        "session": {"app": world.app, "idToken": world.id_token},
-        "proof": {"idToken": world.id_token},
-        "report": find_body("POST /reports") | {"reason": "SPAM"},
-        "said": {"text": "Hi"},
-        "deal": {"bots": ["EASY"], "closesAt": find_body("POST /challenges")["closes_at"]},
-        "cup": {"name": "Cup", "seats": 2, "rounds": 1, "turnSeconds": 60},
-        "position": find_body("POST /score"),
-        "away": find_body("PUT /me/vacation"),
-        "account": {
-            to_camel(k): v for k, v in find_body("PUT /app/firebase").items() if k != "type"
-        },
-    }
-    types = {
-        "build": "[ActionInput!]",
-        "code": "String",
-        "queue": "LadderInput",
-        "link": "LinkInput",
-        "session": "SessionInput",
-        "proof": "IdentityInput",
-        "report": "ReportInput",
-        "said": "MessageInput",
-        "deal": "ChallengeInput",
-        "cup": "TournamentInput",
-        "position": "PositionInput",
-        "away": "VacationInput",
-        "account": "FirebaseInput",
-        "record": "JSON",
-        "table": "GameInput",
-    }
-
-    def ask(caller, request):
-        kind, field = request.split(maxsplit=1)
-        used = {name: variables[name] for name in re.findall(r"\$(\w+)", field)}
-        declared = " ".join(f"${name}: {types.get(name, 'ID')}!" for name in used)
-        query = f"{kind} {declared and f'({declared})'} {{ {field} }}"
-        if kind == "subscription":
-            answer = hear_first(caller, query, used)
-        else:
-            answer = caller.graphql(query, **used)
-        status = errors.STATUSES[graphql_code(answer)] if "errors" in answer else 200
-        return status, json.dumps(answer)
-
-    assert walk(GRAPHQL, ask) == []
-
-
-def hear_first(caller, query, variables):
-    """What a subscription sends at once, read on this thread, which holds the test's rows."""
-    credentials = caller.credentials
-    sender = RequestInfo(
-        credentials.get("Authorization"), credentials.get("X-Player"), "", None, ""
-    )
-    context = Context.admit(sender)
-
-    async def run_here(sender, classify, work):
-        return await sync_to_async(work)()
-
-    async def read_once(feed):
-        [outcome] = await sync_to_async(read_together)([feed])
-        if isinstance(outcome, Exception):
-            raise outcome
-        yield outcome
-
-    async def listen():
-        results = [result async for result in await schema.subscribe(query, variables, context)]
-        found = [error.formatted for result in results for error in result.errors or ()]
-        return {"errors": found} if found else {"data": [result.data for result in results]}
-
-    here = {"fairness": mock.Mock(serve=run_here), "follow": read_once}
-    with mock.patch.multiple("api.graphql.subscriptions", **here):
-        return async_to_sync(listen)()
+    assert walk(GRAPHQL, ask_by_graphql(world, find_body)) == []
