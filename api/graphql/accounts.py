@@ -21,7 +21,7 @@ from api.http.permissions import (
     ReadsPlayers,
 )
 from games.accounts import players
-from games.accounts.apps import change_settings, get_settings
+from games.accounts.apps import change_own_app, get_settings
 from games.accounts.shapes.apps import App, AppSettings, AppSettingsInput
 from games.accounts.shapes.players import (
     Me,
@@ -101,8 +101,7 @@ class Mutation:
     def change_app(
         self, info: Info, input: Annotated[AppSettingsInput, about("The changes.")]
     ) -> AppSettings:
-        change_settings(info.context.caller.app, input)
-        return get_settings(info.context.caller.app)
+        return change_own_app(info.context.caller, input)
 
     @field("Change your profile. A backend's player gets a new name only from it.", IsPlayer)
     def change_me(self, info: Info, input: Annotated[ProfileChanges, about("The changes.")]) -> Me:

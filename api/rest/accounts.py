@@ -13,7 +13,7 @@ from api.http.permissions import (
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts import keys, players, usage
-from games.accounts.apps import change_settings, get_settings
+from games.accounts.apps import change_own_app, get_settings
 from games.accounts.shapes.apps import AppSettings, AppSettingsInput
 from games.accounts.shapes.players import (
     Me,
@@ -39,8 +39,7 @@ class AppView(ApiView):
     @operation("change_app", {200: AppSettings}, body=AppSettingsInput, permission=ManagesApp)
     def patch(self, request: Request) -> Response:
         """Change the app's settings, such as guests, sign-in, chat, web sites and clocks."""
-        change_settings(self.caller.app, self.read_body(AppSettingsInput))
-        return Response(get_settings(self.caller.app))
+        return Response(change_own_app(self.caller, self.read_body(AppSettingsInput)))
 
 
 class KeysView(ApiView):

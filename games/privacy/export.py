@@ -11,6 +11,7 @@ from engine.names import SeatStatus, Status
 from games.accounts.callers import Caller, find_player
 from games.accounts.identities import present_identity
 from games.accounts.players import present_player_details
+from games.accounts.sessions import present_session
 from games.accounts.sight import Reader, present_player
 from games.challenges.reading import present_attempts
 from games.chat.messages import present_message
@@ -106,7 +107,7 @@ def _list_all(player: Player, reader: Reader, caller: Caller) -> dict[str, Batch
         "tournaments": _show(player.entries.select_related("tournament"), _present_entry),
         "ladders": _show(player.ladder_standings.select_related("ladder"), _present_season),
         "tokens": _show(player.tokens.all(), _copy_to(shapes.HeldToken)),
-        "refresh_tokens": _show(player.refresh_tokens.all(), _copy_to(shapes.HeldRefreshToken)),
+        "refresh_tokens": _show(player.refresh_tokens.all(), present_session),
         "identities": _show(player.identities.all(), present_identity),
         "seats": _show(player.seats.select_related("game"), _present_seat, by="game_id"),
         "tickets": _show(player.tickets.select_related("game", "ladder"), present_ticket),

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from engine.names import SeatStatus, Status
 from games.accounts.shapes.players import Player, PlayerDetails
-from games.accounts.shapes.sessions import Identity
+from games.accounts.shapes.sessions import Identity, SessionFacts
 from games.challenges.shapes import Attempt
 from games.chat.shapes import Message
 from games.common.enums import Scope
@@ -18,12 +18,9 @@ from games.ratings.shapes import RatingChange, Stats
 from games.storage.shapes import Data
 
 
-class HeldRefreshToken(Output):
+class HeldToken(Output):
     created_at: datetime
     expires_at: datetime
-
-
-class HeldToken(HeldRefreshToken):
     scope: Scope
 
 
@@ -107,7 +104,7 @@ class PlayerExport(PlayerFacts):
     tournaments: list[HeldEntry]
     ladders: list[HeldSeason]
     tokens: list[HeldToken]
-    refresh_tokens: list[HeldRefreshToken]
+    refresh_tokens: list[SessionFacts]
     identities: list[Identity]
     seats: list[HeldSeat]
     tickets: list[Ticket]

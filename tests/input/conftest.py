@@ -102,6 +102,7 @@ def guest(nobody, world, issuer):
         token = issuer.sign(subject, firebase={"sign_in_provider": "anonymous"})
         ok(guest.post("/me/identities", json={"id_token": token}))
     world.identity = guest.read("/me/identities")["results"][0]["id"]
+    world.own_session = guest.read("/me/sessions")["results"][0]["id"]
     return guest
 
 

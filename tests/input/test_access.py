@@ -68,6 +68,8 @@ GET /me/export                                         guest  401    403  403   
 POST /me/identities                                    guest  401    403  403    403    401
 GET /me/identities                                     guest  401    403  403    403    401
 DELETE /me/identities/{identity}                       guest  401    403  403    403    401
+GET /me/sessions                                       guest  401    403  403    403    401
+DELETE /me/sessions/{own_session}                      guest  401    403  403    403    401
 DELETE /me/sessions                                    guest  401    403  403    403    401
 GET /me/blocks                                         ada    401    own  own    ok     401
 PUT /me/blocks/{bob}                                   ada    401    404  own    403    401
@@ -208,6 +210,8 @@ mutation createSession(input: $session) {token}        app    ok     ok   ok    
 mutation linkIdentity(input: $proof) {id}              guest  401    403  403    403    401
 query identities {totalCount}                          guest  401    403  403    403    401
 mutation unlinkIdentity(id: $identity)                 guest  401    403  403    403    401
+query sessions {totalCount}                            guest  401    403  403    403    401
+mutation revokeSession(id: $own_session)               guest  401    403  403    403    401
 mutation revokeSessions                                guest  401    403  403    403    401
 mutation eraseMe                                       guest  401    403  403    403    401
 mutation banPlayer(id: $bob)                           app    401    404  403    403    401

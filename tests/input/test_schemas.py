@@ -68,6 +68,7 @@ def send(world, undone, backend, ada, guest):
     real_ids = {
         "game_id": [world.active, world.waiting, world.ended],
         "identity_id": [world.identity],
+        "session_id": [world.own_session],
         "key_id": [world.key],
         "player_id": ["ada", "bob"],
         "code": [world.code],
