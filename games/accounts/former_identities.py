@@ -2,17 +2,20 @@
 
 The sanctions stay on the player's row, which is nameless after an erasure. A keyed hash of the
 provider's account points to that row, so that whoever comes back with the account gets them too.
+A child's restriction and the limit on pairs follow the account in the same way.
 """
 
 from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
+from games.accounts import erased_ids, successions
 from games.accounts.id_tokens import Subject
+from games.accounts.keyed_hashes import list_hashes, make_hash
+from games.accounts.restriction import withdraw_friend_requests
 from games.common.enums import LadderStatus, ReportStatus, TournamentStatus
 from games.common.errors import Code, Problem
 from games.models import (
@@ -20,6 +23,7 @@ from games.models import (
     Block,
     Challenge,
     Entrant,
+    ErasedId,
     FormerIdentity,
     Identity,
     LadderStanding,
@@ -34,51 +38,66 @@ MAX_FORGOTTEN_AT_ONCE = 1000
 
 
 def remember(player: Player, identities: Iterable[Identity]) -> None:
-    """Nothing is kept of a player who has no sanction."""
-    if _has_sanctions(player):
-        facts = {"player": player, "created_at": timezone.now()}
+    """Nothing is kept of a player who has neither a sanction nor a recent rated game."""
+    has_sanctions = _has_sanctions(player)
+    if has_sanctions or successions.has_results(player, within=erased_ids.KEPT):
+        facts = {"player": player, "created_at": timezone.now(), "has_sanctions": has_sanctions}
         for identity in identities:
-            FormerIdentity.objects.update_or_create(facts, digest=_hash(identity.digest))
+            FormerIdentity.objects.update_or_create(facts, digest=make_hash(identity.digest))
 
 
-def restore_sanctions(player: Player, subject: Subject) -> None:
+def restore_sanctions(player: Player, subject: Subject, *, default_name: str) -> None:
     """Give a locked player the sanctions of an account that they have just linked."""
-    digests = {_hash(subject.digest), _hash(subject.digest_without_tenant)}
+    digests = list_hashes(subject.digest, subject.digest_without_tenant)
     for former in FormerIdentity.objects.filter(digest__in=digests).select_related("player"):
         if former.player.banned_at:
             raise Problem(Code.BANNED, "This account belonged to a player who is banned.")
         if former.player != player:
+            _copy_limits_on_speech(former.player, player, default_name)
             _copy_sanctions(former.player, player)
+            successions.note_succession(former.player, player)
         _forget(former)
 
 
 def forget_expired() -> None:
-    expired = FormerIdentity.objects.filter(created_at__lt=timezone.now() - KEPT)
-    for former in expired.select_related("player")[:MAX_FORGOTTEN_AT_ONCE]:
-        with transaction.atomic():
-            # Unlinking the account again may have renewed the row meanwhile.
-            if expired.select_for_update().filter(pk=former.pk).first():
-                _forget(former)
+    successions.select_expired().delete()
+    now = timezone.now()
+    is_old = Q(created_at__lt=now - KEPT)
+    is_old |= Q(created_at__lt=now - erased_ids.KEPT, has_sanctions=False)
+    for expired in (erased_ids.select_expired(), FormerIdentity.objects.filter(is_old)):
+        for row in expired.select_related("player")[:MAX_FORGOTTEN_AT_ONCE]:
+            with transaction.atomic():
+                # Unlinking the account again may have renewed the row meanwhile.
+                if expired.select_for_update().filter(pk=row.pk).first():
+                    _forget(row)
 
 
-def drop_unclaimed_sanctions(erased: Player) -> None:
-    """Delete what was kept of an erased player, unless an account still leads to them."""
-    if not erased.former_identities.exists():
+def drop_unclaimed(erased: Player) -> None:
+    """Delete what was kept of an erased player, unless their account or id still needs it."""
+    has_account = erased.former_identities.exists()
+    has_id = ErasedId.objects.filter(player=erased).exists()
+    if not has_account:
         Block.objects.filter(blocked=erased).delete()
         erased.reports.exclude(status=ReportStatus.OPEN).delete()
         erased.attempts.all().delete()
+    # These lead voiding to games that have been deleted.
+    if not (has_id and erased.banned_at):
+        erased.rating_changes.all().delete()
+    if not (has_account or has_id):
+        Player.objects.filter(pk=erased.pk).update(restricted_by_app=False)
 
 
-def _forget(former: FormerIdentity) -> None:
-    former.delete()
-    if former.player.external_id is None:
-        drop_unclaimed_sanctions(former.player)
+def _forget(row: FormerIdentity | ErasedId) -> None:
+    player = row.player
+    row.delete()
+    if player.external_id is None:
+        drop_unclaimed(player)
 
 
 def _has_sanctions(player: Player) -> bool:
     return bool(
         player.banned_at
-        or player.muted_at
+        or _may_not_choose_name(player)
         or Block.objects.filter(blocked=player).exists()
         or player.reports.exists()
         or _select_unclosed_attempts(player).exists()
@@ -88,11 +107,11 @@ def _has_sanctions(player: Player) -> bool:
     )
 
 
+def _may_not_choose_name(player: Player) -> bool:
+    return bool(player.muted_at or player.is_name_held or player.is_restricted)
+
+
 def _copy_sanctions(old: Player, new: Player) -> None:
-    if old.muted_at and not new.is_muted_beyond(old.muted_until):
-        new.muted_at, new.muted_until = new.muted_at or old.muted_at, old.muted_until
-        new.mute_reason = old.mute_reason
-        new.save(update_fields=["muted_at", "muted_until", "mute_reason"])
     for block in Block.objects.filter(blocked=old).exclude(blocker=new):
         Block.objects.get_or_create(blocker_id=block.blocker_id, blocked=new)
     if old.external_id is None:
@@ -111,6 +130,21 @@ def _copy_sanctions(old: Player, new: Player) -> None:
         own.next_match_at = max(filter(None, [own.next_match_at, standing.next_match_at]))
         own.save()
     _copy_disqualifications(old, new)
+
+
+def _copy_limits_on_speech(old: Player, new: Player, default_name: str) -> None:
+    if not _may_not_choose_name(old):
+        return
+    if old.muted_at and not new.is_muted_beyond(old.muted_until):
+        new.muted_at, new.muted_until = new.muted_at or old.muted_at, old.muted_until
+        new.mute_reason = old.mute_reason
+    new.renamed_until = max(filter(None, [new.renamed_until, old.renamed_until]), default=None)
+    if old.is_restricted and not new.is_restricted:
+        new.restricted_by_app = True
+        withdraw_friend_requests(new)
+    # Starting afresh must not be a way to choose a name.
+    new.name, new.avatar = default_name, ""
+    new.save()
 
 
 def _copy_disqualifications(old: Player, new: Player) -> None:
@@ -140,8 +174,3 @@ def _select_unclosed_attempts(player: Player) -> QuerySet[Attempt]:
 
 def _select_walkouts(player: Player) -> QuerySet[Standing]:
     return Standing.objects.filter(player=player, next_match_at__gt=timezone.now())
-
-
-def _hash(digest: str) -> str:
-    """Keyed, so that the database alone can't tell whether a given account was ever here."""
-    return salted_hmac("games.former_identities", digest, algorithm="sha256").hexdigest()

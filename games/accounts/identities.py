@@ -116,7 +116,7 @@ def _link(player: Player, subject: Subject) -> Identity:
     identity = player.identities.create(
         issuer=subject.issuer, digest=subject.digest, is_anonymous=subject.is_anonymous
     )
-    former_identities.restore_sanctions(player, subject)
+    former_identities.restore_sanctions(player, subject, default_name=DEFAULT_NAME)
     return identity
 
 

@@ -4,7 +4,7 @@ from games.models.challenges import Attempt, Challenge, DailyChallenge
 from games.models.events import Event, FeedHead, Recipient
 from games.models.friends import Friendship
 from games.models.games import Game, Seat, Work
-from games.models.identities import FormerIdentity, Identity
+from games.models.identities import ErasedId, FormerIdentity, Identity, Succession
 from games.models.ladders import Ladder
 from games.models.log import IdempotencyKey, LogEntry
 from games.models.messages import Message

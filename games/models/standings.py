@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from games.models.apps import App
+from games.models.fields import CompactJSONField
 from games.models.ladders import Ladder
 from games.models.players import Player
 
@@ -94,6 +95,7 @@ class RatingChange(models.Model):
     change = models.IntegerField()
     ladder = models.ForeignKey(Ladder, models.CASCADE, null=True, related_name="+", db_index=False)
     ladder_change = models.IntegerField(null=True)
+    share = CompactJSONField(null=True, help_text="What the game added to the player's tallies.")
     # Voiding sets the first for the cheat and the second for the others. Two cheats get both.
     gain_removed = models.BooleanField(default=False, db_default=False)
     loss_returned = models.BooleanField(default=False, db_default=False)

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
-from games.accounts import former_identities
+from games.accounts import erased_ids, former_identities
 from games.accounts.callers import Caller
 from games.accounts.shapes.players import PlayerPath
 from games.accounts.tokens import revoke_all
@@ -28,7 +28,7 @@ from games.tables.retention import delete_games
 # These go back to what a new row has.
 _PERSONAL = (
     *("external_id", "name", "birth_date", "avatar", "country", "expansions"),
-    *("restricted_by_app", "friends_only", "friend_code", "vacation_until"),
+    *("friends_only", "friend_code", "vacation_until"),
     *("ban_reason", "mute_reason"),
 )
 
@@ -48,6 +48,9 @@ def erase(player: Player, by: Actor) -> None:
     """The row stays, nameless, so that opponents keep their games. The id is free again."""
     before = withdraw(player, by, **{name: getattr(Player(), name) for name in _PERSONAL})
     former_identities.remember(before, player.identities.all())
+    erased_ids.remember(before)
+    # In case they come back. Their birth date goes, and only the fact stays.
+    Player.objects.filter(pk=player.pk).update(restricted_by_app=before.is_restricted)
     revoke_all(player)
     _cancel_deliveries(player)
     player.reports_made.update(comment="")
@@ -56,7 +59,6 @@ def erase(player: Player, by: Actor) -> None:
     for rows in (
         player.identities.all(),
         player.messages.all(),
-        player.rating_changes.all(),
         player.attempts.filter(challenge__status__in=Challenge.OVER),
         player.blocks.all(),
         player.bests.all(),
@@ -70,7 +72,7 @@ def erase(player: Player, by: Actor) -> None:
     ):
         rows.delete()
     delete_games(list(select_uploads(player).values_list("pk", flat=True)))
-    former_identities.drop_unclaimed_sanctions(player)
+    former_identities.drop_unclaimed(before)
     outbox.publish_about_player(EventType.PLAYER_ERASED, before)
 
 

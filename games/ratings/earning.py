@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from games.common.enums import NotCounted
 from games.common.errors import Code, Problem
-from games.models import App, Block, Player, RatingChange, Ticket
+from games.models import App, Block, Player, RatingChange, Seat, Succession, Ticket
 from games.ratings.conduct import Conduct
 
 DAY = timedelta(days=1)
@@ -113,12 +113,24 @@ def find_objection(conduct: Conduct, players: Collection[Player]) -> NotCounted 
 
 
 def _count_meetings(players: Collection[Player]) -> int:
-    """The most self-entered games that have counted in the last day for any two of these."""
+    """The most self-entered games that have counted in the last day for any two of these.
+
+    A player who has started afresh answers for the games of their predecessors too.
+    """
+    earlier = Succession.objects.filter(successor__in=players)
+    successions = list(earlier.values_list("predecessor", "successor"))
+    predecessors = [pk for pk, _ in successions]
     recent = RatingChange.objects.filter(
-        player__in=players, self_entered=True, created_at__gt=timezone.now() - DAY
+        player__in=[*(player.pk for player in players), *predecessors],
+        self_entered=True,
+        created_at__gt=timezone.now() - DAY,
     )
-    tables: defaultdict[UUID, list[int]] = defaultdict(list)
-    for game, player in recent.order_by("player").values_list("game_uuid", "player"):
-        tables[game].append(player)
-    meetings = Counter(pair for table in tables.values() for pair in combinations(table, 2))
-    return max(meetings.values(), default=0)
+    played = list(recent.values_list("player", "game_uuid"))
+    # An erased player has no rating changes, but still has their seats.
+    seats = Seat.objects.filter(player__in=predecessors, game__public_id__in=[g for _, g in played])
+    games: defaultdict[int, set[UUID]] = defaultdict(set)
+    for player_pk, game in [*played, *seats.values_list("player", "game__public_id")]:
+        games[player_pk].add(game)
+    for predecessor, successor in successions:
+        games[successor] |= games[predecessor]
+    return max(len(games[one.pk] & games[other.pk]) for one, other in combinations(players, 2))

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.accounts import sightings
-from games.models import FormerIdentity, Player
+from games.models import FormerIdentity, Player, Succession
 from tests.support.client import ok
 from tests.support.work import from_now, run_due_work
 
@@ -24,6 +24,9 @@ NOT_ERASED = {
     "Report.reporter": "The report is about someone else. Its comment is erased.",
     "Report.player": "An open report keeps its evidence until it is closed.",
     "FormerIdentity.player": "For a year, it keeps a sanction from being shed.",
+    "ErasedId.player": "For 30 days, it lets a cheat be voided. The erasure itself makes it.",
+    "Succession.predecessor": "For two days, it keeps the limit on pairs from being shed.",
+    "Succession.successor": "The same.",
     "Block.blocked": "It is a sanction, and goes with the last former identity.",
     "Attempt.player": "The same, while its challenge is open. Its result is erased.",
 }
@@ -34,6 +37,9 @@ NOT_EXPORTED = {
     "Game.awaiting": "It only says whose turn it is in a game whose seat is exported.",
     "Voiding.player": "It is work that is under way. Its results are in their rating changes.",
     "FormerIdentity.player": "It is a keyed hash, which would tell them nothing.",
+    "ErasedId.player": "Only an erased player has one.",
+    "Succession.predecessor": "It names another player, who may be someone else.",
+    "Succession.successor": "The same.",
 }
 RELATIONS = {
     f"{relation.related_model.__name__}.{relation.field.name}": relation
@@ -87,7 +93,8 @@ def eve(nobody, backend, ada, bob, cy, issuer, sign_in, push_service):
     row = Player.objects.get(external_id=eve.id)
     FormerIdentity.objects.create(player=row, digest="0", created_at=datetime.now(UTC))
     row.bests.create(slug="one", stars=1, gold=1)
-    assert list_used(row) == set(RELATIONS)
+    Succession.objects.create(predecessor=row, successor=row, created_at=datetime.now(UTC))
+    assert list_used(row) | {"ErasedId.player"} == set(RELATIONS)
     return row
 
 

@@ -13,7 +13,14 @@ from games.moderation import sanctions
 from games.moderation.shapes import SanctionInput, Verdict
 from tests.support import tasks
 from tests.support.client import graphql_code, ok, refusal
-from tests.support.work import deliver_webhooks, from_now, later, match_tickets, run_due_work
+from tests.support.work import (
+    deliver_webhooks,
+    from_now,
+    later,
+    match_tickets,
+    play_rated,
+    run_due_work,
+)
 
 BANNED = (403, "banned")
 
@@ -122,6 +129,178 @@ def test_the_wait_after_a_walkout_follows_the_account(ada, eve, come_back):
     run_due_work()
 
     assert ok(come_back().post("/tickets"), 201)["held_until"]
+
+
+def meet(winner, loser):
+    """Match the two, and give the path of their game."""
+    Standing.objects.update(mu=25)
+    for player in (winner, loser):
+        ticket = ok(player.post("/tickets", json={"turn_seconds": 600}), 201)
+    match_tickets()
+    return f"/games/{loser.read('/tickets/' + ticket['id'])['game']}"
+
+
+def beat(winner, loser):
+    """Why the game did not count."""
+    play_rated(game := meet(winner, loser), winner, loser)
+    return winner.read(game)["not_counted_reason"]
+
+
+def test_the_limit_on_pairs_follows_the_account(ada, bob, eve, come_back, settings):
+    settings.KINGDOM_RATED_GAMES_PER_PAIR = 1
+    assert beat(ada, eve) is None
+
+    again = come_back()
+
+    assert (beat(ada, again), beat(bob, again)) == ("pair_limit", None)
+
+
+def test_the_limit_on_pairs_counts_each_game_that_a_deletion_ended(
+    nobody, ada, eve, issuer, sign_in, settings
+):
+    settings.KINGDOM_RATED_GAMES_PER_PAIR = 2
+    reasons = []
+    for _ in range(3):
+        game = meet(ada, eve)
+        for _ in range(4):
+            (ada if ada.read(game)["legal"] else eve).finish_turn(game)
+        ok(eve.delete("/me"), 204)
+        eve = nobody.signed_in(sign_in(issuer.sign()))
+        run_due_work()
+        reasons.append(ada.read(game)["not_counted_reason"])
+
+    assert reasons == [None, None, "pair_limit"]
+
+
+def test_the_limit_on_pairs_outlasts_two_deletions_in_a_row(
+    nobody, ada, eve, issuer, sign_in, settings
+):
+    settings.KINGDOM_RATED_GAMES_PER_PAIR = 1
+    beat(ada, eve)
+
+    for _ in range(2):
+        ok(eve.delete("/me"), 204)
+        eve = nobody.signed_in(sign_in(issuer.sign()))
+
+    assert beat(ada, eve) == "pair_limit"
+
+
+def test_the_limit_on_pairs_follows_a_backends_id(backend, ada, bob, settings):
+    settings.KINGDOM_RATED_GAMES_PER_PAIR = 1
+    beat(ada, bob)
+    ok(backend.delete("/players/bob"), 204)
+
+    assert beat(ada, backend.add_player("bob")) == "pair_limit"
+    with later(hours=25):
+        assert beat(ada, bob) is None
+
+
+def test_results_alone_keep_an_account_known_for_30_days(ada, eve):
+    beat(ada, eve)
+    ok(eve.delete("/me"), 204)
+
+    for days, kept in ((29, 1), (31, 0)):
+        with later(days=days):
+            tasks.prune()
+        assert FormerIdentity.objects.count() == kept
+
+
+CHILDREN = pytest.mark.parametrize(
+    "child", [{"restricted": True}, {"birth_date": from_now(days=-3650)[:10]}], ids=["set", "age"]
+)
+
+
+@CHILDREN
+def test_a_restriction_follows_the_account(backend, eve, come_back, child):
+    ok(backend.patch(f"/players/{eve.id}", json=child))
+
+    again = come_back()
+
+    assert again.read("/me")["restricted"]
+    assert not Player.objects.filter(external_id=None, birth_date__isnull=False).exists()
+    ok(backend.patch(f"/players/{again.id}", json={"restricted": False}))
+    assert not again.read("/me")["restricted"]
+
+
+@CHILDREN
+@pytest.mark.parametrize(
+    ("details", "restricted"),
+    [({}, True), ({"restricted": False}, False), ({"birth_date": "1990-01-01"}, False)],
+)
+def test_a_restriction_follows_a_backends_id_unless_the_backend_knows_better(
+    backend, ada, child, details, restricted
+):
+    ok(backend.patch("/players/ada", json=child))
+    ok(backend.delete("/players/ada"), 204)
+
+    again = ok(backend.put("/players/ada", json={"name": "Ada"} | details), 201)
+
+    assert again["restricted"] is ada.read("/me")["restricted"] is restricted
+
+
+@pytest.mark.parametrize("cause", ["restricted", "muted", "renamed"])
+def test_starting_afresh_is_no_way_to_choose_a_name(backend, eve, come_back, cause):
+    row = Player.objects.get()
+    if cause == "restricted":
+        ok(backend.patch(f"/players/{eve.id}", json={"restricted": True}))
+    elif cause == "muted":
+        sanctions.mute(row, SanctionInput())
+    else:
+        sanctions.rename(row, "Player")
+
+    again = come_back()
+
+    assert again.read("/me")["name"] == "Player"
+    assert again.patch("/me", json={"name": "Evil Eve"}).status_code == 403
+
+
+def test_a_guest_who_links_a_childs_account_loses_strangers_requests(
+    backend, ada, eve, issuer, sign_up
+):
+    ok(backend.patch(f"/players/{eve.id}", json={"restricted": True}))
+    ok(eve.delete("/me"), 204)
+    ok((guest := sign_up()).patch("/me", json={"avatar": "fox"}))
+    ok(ada.post("/me/friends", json={"player": guest.id}), 201)
+
+    me = ok(guest.post("/me/identities", json={"id_token": issuer.sign()}))
+
+    assert (me["restricted"], me["name"], me["avatar"]) == (True, "Player", None)
+    assert guest.read_all("/me/friends") == []
+
+
+def test_that_a_player_was_a_child_is_forgotten_with_their_account(backend, eve):
+    ok(backend.patch(f"/players/{eve.id}", json={"restricted": True}))
+    ok(eve.delete("/me"), 204)
+
+    with later(days=366):
+        tasks.prune()
+
+    assert not Player.objects.get().is_restricted
+
+
+def test_a_ban_and_an_old_id_outlast_two_changes_of_the_secret_key(
+    backend, eve, issuer, sign_in, settings
+):
+    ok(backend.put(f"/players/{eve.id}/ban"), 204)
+    ok(eve.delete("/me"), 204)
+
+    settings.SECRET_KEY_FALLBACKS = ["the second key", settings.SECRET_KEY]
+    settings.SECRET_KEY = "the third key"
+
+    assert refusal(sign_in(issuer.sign())) == BANNED
+    ok(backend.post(f"/players/{eve.id}/void_games"), 202)
+
+
+def test_an_account_that_is_deleted_under_the_new_key_needs_no_earlier_one(
+    backend, eve, issuer, sign_in, settings
+):
+    settings.SECRET_KEY_FALLBACKS, settings.SECRET_KEY = [settings.SECRET_KEY], "the second key"
+    ok(backend.put(f"/players/{eve.id}/ban"), 204)
+    ok(eve.delete("/me"), 204)
+
+    settings.SECRET_KEY_FALLBACKS = []
+
+    assert refusal(sign_in(issuer.sign())) == BANNED
 
 
 def test_a_report_keeps_its_evidence_until_it_is_closed(
