@@ -100,5 +100,5 @@ class Mutation:
 
     @field("For an app key alone: void a cheat's rated games. Always true.", Moderates)
     def void_games(self, info: Info, player_id: PlayerId) -> bool:
-        voiding.void_games(find_player(info.context.caller.app, player_id))
+        voiding.void_player(info.context.caller.app, player_id)
         return True

@@ -16,7 +16,7 @@ from games.moderation.shapes import (
     SanctionInput,
     Verdict,
 )
-from games.moderation.voiding import void_games
+from games.moderation.voiding import void_player
 
 
 class BlocksView(ApiView):
@@ -93,7 +93,7 @@ class BanView(ApiView):
 class VoidView(ApiView):
     @operation("void_games", {202: None}, permission=Moderates)
     def post(self, request: Request, player_id: str) -> Response:
-        """Void a cheat's rated games. Their opponents soon get back what they lost."""
+        """Void a cheat's rated games. An erased player's id works for 30 days."""
         self.read_nothing()
-        void_games(find_player(self.caller.app, player_id))
+        void_player(self.caller.app, player_id)
         return Response(status=202)

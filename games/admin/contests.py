@@ -6,7 +6,6 @@ from django.contrib import admin
 from django.utils.safestring import SafeString
 
 from engine.names import Expansion
-from games.accounts.callers import find_player
 from games.accounts.sight import OPERATOR
 from games.admin.base import link_to_list, tabulate
 from games.admin.forms import Confirmation, InApp, RequestForm, ask_bots, ask_several, ask_time
@@ -107,7 +106,7 @@ class ChallengeAdmin(ContestAdmin):
 
     @operation("Disqualify a player", DISQUALIFYING, form=PlayerForm, most=1)
     def disqualify(self, row: Challenge, player: str) -> None:
-        repairs.disqualify(row, find_player(row.app, player, pointer="/player"))
+        repairs.disqualify(row, player)
 
     def leaders(self, row: Challenge) -> SafeString:
         best = select_ranked().filter(challenge=row).order_by("-lead", "-gold", "pk")
@@ -165,4 +164,4 @@ class TournamentAdmin(ContestAdmin):
 
     @operation("Disqualify a player", DISQUALIFYING, form=PlayerForm, most=1)
     def disqualify(self, row: Tournament, player: str) -> None:
-        organising.disqualify(row, find_player(row.app, player, pointer="/player"), Actor.OPERATOR)
+        organising.disqualify(row, player, Actor.OPERATOR)

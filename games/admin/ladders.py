@@ -5,7 +5,6 @@ from django.contrib import admin
 from django.utils.safestring import SafeString
 
 from engine.names import Expansion
-from games.accounts.callers import find_player
 from games.admin.base import link_to, tabulate
 from games.admin.contests import DISQUALIFYING, LEADERS_SHOWN, PlayerForm
 from games.admin.forms import EditForm, InApp, RequestForm, ask_several, ask_time
@@ -122,4 +121,4 @@ class LadderAdmin(CreatingAdmin):
 
     @operation("Disqualify a player", DISQUALIFYING, form=PlayerForm, most=1)
     def disqualify(self, row: Ladder, player: str) -> None:
-        organising.disqualify(row, find_player(row.app, player, pointer="/player"))
+        organising.disqualify(row, player)

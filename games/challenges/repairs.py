@@ -4,7 +4,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts import access
-from games.accounts.callers import Caller, find_player
+from games.accounts.callers import Caller
+from games.accounts.erased_ids import find_holders
 from games.challenges import shapes
 from games.challenges.reading import get_challenge, get_status
 from games.challenges.running import run_challenge
@@ -12,7 +13,8 @@ from games.common.enums import ChallengeStatus, EventType
 from games.common.errors import Code, Problem
 from games.common.locks import lock_row
 from games.events import outbox
-from games.models import Challenge, Player
+from games.events.disqualifying import publish_disqualification
+from games.models import Challenge
 
 
 def cancel_challenge(caller: Caller, challenge_id: str) -> shapes.Challenge:
@@ -22,7 +24,7 @@ def cancel_challenge(caller: Caller, challenge_id: str) -> shapes.Challenge:
 
 def disqualify_player(caller: Caller, challenge_id: str, player_id: str) -> shapes.Challenge:
     challenge = access.find_own(caller, Challenge.objects.all(), challenge_id)
-    disqualify(challenge, find_player(caller.app, player_id, pointer="/player"))
+    disqualify(challenge, player_id)
     return get_challenge(caller, challenge_id)
 
 
@@ -48,12 +50,15 @@ def cancel(challenge: Challenge) -> None:
 
 
 @transaction.atomic
-def disqualify(challenge: Challenge, player: Player) -> None:
-    attempt = challenge.attempts.filter(player=player)
-    if attempt.filter(disqualified=False).update(disqualified=True):
-        outbox.publish_disqualification(player, {"challenge": str(challenge.public_id)})
-    elif not attempt.exists():
+def disqualify(challenge: Challenge, player_id: str) -> None:
+    """An erased player may have no attempt any more, since erasure takes it out of the ranking."""
+    holders = find_holders(challenge.app, player_id, pointer="/player")
+    attempts = challenge.attempts.filter(player__in=holders)
+    if not attempts.exists() and all(player.external_id for player in holders):
         raise Problem(Code.NOT_FOUND, "This player has made no attempt.", pointer="/player")
+    for player in holders:
+        if attempts.filter(player=player, disqualified=False).update(disqualified=True):
+            publish_disqualification(player, player_id, {"challenge": str(challenge.public_id)})
 
 
 def _refuse_status(row: Challenge, what: str) -> Problem:

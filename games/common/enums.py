@@ -75,6 +75,7 @@ class EventType(StrEnum):
     TURN_EXPIRING = "turn.expiring"
     GAME_FINISHED = "game.finished"
     GAME_ABORTED = "game.aborted"
+    GAME_VOIDED = "game.voided"
     INVITATION_DECLINED = "invitation.declined"
     PLAYER_JOINED = "player.joined"
     PLAYER_LEFT = "player.left"

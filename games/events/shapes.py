@@ -173,7 +173,7 @@ class EventData(Output):
     seat: Annotated[int | None, Field(exclude_if=is_none)] = None
     """The seat that was joined, left or declined, or that spoke."""
     player: Annotated[Id | None, Field(exclude_if=is_none)] = None
-    """Whom the event is about. Only the events of a ban or an erasure name an erased player."""
+    """Whom it is about. Only a ban, an erasure or a disqualification names an erased player."""
     rematch_of: Annotated[Id | None, Field(exclude_if=is_none)] = None
     """In `rematch.offered`, the game that has ended. `game` is the new one."""
     message: Annotated[EventMessage | None, Field(exclude_if=is_none)] = None

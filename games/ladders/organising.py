@@ -7,13 +7,15 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts.callers import Caller, find_player, lock_app, lock_player
+from games.accounts.callers import Caller, lock_app, lock_player
+from games.accounts.erased_ids import find_holders
 from games.common.enums import EventType, LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.locks import lock_row
 from games.common.time_zones import name_offset
-from games.events import outbox
+from games.events.disqualifying import publish_disqualification
+from games.events.outbox import Details
 from games.ladders import reading, shapes
 from games.ladders.running import (
     TERMS,
@@ -23,7 +25,7 @@ from games.ladders.running import (
     refuse_status,
     start_next_season,
 )
-from games.models import App, Ladder, Player
+from games.models import App, Ladder
 from games.ratings import ranks, seasons
 from games.rulebook.checks import require_opt_in
 
@@ -109,18 +111,20 @@ def disqualify_player(
     caller: Caller, slug: str, request: shapes.SeasonDisqualification
 ) -> shapes.Ladder:
     ladder = reading.find_ladder(caller.app, slug, request.season)
-    disqualify(ladder, find_player(caller.app, request.player, pointer="/player"))
+    disqualify(ladder, request.player)
     return reading.get_ladder(caller, slug)
 
 
-def disqualify(ladder: Ladder, player: Player) -> None:
+def disqualify(ladder: Ladder, player_id: str) -> None:
     """From this one season. Their opponents keep what they won or lost."""
-    with lock_row(Ladder, ladder.pk) as row:
-        waiting = row.tickets.filter(player=player, status=TicketStatus.WAITING)
-        waiting.update(status=TicketStatus.CANCELLED)
-        standing = seasons.find_standing(row, lock_player(player))
-        if not standing.disqualified:
-            standing.disqualified = True
-            ranks.relist([standing])
-            standing.save()
-            outbox.publish_disqualification(player, {"ladder": row.slug, "season": row.season})
+    for player in find_holders(ladder.app, player_id, pointer="/player"):
+        with lock_row(Ladder, ladder.pk) as row:
+            waiting = row.tickets.filter(player=player, status=TicketStatus.WAITING)
+            waiting.update(status=TicketStatus.CANCELLED)
+            standing = seasons.find_standing(row, lock_player(player))
+            if not standing.disqualified:
+                standing.disqualified = True
+                ranks.relist([standing])
+                standing.save()
+                season = Details(ladder=row.slug, season=row.season)
+                publish_disqualification(player, player_id, season)

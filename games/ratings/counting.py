@@ -7,8 +7,7 @@ from engine.state import Table
 from games.accounts.callers import lock_players
 from games.common.enums import LadderStatus
 from games.models import Game, LadderStanding, Rated, RatingChange, Seat, Standing
-from games.models.standings import ALL_GAMES
-from games.ratings import earning, ranks, seasons
+from games.ratings import earning, ranks, seasons, tallies
 from games.ratings.conduct import Conduct, note_walkout
 from games.ratings.skills import Skill, update_skills
 
@@ -46,12 +45,13 @@ def count_game(game: Game, seats: Sequence[Seat], table: Table, scores: Sequence
                         change=change,
                         ladder=in_ladder[number].ladder if in_ladder else None,
                         ladder_change=ladder_changes.get(number),
+                        share=tallies.read_share(game, number),
                     )
             ranks.relist([*standings.values(), *in_ladder.values()])
             for ladder_standing in in_ladder.values():
                 ladder_standing.save()
     for number, standing in standings.items():
-        _add_to_tallies(standing, scores[number])
+        tallies.add(standing, tallies.read_share(game, number))
         standing.save()
 
 
@@ -81,9 +81,3 @@ def _rate(
         standing.rated_games += 1
         changes[number] = after.rating - before.rating
     return changes
-
-
-def _add_to_tallies(standing: Standing, score: Score) -> None:
-    for name, gold in [(ALL_GAMES, score.gold), *((line.goal, line.gold) for line in score.lines)]:
-        games, wins, total = standing.tallies.get(name, (0, 0, 0))
-        standing.tallies[name] = (games + 1, wins + (score.rank == 1), total + gold)

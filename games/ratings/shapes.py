@@ -48,7 +48,7 @@ class Rating(Output):
     sigma: float
     """How uncertain that estimate is."""
     games: int
-    """How many rated games it rests on."""
+    """How many rated games have counted, without those that were voided."""
     rank: int | None
     """Their place on the leaderboard. It is null while they are banned."""
 
@@ -109,7 +109,7 @@ class GoalStats(Tally):
 
 
 class Stats(Tally):
-    """A player's finished games, rated or not."""
+    """A player's finished games, rated or not, except those that were voided."""
 
     mean_gold: float | None
     """The mean gold of a game. It is null with no games."""

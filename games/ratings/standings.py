@@ -6,6 +6,7 @@ from typing import Any
 from engine.names import Goal, Status
 from games.accounts.callers import Caller, find_player
 from games.accounts.sight import Reader, present_player
+from games.common.enums import NotCounted
 from games.common.errors import Code, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
@@ -88,7 +89,7 @@ def _read_stats(**whose: object) -> shapes.Stats:
 def _compare(player: Player, rival: Player, reader: Reader) -> shapes.HeadToHead:
     shared = Seat.objects.filter(
         player=player, game__status=Status.FINISHED, game__seats__player=rival
-    )
+    ).exclude(game__not_counted=NotCounted.VOIDED)
     columns = ("number", "game__seats__number", "game__result", "game__setup")
     rows: Any = shared.order_by("-game_id").values_list(*columns)
     outcomes: Counter[int] = Counter()

@@ -7,13 +7,14 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts.callers import Caller, find_player, lock_app
+from games.accounts.callers import Caller, lock_app
+from games.accounts.erased_ids import find_holders
 from games.common.enums import Actor
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.locks import lock_row
-from games.events import outbox
-from games.models import App, Player, Tournament
+from games.events.disqualifying import publish_disqualification
+from games.models import App, Tournament
 from games.models.tournaments import Ranking
 from games.play import idempotency
 from games.rulebook.checks import check_setup
@@ -66,21 +67,21 @@ def cancel_tournament(caller: Caller, tournament_id: str) -> shapes.Tournament:
 
 def disqualify_player(caller: Caller, tournament_id: str, player_id: str) -> shapes.Tournament:
     row = find_tournament(caller, tournament_id)
-    disqualify(row, find_player(caller.app, player_id, pointer="/player"), Actor.APP)
+    disqualify(row, player_id, Actor.APP)
     return get_tournament(caller, tournament_id)
 
 
-def disqualify(tournament: Tournament, player: Player, by: Actor) -> None:
+def disqualify(tournament: Tournament, player_id: str, by: Actor) -> None:
     """They forfeit a running game. Their opponents keep the points that they earned."""
+    holders = find_holders(tournament.app, player_id, pointer="/player")
     with lock_row(Tournament, tournament.pk) as row:
-        entry = row.entrants.filter(player=player).first()
-        if entry is None:
+        entries = row.entrants.filter(player__in=holders)
+        if not entries.exists():
             raise Problem(Code.NOT_FOUND, "This player has not entered.", pointer="/player")
-        if entry.disqualified:
-            return
-        withdraw_entrant(row, player, by)
-        row.entrants.filter(player=player).update(disqualified=True)
-        outbox.publish_disqualification(player, {"tournament": str(row.public_id)})
+        for entry in entries.filter(disqualified=False):
+            withdraw_entrant(row, entry.player, by)
+            entries.filter(pk=entry.pk).update(disqualified=True)
+            publish_disqualification(entry.player, player_id, {"tournament": str(row.public_id)})
         note_change([row.pk])
     # So that the very next reader sees the new ranks.
     store_ranking(row)
