@@ -23,7 +23,7 @@ QUEUE = """
         SELECT (SELECT max(id) FROM games_app), 'waiting-' || n, 'P', false, now()
         FROM generate_series(1, 5000) AS n RETURNING id, app_id)
     INSERT INTO games_ticket (public_id, app_id, player_id, created_at, expires_at, seats,
-        turn_seconds, bot, chose_own_pool, skill, status)
+        turn_seconds, bot, from_own_token, skill, status)
     SELECT gen_random_uuid(), app_id, id, now(), now() + '1 day', 2, 3600, 'easy', false, 25,
         'waiting' FROM players"""
 
