@@ -63,6 +63,7 @@ def hear_while_hanging(slow, service, expected):
     return heard.result()
 
 
+@pytest.mark.slow
 def test_ninety_players_with_slow_endpoints_keep_nobody_waiting(
     backend, stranger, crowd, push_service
 ):

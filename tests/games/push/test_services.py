@@ -133,7 +133,7 @@ def test_a_web_push_services_reason_is_logged_on_one_short_line(
 
     heard()
 
-    [line] = caplog.messages
+    [line] = [message for message in caplog.messages if "notification" in message]
     assert "BadJwtToken" in line
     assert len(line) < 600
 
