@@ -21,17 +21,21 @@ from api.http.middleware import Handler, name_request
 
 _PARENT = "traceparent"
 _propagator = TraceContextTextMapPropagator()
-_tracer = trace.get_tracer("kingdom")
+_provider = TracerProvider(
+    resource=Resource.create({"service.name": "kingdom"}).merge(OTELResourceDetector().detect())
+)
+_tracer = _provider.get_tracer("kingdom")
 
 
 def start() -> None:
-    resource = Resource.create({"service.name": "kingdom"}).merge(OTELResourceDetector().detect())
-    provider = TracerProvider(resource=resource)
-    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-    trace.set_tracer_provider(provider)
+    _provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
     signals.before_task_publish.connect(_pass_trace_on)
     signals.task_prerun.connect(_begin_task)
     signals.task_postrun.connect(_end_task)
+
+
+def flush() -> None:
+    _provider.force_flush()
 
 
 def trace_request(get_response: Handler) -> Handler:
