@@ -218,7 +218,9 @@ WHITENOISE_USE_FINDERS = True
 KINGDOM_METRICS_TOKEN = read("KINGDOM_METRICS_TOKEN", "")
 SENTRY_DSN = read("SENTRY_DSN", "")
 KINGDOM_TRACING = bool(
-    read("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "") or read("OTEL_EXPORTER_OTLP_ENDPOINT", "")
+    (read("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "") or read("OTEL_EXPORTER_OTLP_ENDPOINT", ""))
+    and "otlp" in read("OTEL_TRACES_EXPORTER", "otlp").lower()
+    and read("OTEL_SDK_DISABLED", "").lower() != "true"
 )
 if KINGDOM_TRACING:
     MIDDLEWARE.insert(0, "config.telemetry.tracing.trace_request")

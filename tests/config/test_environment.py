@@ -61,6 +61,24 @@ def test_earlier_secret_keys_reach_django(monkeypatch, text, keys):
     assert runpy.run_path("config/settings.py")["SECRET_KEY_FALLBACKS"] == keys
 
 
+@pytest.mark.parametrize(
+    ("name", "value", "traces"),
+    [
+        ("OTEL_TRACES_EXPORTER", "", True),
+        ("OTEL_TRACES_EXPORTER", "console, OTLP", True),
+        ("OTEL_TRACES_EXPORTER", "none", False),
+        ("OTEL_TRACES_EXPORTER", " None", False),
+        ("OTEL_SDK_DISABLED", "TRUE", False),
+        ("OTEL_SDK_DISABLED", "false", True),
+    ],
+)
+def test_opentelemetrys_own_switches_turn_tracing_off(monkeypatch, name, value, traces):
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", "http://127.0.0.1:4318")
+    monkeypatch.setenv(name, value)
+
+    assert runpy.run_path("config/settings.py")["KINGDOM_TRACING"] == traces
+
+
 def test_a_sockets_folder_is_decoded(monkeypatch, tmp_path):
     monkeypatch.setenv("DATABASE_URL", "postgresql://me@%2Frun%2FPostgres:5433/kingdom")
 
