@@ -1,8 +1,10 @@
 """What voiding takes out of the statistics, whom it tells, and reaching a cheat who has left."""
 
 import pytest
+from django.apps import apps
+from django.db.migrations.loader import MigrationLoader
 
-from games.models import RatingChange
+from games.models import LadderStanding, RatingChange, Standing
 from tests.support import tasks
 from tests.support.client import get_id, ok, refusal
 from tests.support.work import (
@@ -182,3 +184,29 @@ def test_a_cheat_who_has_left_is_disqualified_from_a_challenge(backend, ada):
 
     assert [answer.status_code for answer in answers] == [200, 404]
     assert backend.read(f"{challenge}/leaderboard")["results"] == []
+
+
+def test_upgrading_takes_games_that_were_voided_earlier_out_of_the_totals(backend, ada, bob, cy):
+    ok(backend.put("/ladders/one", json=TERMS), 201)
+    for pair in ((bob, cy), (ada, bob)):
+        for player in pair:
+            ok(player.post("/tickets", json={"ladder": "one"}), 201)
+        with later(minutes=2):
+            match_tickets()
+        play_rated(f"/games/{bob.read_all('/games', status='active')[0]['id']}", *pair)
+    stored = [*Standing.objects.all(), *LadderStanding.objects.all()]
+    void(backend, "ada")
+
+    def read():
+        return read_totals(bob, "ada"), read_totals(bob, "bob"), bob.read("/ladders/one")
+
+    expected = read()
+    for row in stored:
+        row.save(update_fields={"rated_games", "tallies"} & vars(row).keys())
+    assert read() != expected
+
+    migration = MigrationLoader(None).get_migration_by_prefix("games", "0048")
+    for operation in migration.operations:
+        operation.code(apps, None)
+
+    assert read() == expected
