@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from itertools import groupby
 
 _BREAK_BETWEEN_WORDS = re.compile(r"(?<=\S)[\t-\r\x85\u2028\u2029]+(?=\S)")
 # Control characters, line and paragraph separators, and direction embeddings, overrides and
@@ -12,8 +11,15 @@ _REMOVED = re.compile("[\x01-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _BLANKS = re.compile(
     "[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
 )
-# Unicode does not take these letters apart into a base and an accent. Phones curl an apostrophe.
-_PLAINER = str.maketrans("øłđħŧ\u0131\u2019", "oldhti'")
+# Unicode does not take these letters apart into a base and an accent.
+_PLAINER = str.maketrans(
+    {letter: f"{base}\u0338" for letter, base in zip("øłđħŧ", "oldht", strict=True)}
+    | {"\u0131": "i", "\u2019": "'"}
+)
+# Accents that tell words apart: those on Latin and Cyrillic letters, but not the dot of a Turkish
+# capital I, nor the dots of the Russian yo, which most writers leave out.
+_TELLING_ACCENT = re.compile("(?!i\u0307|\u0435\u0308)[a-z\u0430-\u045f][\u0300-\u036f]")
+_ACCENT = re.compile("[\u0300-\u036f]")
 # In the scripts of South and Southeast Asia, and in kana, a mark makes a different word.
 _SPELT_WITH_MARKS = re.compile("[\u0900-\u109f\u1780-\u17ff\u3040-\u30ff]{2}")
 _UNSEEN_CATEGORIES = ("Zs", "Cf", "Mn", "Me")
@@ -27,22 +33,35 @@ def shows_something(text: str) -> bool:
     return any(unicodedata.category(c) not in _UNSEEN_CATEGORIES for c in _BLANKS.sub("", text))
 
 
-def fold(text: str, *, unseen_as: str = "") -> str:
-    """The text without its case, accents, width and extra spaces."""
+def replace_unseen(text: str, by: str = "") -> str:
+    return "".join(by if unicodedata.category(c) == "Cf" else c for c in _BLANKS.sub(by, text))
+
+
+def simplify(text: str) -> str:
+    """The text without its case, width and extra spaces. Each accent follows its letter."""
     plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    shown = ""
-    for c in _BLANKS.sub(unseen_as, plain.translate(_PLAINER)):
-        category = unicodedata.category(c)
-        if not category.startswith("M") or _SPELT_WITH_MARKS.match(shown[-1:] + c):
-            shown += unseen_as if category == "Cf" else c
-    return " ".join(shown.split())
+    kept, last = [], ""
+    for c in replace_unseen(plain.translate(_PLAINER)):
+        if not is_mark(c) or _SPELT_WITH_MARKS.match(last + c):
+            kept.append(last := c)
+        elif _TELLING_ACCENT.match(last + c):
+            kept.append(c)
+    return " ".join("".join(kept).split())
 
 
-def split_words(folded: str) -> list[str]:
-    """Its runs of letters and of digits."""
-    runs = groupby(folded, lambda c: (is_letter(c), c.isdigit()))
-    return ["".join(run) for kind, run in runs if any(kind)]
+def fold(simple: str) -> str:
+    """Simplified text without its accents."""
+    return _ACCENT.sub("", simple)
+
+
+def list_accents(simple: str) -> list[set[str]]:
+    """Those of each character that `fold` leaves."""
+    return [set(accents) for _, accents in re.findall(f"(.)({_ACCENT.pattern}*)", simple)]
 
 
 def is_letter(c: str) -> bool:
-    return unicodedata.category(c).startswith(("L", "M"))
+    return c.isalpha() or is_mark(c)
+
+
+def is_mark(c: str) -> bool:
+    return unicodedata.category(c).startswith("M")

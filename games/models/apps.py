@@ -58,7 +58,7 @@ class BlockedWord(models.Model):
     folded = models.TextField(help_text="See `games.common.text.fold`.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["app", "folded"], name="one_row_per_word")]
+        constraints = [models.UniqueConstraint(fields=["app", "word"], name="each_word_once")]
 
 
 class Origin(models.Model):

@@ -15,7 +15,7 @@ from pydantic import (
 from engine.bots import BotLevel
 from engine.names import GOAL_CARDS, Expansion, Goal
 from engine.setup import GOALS_IN_PLAY
-from games.accounts.blocked_words import fold_word
+from games.accounts.blocked_words import simplify_word
 from games.common.enums import Chat, ExpansionAccess
 from games.common.fields import (
     Expansions,
@@ -183,7 +183,7 @@ class AppSettings(App):
 
 
 def _check_blockable(text: str) -> str:
-    if not fold_word(text):
+    if not simplify_word(text):
         raise ValueError("A blocked word needs more than punctuation.")
     return text
 
