@@ -110,7 +110,7 @@ def _check_other_audiences(payload: dict[str, Any], providers: list[IdentityProv
     is_shared = isinstance(audiences, list) and len(audiences) > 1
     if not is_shared or party in [provider.audience for provider in providers]:
         return
-    named = {*payload["aud"], party} - {None}
+    named = {name for name in (*payload["aud"], party) if name is not None}
     trusted = {
         audience
         for provider in providers

@@ -29,7 +29,7 @@ from games.push.shapes import FirebaseInput
 
 
 class SecondsField(ListField):
-    def to_python(self, value: Any) -> list[int]:
+    def to_python(self, value: Any) -> Any:
         return [forms.IntegerField().clean(item) for item in super().to_python(value)]
 
 
