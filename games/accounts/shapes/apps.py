@@ -1,8 +1,6 @@
 """The shapes of an app and its settings."""
 
-from functools import cache
 from typing import Annotated
-from zoneinfo import available_timezones
 
 from pydantic import (
     AfterValidator,
@@ -29,6 +27,7 @@ from games.common.fields import (
 )
 from games.common.origins import read_origin
 from games.common.shapes import Id, Input, Output, is_none
+from games.common.time_zones import read_iana_name
 from games.rulebook.setups import Goals, Unscripted
 from games.runtime.addresses import check_url
 
@@ -109,18 +108,6 @@ def _check_providers(providers: list[IdentityProviderInput]) -> list[IdentityPro
     return providers
 
 
-def _read_time_zone(text: str) -> str:
-    known = _list_time_zones()
-    if (name := known.get(text.strip().lower())) is None:
-        raise ValueError("A time zone is an IANA name, such as Europe/Berlin or UTC.")
-    return name
-
-
-@cache
-def _list_time_zones() -> dict[str, str]:
-    return {name.lower(): name for name in available_timezones() - {"localtime"}}
-
-
 class DailyChallenge(Output):
     """What an app's challenge of each day is like."""
 
@@ -141,7 +128,7 @@ class DailyChallengeInput(Input):
     """False stops it. Today's challenge stays open."""
     bots: Opponents = [BotLevel.MEDIUM]
     """One to four opponents."""
-    time_zone: Annotated[str, AfterValidator(_read_time_zone)] = "UTC"
+    time_zone: Annotated[str, AfterValidator(read_iana_name)] = "UTC"
     """Where the day runs from midnight to midnight, as an IANA name."""
     name: Name | None = None
     """Each day's name."""
