@@ -35,8 +35,9 @@ def writers(backend, nobody, sign_up, bob):
     ]
 
 
-def test_controls_are_taken_out_and_all_else_stays(writers, settings):
+def test_controls_are_taken_out_and_all_else_stays(writers, settings, monkeypatch):
     settings.KINGDOM_REPORTS_PER_HOUR = 20
+    monkeypatch.setattr("games.accounts.profiles.CHANGES_A_DAY", 20)
     for text, shown in ({name: name for name in REAL} | CLEANED).items():
         for write, field in writers:
             answer = write(text).raise_for_status().json()
