@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from games.accounts import sightings
+from games.accounts import erased_ids, sightings
 from games.accounts.apps import present_app
 from games.accounts.blocked_words import refuse_blocked_words
 from games.accounts.callers import (
@@ -46,6 +46,9 @@ def put_player(
     if details.restricted is not None:
         fields["restricted_by_app"] = details.restricted
     player, is_new = players.update_or_create(defaults=fields, external_id=external_id)
+    if is_new:
+        is_age_known = bool(details.birth_date) or details.restricted is not None
+        erased_ids.recognise(player, is_age_known=is_age_known)
     if stored and player.is_restricted and not stored.is_restricted:
         withdraw_friend_requests(player)
     return present_player_details(player, to=Reader.of(caller)), is_new
