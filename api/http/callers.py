@@ -1,6 +1,7 @@
 """Admitting a request: who is calling, from where, and whether they are within their limits."""
 
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from api.http import limits, origins, tenants
@@ -8,6 +9,9 @@ from games.accounts import sightings, usage
 from games.accounts.callers import Caller, identify
 from games.accounts.links import Presented, identify_by_link
 from games.common.errors import Code, Problem
+
+# The caller of the request being served, once `admit` has let them in.
+admitted: ContextVar[Caller | None] = ContextVar("admitted", default=None)
 
 
 class RequestInfo(NamedTuple):
@@ -49,6 +53,7 @@ def admit(sender: RequestInfo, find_move: Callable[[], str | None] = lambda: Non
     else:
         limits.charge_caller(caller, find_move)
     origins.check_origin(caller.app, sender.origin, sender.host)
+    admitted.set(caller)
     return caller
 
 
