@@ -42,10 +42,12 @@ class Bridge:
         handler: WSGIHandler,
         serve_socket: Callable[[Scope, Receive, Send], Awaitable[None]],
         heartbeat: Callable[[], None],
+        finish: Callable[[], None],
     ) -> None:
         self._handler = handler
         self._serve_socket = serve_socket
         self._heartbeat = heartbeat
+        self._finish = finish
         self._loops: list[asyncio.Task[None]] = []
         # With a thread of their own, these are answered however busy the others are.
         self._monitoring = Dispatcher(2)
@@ -58,6 +60,8 @@ class Bridge:
         if scope["type"] == "lifespan":
             for phase in ("startup", "shutdown"):
                 await receive()
+                if phase == "shutdown":
+                    await asyncio.to_thread(self._finish)
                 await send({"type": f"lifespan.{phase}.complete"})
             return
         forwarded_id.set(read_forwarded_id(scope))

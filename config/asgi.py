@@ -24,4 +24,6 @@ roles.prepare_process()
 # A move gives up the interpreter at each trip to the database or Redis. By default, a thread that
 # computes a long answer beside it would then keep it waiting for 5 ms each time.
 sys.setswitchinterval(0.001)
-application = Bridge(django_app, serve_socket, partial(supervision.beat, heartbeats.WEB))
+application = Bridge(
+    django_app, serve_socket, partial(supervision.beat, heartbeats.WEB), roles.finish_web_process
+)

@@ -97,6 +97,12 @@ def prepare_process() -> None:
     atexit.register(_store_last_counts)
 
 
+def finish_web_process() -> None:
+    """Once it has drained, uvicorn dies of the signal that stopped it, and skips `atexit`."""
+    _store_last_counts()
+    telemetry.flush()
+
+
 def watch_worker(queues: Sequence[str], stopping: threading.Event) -> list[str]:
     """Start this process's watchdog, and give the queues that its worker must consume."""
     if "webhooks" in queues and (fault := find_contact_fault(settings.KINGDOM_PUSH_CONTACT)):

@@ -15,6 +15,7 @@ from celery import signals
 from django.db import DatabaseError, InterfaceError, close_old_connections
 from kombu import Exchange, Queue
 
+from config import telemetry
 from config.celery import app
 from games.accounts import sightings
 from games.operations.sweep import sweep
@@ -89,6 +90,7 @@ class WorkerWatchdog:
         while not stopping.is_set():
             if self._missed >= MAX_MISSED_PINGS:
                 logger.critical("The worker takes no tasks any more, so this process exits")
+                telemetry.flush()
                 os._exit(1)
             if self._ping.apply_async(queue=self.queue.name):
                 self._missed += 1

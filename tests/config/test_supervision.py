@@ -36,6 +36,7 @@ def test_a_worker_that_takes_no_pings_ends_its_process(broker_accepts, worker_an
     with (
         mock.patch.multiple(supervision, app=mock.DEFAULT, beat=mock.DEFAULT) as fakes,
         mock.patch("os._exit") as leave,
+        mock.patch("config.telemetry.flush") as flush,
     ):
         watchdog = supervision.WorkerWatchdog()
         [answer] = fakes["app"].task.return_value.call_args.args
@@ -51,3 +52,4 @@ def test_a_worker_that_takes_no_pings_ends_its_process(broker_accepts, worker_an
         watchdog._ping_until(stopping)
 
     assert (leave.called, fakes["beat"].called) == (exits, worker_answers)
+    assert flush.called == exits

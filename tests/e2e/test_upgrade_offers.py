@@ -52,7 +52,7 @@ def test_a_body_shorter_than_its_length_is_never_acted_on():
     headers = [(b"content-length", b"20")]
     scope = {"type": "http", "method": "PATCH", "path": "/api/v1/me", "headers": headers}
 
-    asyncio.run(Bridge(handler, None, mock.Mock())(scope, receive, send))
+    asyncio.run(Bridge(handler, None, mock.Mock(), None)(scope, receive, send))
 
     start, body = (call.args[0] for call in send.call_args_list)
     assert (start["status"], json.loads(body["body"])["code"]) == (400, "invalid_request")
