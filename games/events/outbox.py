@@ -27,7 +27,7 @@ class Details(TypedDict, total=False):
     # Whom it is about, such as who joined, left or spoke.
     seat: int
     player: int | None
-    # In a ban or an erasure: the app's own id for them, which the backend needs even afterwards.
+    # The app's own id for them, where the backend needs it even after an erasure.
     player_id: str
     # The keys of rows that are shown with the event. Once one has gone, so has the event.
     message: int
@@ -83,12 +83,6 @@ def publish_about_player(kind: EventType, player: Player) -> None:
     """Tell the app alone. Of a player who was already erased there is nothing to tell."""
     if player.external_id:
         publish(player.app_id, kind, [], Details(player_id=player.external_id))
-
-
-def publish_disqualification(player: Player, contest: Details) -> None:
-    """The app may have rewards to take back."""
-    details: Details = {**contest, "player": player.pk}
-    publish(player.app_id, EventType.PLAYER_DISQUALIFIED, [player.pk], details)
 
 
 def list_topics(events: Sequence[Event | NewEvent], app_pk: int) -> set[Topic]:
