@@ -1,6 +1,5 @@
 """Field types that several shapes share."""
 
-import json
 import re
 import reprlib
 from collections.abc import Callable, Hashable, Iterable
@@ -23,6 +22,7 @@ from engine.hexes import BY_NAME
 from engine.names import LAND, Expansion, Goal, Terrain, Tile
 from engine.rulesets import BASE_GAME, RULESETS
 from engine.setup import MAX_SEATS, MIN_SEATS
+from games.common.compact_json import write_json
 from games.common.shapes import Id
 from games.common.text import remove_controls, shows_something
 
@@ -76,11 +76,6 @@ def check_text(text: str) -> str:
     if _UNSTORABLE.search(text):
         raise ValueError("Text can't hold NUL or a lone surrogate.")
     return text
-
-
-def write_json(value: object) -> str:
-    """The form in which JSON is stored and measured, with no spaces or needless escapes."""
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
 def check_player_id(text: str) -> str:

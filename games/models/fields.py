@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import models
 
-from games.common.fields import write_json
+from games.common.compact_json import write_json
 
 
 class CompactJSONField(models.Field):

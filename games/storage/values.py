@@ -8,9 +8,9 @@ from django.db import transaction
 
 from games.accounts.access import not_found, require_player
 from games.accounts.callers import Caller, lock_player, require_active
+from games.common.compact_json import write_json
 from games.common.errors import Code, Problem
 from games.common.etags import read_tags
-from games.common.fields import write_json
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
