@@ -142,7 +142,10 @@ def _compare_values(old, new, where, is_input):
         is_grown = (
             keyword == "enum" and is_input and {*old.get("enum", [0])} <= {*new.get("enum", ())}
         )
-        if _read(old, keyword) != _read(new, keyword) and not (is_closed_now or is_grown):
+        # An input that has lost its pattern takes all that it took before.
+        is_freed = keyword == "pattern" and is_input and keyword not in new
+        is_harmless = is_closed_now or is_grown or is_freed
+        if _read(old, keyword) != _read(new, keyword) and not is_harmless:
             yield f"{where} has another {keyword}"
     narrow, wide = (old, new) if is_input else (new, old)
     for keywords, sign in ((UPPER_BOUNDS, 1), (LOWER_BOUNDS, -1)):

@@ -126,6 +126,14 @@ def test_an_inputs_set_may_be_closed_over_all_of_its_released_values():
     assert find_input_breaks(released, {"enum": ["build"]}) == ["body has lost the value undo"]
 
 
+def test_an_inputs_pattern_may_be_dropped_but_not_added_or_changed():
+    released = {"pattern": "^[a-z]+$"}
+
+    assert find_input_breaks(released, {}) == []
+    assert find_input_breaks({}, released) == ["body has another pattern"]
+    assert find_input_breaks(released, {"pattern": "^a+$"}) == ["body has another pattern"]
+
+
 def test_a_default_may_move_into_the_description():
     released = {"default": False}
 
