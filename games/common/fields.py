@@ -171,22 +171,18 @@ BankSeconds = Annotated[StrictInt, Field(ge=0, le=90 * DAY)]
 ClientKey = Annotated[Id, Field(pattern="^[A-Za-z0-9][A-Za-z0-9._:-]{0,63}$")]
 
 
-def _shorten_language(tag: str) -> str:
+def _read_language(tag: str) -> str:
     """Keep the language, script and region, without preferences such as `-u-fw-mon` or `@rg=…`."""
+    form = "[a-z]{2,3}([-_]+#?[a-z0-9]{1,8})*([.@][!-~]+)?"
+    if len(tag) > 255 or not re.fullmatch(form, tag):
+        raise ValueError("This is no language tag, such as `de` or `pt-BR`.")
     named = re.split(r"[.@]|-#?[a-z0-9]\b", tag.replace("_", "-"))[0]
     return "-".join(re.findall("[a-z0-9]+", named)[:3])
 
 
 # A language tag, or a locale as Android, iOS or POSIX writes it.
 Language = Annotated[
-    str,
-    StringConstraints(
-        strip_whitespace=True,
-        to_lower=True,
-        max_length=255,
-        pattern="^[A-Za-z]{2,3}([-_]+#?[A-Za-z0-9]{1,8})*([.@][!-~]+)?$",
-    ),
-    AfterValidator(_shorten_language),
+    str, StringConstraints(strip_whitespace=True, to_lower=True), AfterValidator(_read_language)
 ]
 BotName = Annotated[BotLevel, one_of("bot", BotLevel)]
 Opponents = Annotated[list[BotName], Field(min_length=MIN_SEATS - 1, max_length=MAX_SEATS - 1)]
