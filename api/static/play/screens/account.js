@@ -11,7 +11,7 @@ export function showAccount(page) {
   showColumn(
     root,
     words.account,
-    panel("rename", null, drawNameForm(me.name, words.save, rename)),
+    !me.restricted && panel("rename", null, drawNameForm(me.name, words.save, rename)),
     panel("push", words.notifications, drawPush(page)),
     panel("erase", null, html("p", {}, words.keptHere), drawErasure(page)),
   );

@@ -5,7 +5,7 @@ import { notify } from "../notice.js";
 import { tellName, words } from "../words.js";
 
 /** `game` is where the two met. A report takes it along as evidence. */
-export async function showPlayer({ root, api, attempt, signal }, id, game) {
+export async function showPlayer({ root, api, me, attempt, signal }, id, game) {
   const player = await api.getPlayer(id, signal);
   const act = (work, done) => attempt(() => work().then(() => notify(done, "news")));
   const befriend = () => act(() => api.addFriend({ player: id }), words.friendAsked);
@@ -19,7 +19,7 @@ export async function showPlayer({ root, api, attempt, signal }, id, game) {
   showColumn(
     root,
     tellName(player),
-    panel("befriend", null, button("befriend", befriend, {}, words.addFriend)),
+    !me.restricted && panel("befriend", null, button("befriend", befriend, {}, words.addFriend)),
     panel(
       "block",
       null,
