@@ -124,7 +124,9 @@ class Setup(Output):
     goals: list[Goal]
     """The three goal cards."""
     cards: list[Terrain] | None
-    """The scripted cards, shown to the app key alone, or to all once a challenge has closed."""
+    """The scripted cards, shown to the app key alone, or to all once a challenge has closed.
+
+    Until the game has ended, the key needs the scope `play`."""
     expansions: Annotated[list[Expansion] | None, Field(exclude_if=is_none)] = None
     """Its expansions, if it has any."""
     nomads: Annotated[list[NomadSpace] | None, Field(exclude_if=is_none)] = None
@@ -286,7 +288,7 @@ class GameFacts(Output):
     seen_version: int | None
     """The newest version that the caller has marked as seen. It is null without a seat."""
     invite_code: str | None
-    """While the game waits: the code that lets a player join. Shown to its players and the app."""
+    """While the game waits: the code to join it. Its players and the app see it, with `play`."""
     rematch_of: Id | None
     """The game that this is a rematch of."""
     rematch: Rematch | None
