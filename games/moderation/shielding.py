@@ -11,28 +11,32 @@ from games.accounts.callers import Caller
 from games.accounts.shapes.players import Me, PlayerChanges, PlayerDetails, PlayerInput
 from games.accounts.shapes.sessions import IdentityInput
 from games.models import Friendship
+from games.runtime import announcements
+from games.runtime.announcements import Topic
 from games.tables.leaving import decline_invitations
 
 
 def put_player(caller: Caller, player_id: str, details: PlayerInput) -> tuple[PlayerDetails, bool]:
     player, is_new = players.put_player(caller, player_id, details)
-    _decline_strangers(caller, player)
+    _shield(caller, player)
     return player, is_new
 
 
 def change_player(caller: Caller, player_id: str, changes: PlayerChanges) -> PlayerDetails:
     player = players.change_player(caller, player_id, changes)
-    _decline_strangers(caller, player)
+    _shield(caller, player)
     return player
 
 
 def link_identity(caller: Caller, request: IdentityInput) -> Me:
     """An account that belonged to a restricted player brings the restriction with it."""
     me = identities.link_identity(caller, request)
-    _decline_strangers(caller, me)
+    _shield(caller, me)
     return me
 
 
-def _decline_strangers(caller: Caller, shown: PlayerDetails | Me) -> None:
+def _shield(caller: Caller, shown: PlayerDetails | Me) -> None:
     if shown.restricted and (player := caller.app.players.filter(external_id=shown.id).first()):
+        # Their open streams must stop showing strangers' names.
+        announcements.announce(Topic("player", player.pk))
         decline_invitations(Q(player=player) & ~Q(game__creator__in=Friendship.list_circle(player)))
