@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import nullcontext
 from unittest import mock
 
 from asgiref.sync import async_to_sync, sync_to_async
@@ -72,7 +73,7 @@ def ask_by_graphql(world, find_body):
             answer = hear_first(caller, query, used)
         else:
             answer = caller.graphql(query, **used)
-        status = errors.STATUSES[graphql_code(answer)] if "errors" in answer else 200
+        status = errors.STATUSES.get(graphql_code(answer), 422) if "errors" in answer else 200
         return status, json.dumps(answer)
 
     return ask
@@ -100,6 +101,10 @@ def hear_first(caller, query, variables):
         found = [error.formatted for result in results for error in result.errors or ()]
         return {"errors": found} if found else {"data": [result.data for result in results]}
 
-    here = {"fairness": mock.Mock(serve=run_here), "follow": read_once}
+    here = {
+        "fairness": mock.Mock(serve=run_here),
+        "follow": read_once,
+        "pace": lambda *_: nullcontext(),
+    }
     with mock.patch.multiple("api.graphql.subscriptions", **here):
         return async_to_sync(listen)()
