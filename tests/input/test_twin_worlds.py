@@ -93,16 +93,16 @@ def same_chance(seed):
 
 
 def read_cursor(match):
-    """All that its holder can make out. A row's own number is an id like any other."""
+    """All that its holder can make out. The last number is a row's id, or a time."""
     text = base64.urlsafe_b64decode(match[2] + "A" * (-len(match[2]) % 4)).rstrip(b"\0")
     if not re.fullmatch(rb"\w+(:\d+)+", text):
         return f"{match[1]}<{len(match[2])} unreadable letters>"
-    return match[1] + re.sub(r"^(\w+):\d+$", r"\1:<id>", text.decode())
+    return match[1] + re.sub(r"\d+$", "<id>", text.decode())
 
 
 def blank_ids(text):
-    text = re.sub(r'((?:[cC]ursor|next)": ?"|\nid: )([\w-]{8,})', read_cursor, text)
-    return re.sub(r'[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b|(?<="id":) ?"\d+"', "<id>", text)
+    text = re.sub(r'\w{8}(-\w{4}){3}-\w{12}|"request_id": ?"\w+"|"id": ?"\d+"', "<id>", text)
+    return re.sub(r'((?:[cC]ursor|next)": ?"|\nid: )([\w-]{8,})', read_cursor, text)
 
 
 @pytest.fixture
