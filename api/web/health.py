@@ -8,8 +8,9 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from games.runtime import broker
-from games.runtime.database import is_disk_full, is_migrated, is_read_only, name_failure
+from games.runtime.database import is_disk_full, is_read_only, name_failure
 from games.runtime.heartbeats import read_heartbeats
+from games.runtime.migrating import is_migrated
 from games.runtime.redis_check import find_refusal
 
 

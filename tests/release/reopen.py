@@ -19,7 +19,7 @@ from tests.support.client import Api, DjangoTransport
 def reopen(stored):
     from games.models import Game
     from games.operations.audits import find_differences
-    from games.runtime.database import require_migrated
+    from games.runtime.migrating import require_migrated
 
     require_migrated()
     nobody = Api("http://testserver", transport=DjangoTransport())

@@ -14,7 +14,7 @@ from rich.console import Console
 from api.management.terminal import draw_board, draw_score_sheet
 from games.accounts.apps import DEMO_APP, issue_key
 from games.models import App
-from games.runtime.database import is_migrated
+from games.runtime.migrating import is_migrated
 
 PLAYER = "demo-player"
 STALL_SECONDS = 60

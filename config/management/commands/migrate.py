@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from config.postgresql.base import DatabaseWrapper
 from config.supervision import HEARTBEAT_SECONDS
-from games.runtime.database import is_migrated, name_failure
+from games.runtime.database import name_failure
+from games.runtime.migrating import is_migrated
 
 LOCK_SECONDS = 10
 # A role that has had no heartbeat for this long has stopped.

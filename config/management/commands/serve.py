@@ -14,7 +14,7 @@ from config import roles
 from games.accounts.apps import DEMO_APP, OPERATOR, prepare_first_start
 from games.models import App
 from games.operators import second_factor
-from games.runtime.database import migrated
+from games.runtime.migrating import migrated
 from games.scenarios.keeping import add_tutorial
 
 

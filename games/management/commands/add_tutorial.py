@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from games.models import App
-from games.runtime.database import require_migrated
+from games.runtime.migrating import require_migrated
 from games.scenarios.keeping import add_tutorial
 
 

@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError
 
 from games.accounts.apps import create_app
 from games.common.errors import Problem
-from games.runtime.database import require_migrated
+from games.runtime.migrating import require_migrated
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 
 from games.operators import second_factor
-from games.runtime.database import require_migrated
+from games.runtime.migrating import require_migrated
 
 
 class Command(BaseCommand):
