@@ -17,8 +17,8 @@ from games.challenges.running import run_challenge
 from games.common.enums import ChallengeStatus
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
+from games.idempotency.running import create_once
 from games.models import App, Challenge, DailyChallenge
-from games.play import idempotency
 from games.rulebook.checks import check_setup
 from games.rulebook.setups import SetupInput, draw_setup
 from games.runtime import due_work
@@ -30,7 +30,7 @@ LONGEST = timedelta(days=366)
 
 def create_challenge(caller: Caller, request: shapes.ChallengeInput) -> shapes.Challenge:
     create = partial(add_challenge, caller.app, request)
-    row = idempotency.run_once(caller, Challenge, create, "create_challenge", request)
+    row = create_once(caller, Challenge, create, "create_challenge", request)
     return present_challenges(caller, [row])[0]
 
 

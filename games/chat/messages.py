@@ -18,8 +18,8 @@ from games.common.limits import check_quota, check_rate
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
 from games.events.presenting import present_words
+from games.idempotency.running import create_once
 from games.models import Block, Game, Message, Seat
-from games.play import idempotency
 from games.play.access import find_game, find_seat
 from games.play.journal import lock_visible_game
 
@@ -61,7 +61,7 @@ def send_message(caller: Caller, game_id: str, request: shapes.MessageInput) -> 
             journal.notify(EventType.MESSAGE_SENT, hearers, own, message=message.pk)
             return message
 
-    sent = idempotency.run_once(caller, Message, create, "send_message", game_id, request)
+    sent = create_once(caller, Message, create, "send_message", game_id, request)
     return present_message(sent, Reader.of(caller))
 
 

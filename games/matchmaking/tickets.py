@@ -15,12 +15,12 @@ from games.common.enums import LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
+from games.idempotency.running import create_once
 from games.ladders.running import TERMS, refuse_status
 from games.matchmaking import shapes
 from games.matchmaking.matcher import match_tickets
 from games.matchmaking.obstacles import is_fast
 from games.models import Ladder, Standing, Ticket, Token
-from games.play import idempotency
 from games.ratings import seasons
 from games.ratings.earning import require_ratable
 from games.rulebook.checks import require_opt_in
@@ -51,7 +51,7 @@ def create_ticket(caller: Caller, request: shapes.TicketInput) -> shapes.Ticket:
         match_tickets.delay_on_commit(caller.app.pk)
         return ticket
 
-    return present_ticket(idempotency.run_once(caller, Ticket, create, "create_ticket", request))
+    return present_ticket(create_once(caller, Ticket, create, "create_ticket", request))
 
 
 def _enter_ladder(ticket: Ticket, ladder: Ladder) -> None:

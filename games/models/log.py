@@ -93,7 +93,7 @@ class IdempotencyKey(models.Model):
 
     digest = models.UUIDField(primary_key=True, help_text="Of the caller and the key.")
     request_digest = models.UUIDField(null=True)
-    # Null if the request made something else, and inside the transaction that claims the key.
+    # Null if the request made something else.
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
     version = models.PositiveIntegerField(default=0)
     # What else it made, such as a ticket or a message.

@@ -16,10 +16,10 @@ from games.common.limits import check_quota, check_rate
 from games.common.paging import Slice, slice_by_pk
 from games.common.shapes import Id
 from games.events import outbox
+from games.idempotency.running import create_once
 from games.models import Game, Message, Player, Report
 from games.moderation import shapes
 from games.moderation.blocking import lock_pair
-from games.play import idempotency
 from games.play.access import find_game
 
 MAX_OPEN_REPORTS = 50
@@ -55,7 +55,7 @@ def create_report(caller: Caller, request: shapes.ReportInput) -> shapes.Report:
         outbox.publish(caller.app.pk, EventType.PLAYER_REPORTED, [], details)
         return report
 
-    made = idempotency.run_once(caller, Report, create, "create_report", request)
+    made = create_once(caller, Report, create, "create_report", request)
     return present_report(made, Reader.of(caller), with_status=False)
 
 

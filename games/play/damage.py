@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.db import Error as DatabaseError
-from django.db import transaction
 
 from engine.errors import BrokenLog, Refusal
 from engine.game import apply, begin
@@ -47,11 +46,10 @@ def guard(game: Game) -> Iterator[None]:
 
 
 @contextmanager
-def atomic() -> Iterator[None]:
-    """A transaction whose rollback does not undo the mark on a game that it found damaged."""
+def keep_mark() -> Iterator[None]:
+    """Wrap a transaction, so that its rollback does not undo the mark on a damaged game."""
     try:
-        with transaction.atomic():
-            yield
+        yield
     except DamagedGame as error:
         mark(error.game, error.damage.version)
         raise

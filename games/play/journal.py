@@ -1,18 +1,18 @@
 """The one way to change a game: read its row, replay, ask the engine, append, commit, announce."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Self, Unpack
 from uuid import UUID
 
 from django.conf import settings
-from django.db import IntegrityError, connection
+from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from engine.errors import Refusal, Rule
+from engine.errors import Rule
 from engine.game import apply, begin, play_each
 from engine.hexes import NAMES
 from engine.names import ENDED, ActionType, EndReason, EntryType, SeatStatus, Status
@@ -28,16 +28,16 @@ from games.models import (
     Delivery,
     Event,
     Game,
-    IdempotencyKey,
     LogEntry,
     Player,
     Seat,
     Webhook,
     Work,
 )
-from games.play import damage, deadlines, idempotency, replays, statements
+from games.play import damage, deadlines, replays
 from games.play.access import require_sight
 from games.play.damage import DamagedGame
+from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.search import QUICK_BOTS
 from games.runtime import announcements
@@ -175,18 +175,6 @@ class Journal:
         for journal in journals:
             journal._follow_up(outgoing[journal])  # noqa: SLF001
 
-    def store_unlocked(self, read: statements.Unlocked, key: IdempotencyKey | None) -> bool:
-        """Write a move in one statement. False if the change is not a move, and needs the lock."""
-        if not (self._rows and all(row.type in ACTION_ENTRIES for row in self._rows)):
-            return False
-        webhooks = outbox.select_webhooks(self.game.app_id) if read.has_webhooks else ()
-        outgoing = self._settle(webhooks)
-        if key:
-            key.game_id, key.version = self.game.pk, self.game.version
-        statements.write_move(read, [*self._rows, *outgoing, *([key] if key else [])])
-        self._follow_up(outgoing)
-        return True
-
     def _settle(self, webhooks: Iterable[Webhook]) -> list[Event | Delivery]:
         """Bring the game's row in line with its new state, and prepare its events' rows."""
         if self._has_new_state():
@@ -297,36 +285,26 @@ class Journal:
 
 
 def change_game(
-    caller: Caller, game_id: str, change: Callable[[Journal], None], *request: object
+    caller: Caller,
+    game_id: str,
+    change: Callable[[Journal], None],
+    operation: str,
+    *arguments: object,
 ) -> Replayed:
-    """Make a caller's change, once for each idempotency key.
+    """Make a caller's change under the game's lock, once for each idempotency key."""
 
-    `change` may be called twice, so it must write to the journal alone. On PostgreSQL it is first
-    tried without the lock. An illegal move is also retried under the lock, because it may be a
-    repeat of a request that has already been played.
-    """
-    # A conflict makes the statement fail, which would abort any transaction around it.
-    if connection.vendor == "postgresql" and not connection.in_atomic_block:
-        with suppress(Problem, Refusal, IntegrityError):
-            if read := statements.read_game(read_id(game_id, "game")):
-                require_sight(caller, read.game, read.seats)
-                change(journal := Journal(read.game, read.seats, may_be_paused=read.is_paused))
-                key = idempotency.prepare_key(caller, Replayed, *request)
-                if journal.store_unlocked(read, key):
-                    return journal.replayed
-
-    def change_under_lock() -> Replayed:
+    def run() -> Replayed:
         with lock_visible_game(caller, game_id) as journal:
             change(journal)
         return journal.replayed
 
-    return idempotency.run_once(caller, Replayed, change_under_lock, *request)
+    return change_once(caller, run, operation, game_id, *arguments)
 
 
 @contextmanager
 def lock_game(key: UUID | int) -> Iterator[Journal]:
     """Lock a game by its public id or its primary key. Raises `Game.DoesNotExist`."""
-    with damage.atomic():
+    with damage.keep_mark(), transaction.atomic():
         wanted = {"public_id": key} if isinstance(key, UUID) else {"pk": key}
         game = Game.objects.select_for_update(no_key=True).get(**wanted)
         journal = Journal(game, replays.load_seats(game))

@@ -27,7 +27,7 @@ def play(caller: Caller, game_id: str, request: PlayInput) -> Game:
         journal.play(caller.actor, _check_turn(caller, journal.replayed, request.version), actions)
 
     if not request.preview:
-        return present_game(change_game(caller, game_id, change, "play", game_id, request), caller)
+        return present_game(change_game(caller, game_id, change, "play", request), caller)
     game = replays.load(*find_game(caller, game_id))
     seat = _check_turn(caller, game, request.version)
     state = preview(game.state, seat, actions, undo_limit=settings.KINGDOM_MAX_UNDOS)

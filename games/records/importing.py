@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from engine.formats.records import Checked
 from games.accounts.callers import Caller
 from games.models import Game, Player
-from games.play.idempotency import run_once
 from games.play.journal import Journal
 from games.play.presenting import present_game
+from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.records.checking import check_record
@@ -17,7 +17,7 @@ from games.rulebook.checks import require_opt_in
 
 def import_record(caller: Caller, record: Record) -> shapes.Game:
     """Store an ended game with nobody in its seats. It sends no webhook and counts for no one."""
-    stored = run_once(caller, Replayed, lambda: _store(caller, record), "import_record", record)
+    stored = change_once(caller, lambda: _store(caller, record), "import_record", record)
     return present_game(stored, caller)
 
 

@@ -2,8 +2,8 @@
 
 from games.accounts.callers import Caller
 from games.models import Game
-from games.play.idempotency import run_once
 from games.play.presenting import present_game
+from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.play.shapes.options import Options
@@ -23,4 +23,4 @@ def start_scenario(caller: Caller, slug: str) -> shapes.Game:
         sitters = [Sitter(caller.me), *(Sitter(bot=bot) for bot in scenario.bots)]
         return open_own_table(caller, NewTable(row, sitters, deal(caller.app, scenario)))
 
-    return present_game(run_once(caller, Replayed, create, "start_scenario", slug), caller)
+    return present_game(change_once(caller, create, "start_scenario", slug), caller)

@@ -15,9 +15,9 @@ from games.accounts.ownership import require_owned
 from games.common.enums import Actor, EventType
 from games.common.errors import Code, Problem
 from games.models import Game, Player
-from games.play.idempotency import run_once
 from games.play.journal import Journal
 from games.play.presenting import present_game
+from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.rulebook.checks import check_setup
@@ -51,7 +51,7 @@ class NewTable(NamedTuple):
 
 def create_game(caller: Caller, request: GameInput) -> shapes.Game:
     """An app key seats its players outright; a player takes a seat and invites the others."""
-    created = run_once(caller, Replayed, partial(_create, caller, request), "create_game", request)
+    created = change_once(caller, partial(_create, caller, request), "create_game", request)
     return present_game(created, caller)
 
 

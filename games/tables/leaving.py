@@ -15,9 +15,9 @@ from games.common.errors import Code, Problem
 from games.models import Seat
 from games.play.access import is_creator, require_seat
 from games.play.damage import DamagedGame
-from games.play.idempotency import run_once
 from games.play.journal import Journal, change_game, lock_game, lock_visible_game
 from games.play.presenting import present_game
+from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes.games import Game
 from games.tables import invitations
@@ -31,14 +31,14 @@ def leave(caller: Caller, game_id: str) -> Game:
             _give_up(journal, require_seat(caller, journal.seats), caller.actor)
         return journal.replayed
 
-    return present_game(run_once(caller, Replayed, run, "leave", game_id), caller)
+    return present_game(change_once(caller, run, "leave", game_id), caller)
 
 
 def resign(caller: Caller, game_id: str) -> Game:
     def change(journal: Journal) -> None:
         resign_seat(journal, require_seat(caller, journal.seats), caller.actor)
 
-    return present_game(change_game(caller, game_id, change, "resign", game_id), caller)
+    return present_game(change_game(caller, game_id, change, "resign"), caller)
 
 
 def resign_seat(journal: Journal, seat: Seat, by: Actor) -> None:
@@ -58,7 +58,7 @@ def abort(caller: Caller, game_id: str) -> Game:
             raise Problem(Code.FORBIDDEN, detail)
         journal.abort(caller.actor)
 
-    return present_game(change_game(caller, game_id, change, "abort", game_id), caller)
+    return present_game(change_game(caller, game_id, change, "abort"), caller)
 
 
 def call_off(game_pk: int) -> None:

@@ -8,9 +8,9 @@ from games.common.errors import Code, Problem
 from games.models import Game
 from games.play import replays
 from games.play.access import require_seat
-from games.play.idempotency import run_once
 from games.play.journal import Journal, lock_visible_game
 from games.play.presenting import present_game
+from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.play.shapes.options import Options
@@ -37,7 +37,7 @@ def rematch(caller: Caller, game_id: str) -> shapes.Game:
                 return replays.load(new)
             return seating.sit_down(caller, str(new.public_id), invited=True)
 
-    return present_game(run_once(caller, Replayed, run, "rematch", game_id), caller)
+    return present_game(change_once(caller, run, "rematch", game_id), caller)
 
 
 def _create(caller: Caller, old: Journal) -> Replayed:

@@ -19,9 +19,9 @@ from games.common.errors import Code, Problem
 from games.models import Game
 from games.play import replays
 from games.play.access import find_game, require_seat, require_unsealed
-from games.play.idempotency import run_once
 from games.play.journal import ACTION_ENTRIES
 from games.play.presenting import present_game
+from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.play.shapes.options import Options
@@ -33,7 +33,7 @@ from games.tables.shapes import RetryInput
 def retry(caller: Caller, game_id: str, request: RetryInput) -> shapes.Game:
     """The new game has the old one's actions and face-up cards so far, and then a new deck."""
     create = partial(_create, caller, game_id, request)
-    return present_game(run_once(caller, Replayed, create, "retry", game_id, request), caller)
+    return present_game(change_once(caller, create, "retry", game_id, request), caller)
 
 
 def _create(caller: Caller, game_id: str, request: RetryInput) -> Replayed:

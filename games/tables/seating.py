@@ -17,9 +17,9 @@ from games.common.errors import Code, Problem
 from games.models import ApiKey, Game, Player
 from games.play import replays
 from games.play.access import find_seat, is_creator, load_game
-from games.play.idempotency import run_once
 from games.play.journal import Journal, change_game, lock_visible_game
 from games.play.presenting import present_game, present_summary
+from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.ratings.earning import may_be_rated, require_ratable
@@ -35,14 +35,14 @@ def join(caller: Caller, game_id: str) -> shapes.Game:
     # An app may seat its players at any of its tables, private ones too.
     invited = isinstance(caller.credential, ApiKey)
     run = partial(sit_down, caller, game_id, invited=invited)
-    return present_game(run_once(caller, Replayed, run, "join", game_id), caller)
+    return present_game(change_once(caller, run, "join", game_id), caller)
 
 
 def join_by_code(caller: Caller, code: str) -> shapes.Game:
     def run() -> Replayed:
         return sit_down(caller, invite_codes.find_game_id(caller, code), invited=True)
 
-    return present_game(run_once(caller, Replayed, run, "join_by_code", code), caller)
+    return present_game(change_once(caller, run, "join_by_code", code), caller)
 
 
 def preview_invite(caller: Caller, code: str) -> Invite:
@@ -73,7 +73,7 @@ def add_bots(caller: Caller, game_id: str, request: BotsInput) -> shapes.Game:
             journal.append(caller.actor, Entry(EntryType.JOINED, number, bot=request.bot))
         start_if_full(journal)
 
-    return present_game(change_game(caller, game_id, change, "add_bots", game_id, request), caller)
+    return present_game(change_game(caller, game_id, change, "add_bots", request), caller)
 
 
 def sit_down(caller: Caller, game_id: str, *, invited: bool) -> Replayed:

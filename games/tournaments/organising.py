@@ -14,9 +14,9 @@ from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.locks import lock_row
 from games.events.disqualifying import publish_disqualification
+from games.idempotency.running import create_once
 from games.models import App, Tournament
 from games.models.tournaments import Ranking
-from games.play import idempotency
 from games.rulebook.checks import check_setup
 from games.tournaments import shapes, status
 from games.tournaments.entering import withdraw_entrant
@@ -29,7 +29,7 @@ LONGEST_WAIT = timedelta(days=366)
 
 def create_tournament(caller: Caller, request: shapes.TournamentInput) -> shapes.Tournament:
     create = partial(add_tournament, caller.app, request)
-    row = idempotency.run_once(caller, Tournament, create, "create_tournament", request)
+    row = create_once(caller, Tournament, create, "create_tournament", request)
     return get_tournament(caller, str(row.public_id))
 
 

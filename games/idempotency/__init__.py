@@ -1,0 +1,1 @@
+"""Making a request safe to repeat under an `Idempotency-Key`."""
