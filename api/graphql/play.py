@@ -34,7 +34,7 @@ Statuses = Annotated[list[Status] | None, about("Only games with one of these st
 
 AfterVersion = Annotated[int | None, about("Only entries above this version.")]
 Actions = Annotated[list[ActionInput], about("1 to 32. One that draws a card must be last.")]
-ExpectedVersion = Annotated[int | None, about("Nothing happens at any other version.")]
+ExpectedVersion = Annotated[int | None, about("Nothing happens if play has gone on since then.")]
 GamesOrder = Annotated[Order | None, about("With `CREATED`, a game that moves keeps its place.")]
 UpdatedAfter = Annotated[datetime | None, about("Only games that have changed since.")]
 

@@ -57,7 +57,7 @@ def ask_for_hint(caller: Caller, game_id: str, language: str) -> Hint:
     content = _ask(caller, game, HINT).content
     if content is None:
         return Hint(status=AdviceStatus.PENDING, version=game.version, actions=[], reasons=[])
-    names = name_seats(seats, replays.load_state(game).table, Reader.of(caller), language)
+    names = name_seats(seats, replays.load_history(game).state.table, Reader.of(caller), language)
     return present_hint(content, game.version, language, names)
 
 
@@ -97,7 +97,7 @@ def _ask(caller: Caller, game: Game, kind: Advice.Kind) -> Advice:
     if advice := Advice.objects.filter(**key).first():
         return advice
     # A worker could make nothing of a damaged game, so say so now.
-    replays.load_state(game)
+    replays.load_history(game)
     with transaction.atomic():
         if caller.player:
             require_active(lock_player(caller.player))

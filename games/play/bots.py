@@ -88,7 +88,7 @@ def _find_next_search() -> int | None:
 
 def _play(game: Game) -> None:
     """Search outside the lock, and write only if the game has not changed meanwhile."""
-    entries = _choose_turn(game, replays.load_log(game, game.version), replays.load_state(game))
+    entries = _choose_turn(game, *replays.load_history(game))
     with lock_game(game.pk) as journal:
         # If the game has changed, that change has already queued whatever task it needs.
         if journal.game.version == game.version:

@@ -38,7 +38,7 @@ from games.play import damage, deadlines, replays
 from games.play.access import require_sight
 from games.play.damage import DamagedGame
 from games.play.repeats import change_once
-from games.play.replays import Replayed
+from games.play.replays import History, Replayed
 from games.play.search import QUICK_BOTS
 from games.runtime import announcements
 from games.runtime.announcements import Topic
@@ -53,7 +53,7 @@ _STATUS_EVENTS = {
     Status.ABORTED: EventType.GAME_ABORTED,
 }
 ACTION_ENTRIES = {EntryType(kind) for kind in ActionType}
-_CLOCK_ENTRIES = (EntryType.CLOCK_EXTENDED, EntryType.CLOCK_PAUSED)
+CLOCK_ENTRIES = (EntryType.CLOCK_EXTENDED, EntryType.CLOCK_PAUSED)
 
 
 class Journal:
@@ -72,9 +72,13 @@ class Journal:
         self._must_reschedule = False
 
     @cached_property
+    def history(self) -> History:
+        """It is replayed on first use, so refusing a caller costs no replay."""
+        return replays.load_history(self.game)
+
+    @property
     def state(self) -> State:
-        """The game's state. It is replayed on first use, so refusing a caller costs no replay."""
-        return replays.load_state(self.game)
+        return self.history.state
 
     @property
     def replayed(self) -> Replayed:
@@ -93,7 +97,7 @@ class Journal:
 
     def restore(self, entry: Entry, by: Actor, at: datetime, deadline: datetime | None) -> None:
         """Add an entry that was made elsewhere, under its own times, and tell nobody."""
-        self.state = apply(self.state, entry)
+        self.history = History((*self.history.log, entry), apply(self.state, entry))
         self._add_row(entry, by, at, deadline)
 
     def abort(self, by: Actor) -> None:
@@ -160,7 +164,7 @@ class Journal:
         game.created_at = game.updated_at = game.created_at or timezone.now()
         game.banks = [game.bank_seconds] * len(players) if game.bank_seconds else None
         journal = cls(game, [Seat(game=game, number=n, player=p) for n, p in enumerate(players)])
-        journal.state = begin(game.load_setup())
+        journal.history = History((), begin(game.load_setup()))
         journal.reschedule()
         return journal
 
@@ -186,7 +190,7 @@ class Journal:
         """Announce the change and send its tasks after the commit, beginning with the streams."""
         game = self.game
         if self._has_new_state():
-            replays.remember(game, self.state)
+            replays.remember(game, self.history)
         topics = outbox.list_topics(self._events, game.app_id)
         announcements.announce(*(topics | {Topic("game", game.pk)} if self._rows else topics))
         if self._has_new_state() and game.work in (Work.BOT_TURN, Work.SEARCH, Work.SCORING):
@@ -199,7 +203,7 @@ class Journal:
         return self._must_reschedule
 
     def _advance(self, by: Actor, entry: Entry, state: State) -> None:
-        before, self.state = self.state, state
+        before, self.history = self.state, History((*self.history.log, entry), state)
         self._run_clock(before, entry)
         self._add_row(entry, by, self._logged_at, self.game.deadline)
         status = state.table.status
@@ -220,7 +224,7 @@ class Journal:
         self._add_row(Entry(EntryType.ABORTED), by, self._logged_at, None)
         self.notify(EventType.GAME_ABORTED, range(len(self.seats)))
         if error.damage.state:
-            self.state = replays.salvage(error)
+            self.history = History((), replays.salvage(error))
 
     def _add_row(self, entry: Entry, by: Actor, at: datetime, deadline: datetime | None) -> None:
         self.game.version += 1
@@ -250,7 +254,7 @@ class Journal:
             game.clock_started_at = None
         elif is_new_turn:
             game.clock_started_at, game.extra_seconds = self.now, 0
-        elif entry.type not in _CLOCK_ENTRIES:
+        elif entry.type not in CLOCK_ENTRIES:
             return
         # Past outages don't concern a turn that begins now. Only a pause or a vacation can.
         may_stop = not is_new_turn or self._may_be_paused or game.allows_vacations

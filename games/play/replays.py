@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -22,12 +22,20 @@ from games.models.log import ENTRY_COLUMNS, read_entry
 from games.play import damage
 from games.play.damage import DamagedGame
 
-STATES_KEPT = 2000
+GAMES_KEPT = 2000
 
-# The newest state that this process has seen of each game, with its version and time. The time is
+
+class History(NamedTuple):
+    """A game's whole log, and the state that it leads to."""
+
+    log: tuple[Entry, ...]
+    state: State
+
+
+# The newest history that this process has seen of each game, with its version and time. The time is
 # needed because, after a restore from backup, other moves can reach the same version.
-_states: OrderedDict[object, tuple[tuple[int, datetime], State]] = OrderedDict()
-_states_lock = threading.Lock()
+_kept: OrderedDict[object, tuple[tuple[int, datetime], History]] = OrderedDict()
+_kept_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -48,13 +56,14 @@ def load(game: Game, seats: Sequence[Seat] | None = None, version: int | None = 
     version = check_version(game, version)
     if version == game.version:
         rematch = find_rematches([game]).get(game.public_id)
-        return Replayed(game, seats, load_state(game), game.updated_at, game.deadline, rematch)
-    state = _replay(game, _read_rows(game, version), version)
+        state = load_history(game).state
+        return Replayed(game, seats, state, game.updated_at, game.deadline, rematch)
+    state = _replay(game, _read_rows(game, version), version).state
     times = game.log.filter(version=version).values_list("at", "deadline").first()
     return Replayed(game, seats, state, *times or (game.created_at, None))
 
 
-def load_state(game: Game) -> State:
+def load_history(game: Game) -> History:
     return _recall(game) or _replay_whole(game, _read_rows(game, game.version))
 
 
@@ -64,7 +73,7 @@ def load_many(games: Sequence[Game]) -> list[Replayed]:
     for seat in Seat.objects.filter(game__in=games).select_related("player"):
         seats[seat.game_id].append(seat)
     known = {game.pk: _recall(game) for game in games}
-    rows = LogEntry.objects.filter(game__in=[pk for pk, state in known.items() if state is None])
+    rows = LogEntry.objects.filter(game__in=[pk for pk, kept in known.items() if kept is None])
     columns = ("game", "version", *ENTRY_COLUMNS)
     for game_pk, version, *entry in rows.order_by("game", "version").values_list(*columns):
         logs[game_pk].append((version, entry))
@@ -73,7 +82,7 @@ def load_many(games: Sequence[Game]) -> list[Replayed]:
     for game in games:
         with suppress(DamagedGame):
             log = [entry for version, entry in logs[game.pk] if version <= game.version]
-            state = known[game.pk] or _replay_whole(game, log)
+            state = (known[game.pk] or _replay_whole(game, log)).state
             times, rematch = (game.updated_at, game.deadline), rematches.get(game.public_id)
             loaded.append(Replayed(game, seats[game.pk], state, *times, rematch))
     return loaded
@@ -126,9 +135,9 @@ def check_version(game: Game, version: int | None) -> int:
     return game.version if version is None else version
 
 
-def remember(game: Game, state: State) -> None:
-    """Keep the state of the game's row as it is now, once that is committed."""
-    transaction.on_commit(partial(_keep, game.public_id, (game.version, game.updated_at), state))
+def remember(game: Game, history: History) -> None:
+    """Keep the history of the game's row as it is now, once that is committed."""
+    transaction.on_commit(partial(_keep, game.public_id, (game.version, game.updated_at), history))
 
 
 def _read_rows(game: Game, version: int) -> list[tuple[Any, ...]]:
@@ -136,17 +145,18 @@ def _read_rows(game: Game, version: int) -> list[tuple[Any, ...]]:
     return list(rows.values_list(*ENTRY_COLUMNS))
 
 
-def _replay_whole(game: Game, rows: Sequence[Sequence[Any]]) -> State:
-    state = _replay(game, rows, game.version)
+def _replay_whole(game: Game, rows: Sequence[Sequence[Any]]) -> History:
+    history = _replay(game, rows, game.version)
     if game.damaged_version is not None:
         damage.mark(game, None)
-    remember(game, state)
-    return state
+    remember(game, history)
+    return history
 
 
-def _replay(game: Game, rows: Sequence[Sequence[Any]], version: int) -> State:
+def _replay(game: Game, rows: Sequence[Sequence[Any]], version: int) -> History:
     with damage.guard(game):
-        return replay(game.load_setup(), _read_entries(rows, version))
+        log = tuple(_read_entries(rows, version))
+        return History(log, replay(game.load_setup(), log))
 
 
 def _read_entries(rows: Sequence[Sequence[Any]], version: int) -> list[Entry]:
@@ -155,15 +165,15 @@ def _read_entries(rows: Sequence[Sequence[Any]], version: int) -> list[Entry]:
     return [read_entry(*columns) for columns in rows]
 
 
-def _keep(key: object, moment: tuple[int, datetime], state: State) -> None:
-    with _states_lock:
-        _states[key] = moment, state
-        _states.move_to_end(key)
-        if len(_states) > STATES_KEPT:
-            _states.popitem(last=False)
+def _keep(key: object, moment: tuple[int, datetime], history: History) -> None:
+    with _kept_lock:
+        _kept[key] = moment, history
+        _kept.move_to_end(key)
+        if len(_kept) > GAMES_KEPT:
+            _kept.popitem(last=False)
 
 
-def _recall(game: Game) -> State | None:
-    moment, state = _states.get(game.public_id, (None, None))
+def _recall(game: Game) -> History | None:
+    moment, history = _kept.get(game.public_id, (None, None))
     is_current = moment == (game.version, game.updated_at) and game.damaged_version is None
-    return state if is_current else None
+    return history if is_current else None

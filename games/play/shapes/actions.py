@@ -41,6 +41,6 @@ class PlayInput(Input):
     actions: Annotated[list[ActionInput], Field(min_length=1, max_length=MAX_ACTIONS)]
     """The actions in order. One that draws a card must be the last."""
     version: Version | None = None
-    """If given, nothing happens unless the game is at this version."""
+    """If given, nothing happens if the position or the turn has changed since this version."""
     preview: StrictBool = False
     """Answer with the game as it would be, and store nothing."""

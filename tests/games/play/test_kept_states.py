@@ -47,11 +47,11 @@ class TestKeptStates:
         assert ok(ada.get(game, headers=known))["seats"][0]["settlements"] == ["G5"]
 
     def test_only_so_many_are_kept(self, backend, committed, monkeypatch):
-        monkeypatch.setattr(replays, "STATES_KEPT", 2)
-        monkeypatch.setattr(replays, "_states", type(replays._states)())
+        monkeypatch.setattr(replays, "GAMES_KEPT", 2)
+        monkeypatch.setattr(replays, "_kept", type(replays._kept)())
 
         with committed():
             for _ in range(3):
                 backend.start_game(None, None)
 
-        assert len(replays._states) == 2
+        assert len(replays._kept) == 2

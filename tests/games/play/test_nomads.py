@@ -54,7 +54,7 @@ def test_a_reference_game_is_played_stored_recorded_and_shown(
         assert [seat["gold_paid"] for seat in view["seats"]] == step["gold_paid"]
     running = backend.read(game)["running_result"]
     run_due_work()
-    replays._states.clear()
+    replays._kept.clear()
 
     ended, record = backend.read(game), backend.read(f"{game}/record")
     assert [seat["gold"] for seat in running["seats"]] == reference["totals"]
@@ -90,7 +90,7 @@ def test_a_tile_of_several_steps_is_shown_previewed_and_undone(backend, opted_in
     ]
     assert {"hex": "C6", "tile": None} in begun["nomads"]
     assert refusal(ada.play(game, "end_turn")) == (422, "tile_under_way")
-    replays._states.clear()
+    replays._kept.clear()
     assert "under_way" not in ok(ada.play(game, "undo"))["turn"]
     ada.finish_turn(game)
     ok(bob.play(game, {"type": "remove", "tile": "sword", "to": "C5"}, "undo"))

@@ -8,7 +8,7 @@ from games.models import Delivery, Game
 from games.runtime import heartbeats
 from games.tables.clocks import ShedMove, give_time_back
 from tests.games.tables.conftest import START, read_deadline
-from tests.support.client import get_id, ok, refusal
+from tests.support.client import get_id, ok, pick_action, refusal
 from tests.support.work import check_clocks, from_now, later
 
 
@@ -117,6 +117,19 @@ def test_an_app_pauses_its_own_clocks(wait, backend, stranger, ada, bob, timed):
     assert list_clock_entries(ada, timed) == [("clock_paused", "app"), ("clock_extended", "app")]
     assert other.read(others)["end_reason"] == "timed_out"
     assert refusal(ada.patch("/app", json={"clocks_paused": True})) == (403, "forbidden")
+
+
+def test_a_clocks_entries_make_no_move_stale(wait, backend, ada, timed):
+    seen = ada.read(timed)
+    for is_paused in (True, False):
+        ok(backend.patch("/app", json={"clocks_paused": is_paused}))
+        wait(seconds=1)
+
+    moved = ok(ada.play(timed, pick_action(seen), version=seen["version"]))
+
+    assert moved["version"] == seen["version"] + 3
+    for version in (seen["version"], moved["version"] + 1):
+        assert refusal(ada.play(timed, "undo", version=version)) == (409, "stale_version")
 
 
 def test_a_pause_and_an_outage_at_once_count_once(wait, backend, ada, timed):
