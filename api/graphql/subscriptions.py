@@ -1,6 +1,5 @@
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
-from functools import partial
 from typing import Annotated, TypeVar
 
 import strawberry
@@ -8,9 +7,7 @@ import strawberry
 from api.graphql.core.arguments import GameId, about
 from api.graphql.core.context import Info
 from api.graphql.core.shapes import expose
-from api.http import fairness
-from api.http.dispatcher import Job, Priority
-from api.http.threads import with_sound_connection
+from api.http import serving
 from api.live.hub import follow
 from api.live.pacing import pace
 from api.live.slots import hold_slot
@@ -26,8 +23,7 @@ T = TypeVar("T")
 
 
 async def subscribe(info: Info, open_feed: Callable[[], Feed[T]]) -> AsyncGenerator[T]:
-    work = partial(with_sound_connection, open_feed)
-    feed = await fairness.serve(info.context.sender, lambda: Job(Priority.SMALL), work)
+    feed = await serving.serve(info.context.sender, open_feed)
     with hold_slot(feed.caller, has_own_socket=False):
         async with aclosing(follow(feed)) as batches:
             async for items in batches:

@@ -2,36 +2,30 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from api.http import fairness
-from api.http.asgi import Send
+from api.http import serving
+from api.http.asgi import Scope, Send, has_left
 from api.http.callers import RequestInfo
-from api.http.dispatcher import Job, Priority
 from api.http.errors import RETRY_SECONDS
 from api.http.replies import Reply
-from api.http.threads import with_sound_connection
 from games.common.errors import Code, Problem
 
 SECONDS_FOR_A_PART = 0.05
 
 
-async def send_in_parts(
-    reply: Reply, sender: RequestInfo, send: Send, has_left: Callable[[], bool]
-) -> None:
+async def send_in_parts(reply: Reply, sender: RequestInfo, send: Send, scope: Scope) -> None:
     """If a part fails, the server closes the connection, so the client sees that it is cut off."""
-    read = partial(with_sound_connection, partial(_read_part, iter(reply.rest or ())))
+    read = partial(_read_part, iter(reply.rest or ()))
     headers = reply.encode_headers()
     await send({"type": "http.response.start", "status": reply.status, "headers": headers})
     has_more = True
-    while has_more:
+    while has_more and not has_left(scope):
         try:
-            body, has_more = await fairness.serve(
-                sender, lambda: Job(Priority.BULK), read, has_left
-            )
+            body, has_more = await serving.serve(sender, read)
         except Problem as problem:
-            if problem.code is not Code.OVERLOADED:
+            if problem.code not in (Code.OVERLOADED, Code.RATE_LIMITED):
                 raise RuntimeError("A long answer was refused after it had begun.") from problem
             # The answer has begun, so the client can't be told to try again. We do that for it.
             await asyncio.sleep(RETRY_SECONDS)

@@ -1,11 +1,13 @@
-"""Answers that are given on the event loop, without Django's handler."""
+"""Answers that the event loop sends, and those that it makes without Django's handler."""
 
 import json
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
-from django.http import StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 
 from api.http import errors
+from api.http.asgi import Send
 from api.http.request_ids import begin_request
 from games.common.errors import Code, Problem
 from games.runtime import counters
@@ -17,10 +19,25 @@ _ANY_ORIGIN = [
     ("Access-Control-Allow-Origin", "*"),
     ("Access-Control-Expose-Headers", "retry-after, x-request-id"),
 ]
+EVENT_STREAM = "text/event-stream"
+_BODILESS = (HTTPStatus.NO_CONTENT, HTTPStatus.NOT_MODIFIED)
 
 
 class LongResponse(StreamingHttpResponse):
     """An answer that is too long to hold. Each of its parts queues for a thread by itself."""
+
+
+class StreamResponse(HttpResponse):
+    """What a view returns once it has authorised a stream. The event loop sends the rest.
+
+    With a `first_id`, an `EventSource` that is cut off before its first event can resume too.
+    """
+
+    def __init__(self, feed: Feed[Any], first_id: int | str | None = None) -> None:
+        opening = ": open\n\n" if first_id is None else f": open\nid: {first_id}\n\n"
+        # The header keeps nginx from holding events back.
+        super().__init__(opening, content_type=EVENT_STREAM, headers={"X-Accel-Buffering": "no"})
+        self.feed = feed
 
 
 class Reply(NamedTuple):
@@ -33,6 +50,13 @@ class Reply(NamedTuple):
 
     def encode_headers(self) -> list[tuple[bytes, bytes]]:
         return [(k.lower().encode("latin-1"), v.strip().encode("latin-1")) for k, v in self.headers]
+
+    async def send_whole(self, send: Send) -> None:
+        headers = self.encode_headers()
+        if self.status not in _BODILESS and all(name != b"content-length" for name, _ in headers):
+            headers.append((b"content-length", b"%d" % len(self.body)))
+        await send({"type": "http.response.start", "status": self.status, "headers": headers})
+        await send({"type": "http.response.body", "body": self.body})
 
 
 ALIVE = Reply(
@@ -47,9 +71,9 @@ def refuse(problem: Problem, headers: list[tuple[str, str]], *, is_graphql: bool
     response["X-Request-Id"] = request_id
     if problem.code is Code.OVERLOADED:
         counters.count("shed_requests", "overloaded")
-        if is_graphql:
-            response.content = json.dumps({"errors": [errors.describe_for_graphql(problem)]})
-            response["Content-Type"] = "application/json"
+    if is_graphql and problem.code in (Code.OVERLOADED, Code.RATE_LIMITED):
+        response.content = json.dumps({"errors": [errors.describe_for_graphql(problem)]})
+        response["Content-Type"] = "application/json"
     return Reply(
         response.status_code, [*response.items(), *(headers or _ANY_ORIGIN)], response.content
     )

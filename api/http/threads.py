@@ -13,6 +13,8 @@ from django.db import close_old_connections, connection
 T = TypeVar("T")
 
 STREAMS = ThreadPoolExecutor(settings.KINGDOM_STREAM_THREADS, thread_name_prefix="stream")
+# `/readyz` and `/metrics` are answered however busy the other threads are.
+MONITORING = ThreadPoolExecutor(2, thread_name_prefix="monitoring")
 
 
 async def run_on(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:

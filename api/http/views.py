@@ -17,9 +17,9 @@ from rest_framework.views import APIView
 
 from api.http import callers, errors, limits
 from api.http.callers import RequestInfo
-from api.http.dispatcher import Job, Priority
+from api.http.kinds import ORDINARY, Classified, find_game_id
 from api.http.origins import ORIGIN_REFUSED, ForeignOrigin
-from api.http.parsing import MAX_PEEKED_BYTES, Shape, read_json, read_query
+from api.http.parsing import Shape, read_json, read_query
 from games.accounts.callers import Caller
 from games.accounts.links import Presented
 from games.common.errors import Problem
@@ -67,20 +67,19 @@ class ApiView(APIView):
     renderer_classes = (ShapeRenderer,)
     content_negotiation_class = IgnoreAccept
     metadata_class = None
-    takes_moves = False
 
     @classmethod
-    def classify(cls, method: str, kwargs: Mapping[str, str], body: bytes) -> Job:
-        """How a request should queue for a thread. This runs on the event loop."""
-        if len(body) > MAX_PEEKED_BYTES or getattr(cls.get_handler(method), "is_bulk", False):
-            return Job(Priority.BULK)
-        if method == "POST" and "game_id" in kwargs:
-            return Job(Priority.MOVE, game=kwargs["game_id"], is_move=cls.takes_moves)
-        return Job(Priority.SMALL)
+    def classify_post(
+        cls, environ: Mapping[str, Any], kwargs: Mapping[str, str], body: bytes
+    ) -> Classified:
+        """What kind of request this is. It runs on the event loop, and refuses nothing."""
+        return ORDINARY
 
     def find_move(self) -> str | None:
         """The id of the game that this request is a move in, if it is one."""
-        return self.classify(self.request.method or "", self.kwargs, self.request.body).move
+        if self.request.method != "POST":
+            return None
+        return find_game_id(self.classify_post(self.request.META, self.kwargs, self.request.body))
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

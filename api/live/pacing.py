@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from weakref import WeakValueDictionary
 
-from api.http.meter import Meter
+from api.live.meter import Meter
 from games.accounts.callers import Caller
 
 # Fields that load rows run on a thread, where the loop's clock misses them. Their cost stands in.

@@ -5,7 +5,6 @@ from contextlib import aclosing, suppress
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpResponse
 
 from api.http.asgi import Receive, Send
 from api.http.replies import Reply
@@ -14,21 +13,6 @@ from games.common.errors import Problem
 from games.events.shapes import FeedEvent
 from games.play.shapes.log import LogEntry
 from games.streams.feeds import Feed
-
-MEDIA_TYPE = "text/event-stream"
-
-
-class StreamResponse(HttpResponse):
-    """What a view returns once it has authorised a stream. The event loop sends the rest.
-
-    With a `first_id`, an `EventSource` that is cut off before its first event can resume too.
-    """
-
-    def __init__(self, feed: Feed[Any], first_id: int | str | None = None) -> None:
-        opening = ": open\n\n" if first_id is None else f": open\nid: {first_id}\n\n"
-        # The header keeps nginx from holding events back.
-        super().__init__(opening, content_type=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
-        self.feed = feed
 
 
 async def stream(feed: Feed[Any], reply: Reply, receive: Receive, send: Send) -> None:

@@ -4,8 +4,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http.permissions import ManagesApp, ReadsApp
+from api.http.replies import EVENT_STREAM, StreamResponse
 from api.http.views import ApiView, LinkableView
-from api.live.sse import MEDIA_TYPE, StreamResponse
 from api.rest.openapi import operation
 from games.common.paging import Page, PageQuery
 from games.events import shapes, webhooks
@@ -29,7 +29,7 @@ class EventsView(ApiView):
 class EventStreamView(LinkableView):
     @operation(
         "stream_events",
-        {(200, MEDIA_TYPE): STREAM},
+        {(200, EVENT_STREAM): STREAM},
         query=shapes.EventStreamQuery,
         parameters=[LAST_EVENT_ID],
     )

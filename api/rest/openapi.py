@@ -13,7 +13,6 @@ from api.http import errors
 from api.http.permissions import AnyCaller, IsAppKey, IsNotBanned
 from api.http.views import LinkableView
 from api.rest.schemas import describe, refer_to
-from games.common.paging import PageQuery
 from games.common.shapes import Input
 from games.events.shapes import Event, FeedEvent
 from games.play.shapes.log import LogEntry
@@ -56,7 +55,6 @@ def operation(
         vars(method).update(
             permission_classes=[*unbanned, permission] if permission else [],
             cost=cost,
-            is_bulk=cost > 1 or bool(query and issubclass(query, PageQuery)),
         )
         return extend_schema(
             operation_id=name,

@@ -1,11 +1,15 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http.kinds import MAX_CHEAP_BYTES, Classified, Move
 from api.http.permissions import ManagesPlayers, MayWrite
+from api.http.replies import EVENT_STREAM, StreamResponse
 from api.http.views import ApiView, LinkableView
-from api.live.sse import MEDIA_TYPE, StreamResponse
 from api.rest.openapi import operation
 from games.accounts.links import Link, LinkInput
 from games.common.errors import Code, Problem
@@ -68,7 +72,12 @@ class GameView(ApiView):
 
 
 class ActionsView(ApiView):
-    takes_moves = True
+    @classmethod
+    def classify_post(
+        cls, environ: Mapping[str, Any], kwargs: Mapping[str, str], body: bytes
+    ) -> Classified:
+        key = environ.get("HTTP_IDEMPOTENCY_KEY")
+        return Move(kwargs["game_id"], key, is_cheap=len(body) <= MAX_CHEAP_BYTES)
 
     @operation("play", {200: Game}, body=PlayInput, idempotent=True, permission=MayWrite)
     def post(self, request: Request, game_id: str) -> Response:
@@ -87,7 +96,7 @@ LAST_EVENT_ID = OpenApiParameter(
     "Last-Event-ID", int, "header", description="Resume after this version. It overrides `after`."
 )
 ANSWERS = {
-    (200, MEDIA_TYPE): OpenApiResponse(
+    (200, EVENT_STREAM): OpenApiResponse(
         str, "Each event's id is a version, and its data a LogEntry."
     ),
     204: OpenApiResponse(None, "The game has ended, and there is nothing left to send."),

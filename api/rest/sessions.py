@@ -1,11 +1,12 @@
 from collections.abc import Mapping
+from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http import limits, newcomers
-from api.http.dispatcher import Job, Priority
+from api.http.kinds import ORDINARY, SIGN_IN, Classified
 from api.http.parsing import peek_json
 from api.http.permissions import OwnsAccount, SignedInRecently
 from api.http.views import ApiView
@@ -41,11 +42,10 @@ class GuestsView(ApiView):
 
 class SignInView(ApiView):
     @classmethod
-    def classify(cls, method: str, kwargs: Mapping[str, str], body: bytes) -> Job:
-        """An ID token may have to wait for its provider's keys."""
-        if "id_token" in peek_json(body):
-            return Job(Priority.SMALL, calls_out=True)
-        return super().classify(method, kwargs, body)
+    def classify_post(
+        cls, environ: Mapping[str, Any], kwargs: Mapping[str, str], body: bytes
+    ) -> Classified:
+        return SIGN_IN if "id_token" in peek_json(body) else ORDINARY
 
 
 class SessionsView(SignInView):

@@ -11,8 +11,6 @@ from games.runtime import clock_steps
 from games.runtime.outages import recheck_clocks
 
 WEB, WORKER, SCHEDULER = "web", "worker", "scheduler"
-# Stored beside the roles, since it is a time that all web processes write too.
-LATE_MOVES = "late moves"
 WEB_HEARTBEAT_SECONDS = 1
 OUTAGE_AFTER = timedelta(seconds=5)
 ALIVE_FOR = timedelta(seconds=20)
@@ -57,18 +55,6 @@ def _notice_clock_step(role: str, now: datetime) -> None:
         if heartbeat := ahead.first():
             clock_steps.recover(heartbeat.at, now)
             ahead.update(at=now)
-
-
-def record_late_moves() -> None:
-    now = timezone.now()
-    if not Heartbeat.objects.filter(role=LATE_MOVES).update(at=now):
-        Heartbeat.objects.get_or_create(role=LATE_MOVES, defaults={"at": now})
-
-
-def are_moves_late() -> bool:
-    """Whether a web process has lately had moves that waited long, or that it shed."""
-    lately = timezone.now() - OUTAGE_AFTER
-    return Heartbeat.objects.filter(role=LATE_MOVES, at__gt=lately).exists()
 
 
 def find_web_down_since(now: datetime) -> datetime | None:

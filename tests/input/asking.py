@@ -87,7 +87,7 @@ def hear_first(caller, query, variables):
     )
     context = Context.admit(sender)
 
-    async def run_here(sender, classify, work):
+    async def run_here(sender, work):
         return await sync_to_async(work)()
 
     async def read_once(feed):
@@ -102,7 +102,7 @@ def hear_first(caller, query, variables):
         return {"errors": found} if found else {"data": [result.data for result in results]}
 
     here = {
-        "fairness": mock.Mock(serve=run_here),
+        "serving": mock.Mock(serve=run_here),
         "follow": read_once,
         "pace": lambda *_: nullcontext(),
     }

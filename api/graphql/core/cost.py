@@ -61,6 +61,8 @@ class Size(NamedTuple):
     depth: int = 0
     aliases: int = 0
     cost: int = 0
+    # How many of the fields read the database.
+    loads: int = 0
 
 
 class CostLimiter(SchemaExtension):
@@ -179,8 +181,8 @@ class _Measure:
         sizes = [
             self._measure(node, parent) for node in (selections.selections if selections else ())
         ]
-        depths, aliases, prices = zip(Size(), *sizes, strict=True)
-        return Size(max(depths), sum(aliases), sum(prices))
+        depths, aliases, prices, loads = zip(Size(), *sizes, strict=True)
+        return Size(max(depths), sum(aliases), sum(prices), sum(loads))
 
     def _measure(self, node: SelectionNode, parent: str) -> Size:
         if isinstance(node, FieldNode):
@@ -203,7 +205,7 @@ class _Measure:
         # An unknown field is for validation to report, too.
         declared = getattr(owner and owner.implementation, "fields", {}).get(name)
         child = get_named_type(declared.type).name if declared else ""
-        depth, aliases, cost = self.add_up(field.selection_set, child)
+        depth, aliases, cost, loads = self.add_up(field.selection_set, child)
         own, per_item = _find_cost(declared, parent)
         if name in INTROSPECTION:
             # Each of its fields is answered for every type in the schema.
@@ -214,7 +216,7 @@ class _Measure:
         cost += sum(self._price(argument.value) for argument in field.arguments or ())
         if field.alias:
             cost += len(field.alias.value) // ALIAS_LETTERS_PER_FIELD
-        return Size(depth + 1, aliases + bool(field.alias), cost + 1)
+        return Size(depth + 1, aliases + bool(field.alias), cost + 1, loads + bool(own))
 
     def _price(self, value: ValueNode) -> int:
         """What the variables in an argument cost. Literals are bounded by the query's tokens."""

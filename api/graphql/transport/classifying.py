@@ -1,55 +1,97 @@
-"""How an operation queues for a thread. This runs on the event loop, and refuses nothing."""
+"""What kind of request an operation is. This refuses nothing.
 
-from functools import lru_cache, partial
-from typing import Any
+Parsing would hold up the event loop, so a mutation that is new to this process is parsed on a
+thread. Clients send the same few texts again and again, and those are then known at once.
+"""
 
-from graphql import FieldNode, GraphQLError, OperationType, get_operation_ast, parse
+from collections import OrderedDict
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from graphql import (
+    FieldNode,
+    GraphQLError,
+    OperationType,
+    SelectionNode,
+    get_operation_ast,
+    parse,
+)
 from graphql.utilities import value_from_ast_untyped
 
-from api.graphql.schema import CACHED_QUERIES, MAX_TOKENS
+from api.graphql.core.cost import COST_OF_A_REQUEST, check_size
+from api.graphql.schema import CACHED_QUERIES, MAX_TOKENS, schema
 from api.graphql.transport.operations import Operation, read_operation
 from api.graphql.transport.persisted import UnknownQuery
-from api.http.dispatcher import Job, Priority
+from api.http.kinds import MAX_CHEAP_BYTES, ORDINARY, SIGN_IN, Classified, Kind, Move
 from games.common.errors import Problem
 
-_BULK_MUTATIONS = ("importRecord", "uploadGame", "retryGame", "putScenario")
-_parse = lru_cache(CACHED_QUERIES)(partial(parse, no_location=True, max_tokens=MAX_TOKENS))
+
+class _Mutation(NamedTuple):
+    fields: list[SelectionNode]
+    # Whether its answer needs nothing but what its one field returns.
+    is_cheap: bool = False
 
 
-def classify(payload: object) -> Job:
+# By their text and name, with the one that was used longest ago first.
+_parsed: OrderedDict[tuple[str, str | None], _Mutation] = OrderedDict()
+
+
+def classify(payload: object, size: int) -> Classified:
     try:
-        return _classify_operation(read_operation(payload))
-    except (Problem, UnknownQuery, GraphQLError, RecursionError):
-        return Job(Priority.BULK)
+        operation = read_operation(payload)
+    except (Problem, UnknownQuery):
+        return ORDINARY
+    if "mutation" not in operation.query:
+        return ORDINARY
+    if known := _parsed.pop((operation.query, operation.name), None):
+        return _classify(operation, size, known)
+    return partial(_classify, operation, size)
 
 
-def _classify_operation(operation: Operation) -> Job:
-    parsed = get_operation_ast(_parse(operation.query), operation.name)
-    if parsed is None or parsed.operation is OperationType.QUERY:
-        return Job(Priority.BULK)
-    if parsed.operation is OperationType.SUBSCRIPTION:
-        return Job(Priority.SMALL)
-    # Apollo's clients add `__typename` to every selection.
-    fields = [node for node in parsed.selection_set.selections if not _is_typename(node)]
-    jobs = [_classify_field(node, operation.variables) for node in fields] or [Job(Priority.SMALL)]
-    # Of several mutations, the slowest decides, and the request is no move.
-    slowest = max(jobs, key=lambda job: (job.calls_out, job.priority))
-    return slowest if len(jobs) == 1 else slowest._replace(is_move=False)
+def _classify(operation: Operation, size: int, known: _Mutation | None = None) -> Kind:
+    mutation = _parsed[operation.query, operation.name] = known or _parse(operation)
+    if len(_parsed) > CACHED_QUERIES:
+        _parsed.popitem(last=False)
+    is_cheap = mutation.is_cheap and size <= MAX_CHEAP_BYTES
+    kinds = [_classify_field(node, operation.variables, is_cheap) for node in mutation.fields]
+    if SIGN_IN in kinds:
+        return SIGN_IN
+    return kinds[0] if len(kinds) == 1 else ORDINARY
+
+
+def _parse(operation: Operation) -> _Mutation:
+    """An operation that is no mutation, or that will be refused, has no fields."""
+    with suppress(Problem, GraphQLError, RecursionError):
+        document = parse(operation.query, no_location=True, max_tokens=MAX_TOKENS)
+        found = get_operation_ast(document, operation.name)
+        if found and found.operation is OperationType.MUTATION:
+            size = check_size(schema, document, operation.name, {})
+            # Apollo's clients add `__typename` to every selection.
+            fields = [node for node in found.selection_set.selections if not _is_typename(node)]
+            # A variable's default could name another game than the one that we see.
+            has_defaults = any(node.default_value for node in found.variable_definitions or ())
+            is_small = size.loads == 1 and size.cost <= COST_OF_A_REQUEST
+            return _Mutation(fields, is_cheap=is_small and not has_defaults)
+    return _Mutation([])
 
 
 def _is_typename(node: object) -> bool:
     return isinstance(node, FieldNode) and node.name.value == "__typename"
 
 
-def _classify_field(node: object, variables: dict[str, Any] | None) -> Job:
+def _classify_field(node: SelectionNode, variables: dict[str, Any] | None, is_cheap: bool) -> Kind:
     # A fragment could hold any mutation at all.
     if not isinstance(node, FieldNode):
-        return Job(Priority.BULK, calls_out=True)
-    given = {a.name.value: value_from_ast_untyped(a.value, variables) for a in node.arguments or ()}
+        return SIGN_IN
+    given = {
+        argument.name.value: value_from_ast_untyped(argument.value, variables)
+        for argument in node.arguments or ()
+        if argument.name.value in ("input", "gameId", "idempotencyKey")
+    }
     if isinstance(given.get("input"), dict) and given["input"].get("idToken"):
-        return Job(Priority.SMALL, calls_out=True)
-    if node.name.value in _BULK_MUTATIONS:
-        return Job(Priority.BULK)
-    if isinstance(game := given.get("gameId"), str):
-        return Job(Priority.MOVE, game=game, is_move=node.name.value == "play")
-    return Job(Priority.SMALL)
+        return SIGN_IN
+    if node.name.value == "play" and isinstance(game_id := given.get("gameId"), str):
+        key = given.get("idempotencyKey")
+        return Move(game_id, key if isinstance(key, str) else None, is_cheap)
+    return ORDINARY

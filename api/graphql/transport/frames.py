@@ -10,12 +10,11 @@ from django.conf import settings
 from strawberry.http.async_base_view import AsyncWebSocketAdapter
 from strawberry.http.exceptions import NonTextMessageReceived
 
-from api.http import fairness
+from api.http import serving
 from api.http.asgi import Receive, Scope, Send
 from api.http.callers import RequestInfo
-from api.http.dispatcher import Job, Priority
+from api.http.kinds import ORDINARY, Classified
 from api.http.parsing import read_json
-from api.http.threads import with_sound_connection
 from games.common.errors import Code, Problem
 
 T = TypeVar("T")
@@ -33,11 +32,9 @@ class Socket(AsyncWebSocketAdapter):
         self._is_open = True
         self.sender = sender
 
-    async def dispatch(
-        self, work: Callable[[], T], classify: Callable[[], Job] = lambda: Job(Priority.SMALL)
-    ) -> T:
+    async def dispatch(self, work: Callable[[], T], kind: Classified = ORDINARY) -> T:
         """Blocking work queues for a thread just as a request does."""
-        return await fairness.serve(self.sender, classify, partial(with_sound_connection, work))
+        return await serving.serve(self.sender, work, kind)
 
     async def iter_json(self, *, ignore_parsing_errors: bool = False) -> AsyncGenerator[object]:
         while self._is_open and (event := await self._receive())["type"] == "websocket.receive":

@@ -1,6 +1,7 @@
 """GraphQL over a WebSocket. Strawberry speaks the protocol; this adds HTTP's checks."""
 
 import asyncio
+import json
 from collections.abc import AsyncGenerator
 from contextlib import ExitStack, aclosing, suppress
 from datetime import timedelta
@@ -24,6 +25,7 @@ from api.graphql.transport.operations import Operation, execute, read_operation
 from api.http import callers, errors, limits
 from api.http.asgi import Receive, Scope, Send, drop_slow_reader, read_headers
 from api.http.callers import RequestInfo
+from api.http.kinds import Classified, find_game_id
 from api.http.request_ids import begin_request
 from api.live.hub import follow
 from api.live.slots import hold_slot
@@ -118,9 +120,9 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
     async def _run(self, payload: object) -> AsyncGenerator[ExecutionResult]:
         # Strawberry would answer an exception with `complete`, as if all had gone well.
         try:
-            context, operation, result = await self._dispatch(
-                partial(self._execute, payload), partial(classify, payload)
-            )
+            kind = classify(payload, len(json.dumps(payload)))
+            execute_it = partial(self._execute, payload, kind)
+            context, operation, result = await self._dispatch(execute_it, kind)
             if result:
                 yield result
                 return
@@ -135,8 +137,10 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
             rewrite(refusal)
             yield PreExecutionError(None, [refusal])
 
-    def _execute(self, payload: object) -> tuple[Context, Operation, ExecutionResult | None]:
-        context = Context.admit(self._sender, lambda: classify(payload).move)
+    def _execute(
+        self, payload: object, kind: Classified
+    ) -> tuple[Context, Operation, ExecutionResult | None]:
+        context = Context.admit(self._sender, partial(find_game_id, kind))
         operation = read_operation(payload)
         return context, operation, execute(operation, context)
 

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Mapping
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpResponse
@@ -13,7 +14,7 @@ from api.graphql.transport.classifying import classify
 from api.graphql.transport.operations import execute, read_operation
 from api.graphql.transport.persisted import UnknownQuery
 from api.http import errors
-from api.http.dispatcher import Job, Priority
+from api.http.kinds import Classified
 from api.http.parsing import check_json, peek_json, read_json
 from api.http.views import ApiView
 from games.common.errors import Code, Problem
@@ -31,8 +32,10 @@ class GraphQLView(ApiView):
     authentication_classes = ()
 
     @classmethod
-    def classify(cls, method: str, kwargs: Mapping[str, str], body: bytes) -> Job:
-        return classify(peek_json(body)) if method == "POST" else Job(Priority.BULK)
+    def classify_post(
+        cls, environ: Mapping[str, Any], kwargs: Mapping[str, str], body: bytes
+    ) -> Classified:
+        return classify(peek_json(body), len(body))
 
     def get(self, request: Request) -> HttpResponse:
         is_operation = request.query_params.keys() & {"query", "extensions"}

@@ -4,11 +4,10 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from games.models import Delivery, Game
+from games.models import Delivery
 from games.runtime import heartbeats
-from games.tables.clocks import ShedMove, give_time_back
 from tests.games.tables.conftest import START, read_deadline
-from tests.support.client import get_id, ok, pick_action, refusal
+from tests.support.client import ok, pick_action, refusal
 from tests.support.work import check_clocks, from_now, later
 
 
@@ -177,51 +176,6 @@ def test_after_the_system_clock_steps_back_a_turn_lasts_its_length_at_most(backe
     assert times == sorted(times)
 
 
-def shed_move(game, player, seconds):
-    row, now = Game.objects.get(public_id=get_id(game)), timezone.now()
-    times = now, now + timedelta(seconds=seconds)
-    give_time_back([ShedMove(row.public_id, row.app_id, player, *times)])
-
-
-def test_a_shed_move_gives_time_back_once_and_only_to_the_player_to_move(backend, ada, bob):
-    game, other = (backend.start_game("ada", "bob", turn_seconds=60) for _ in range(2))
-    before = [ada.read(path)["turn"]["deadline"] for path in (game, other)]
-    with time_machine.travel(timezone.now(), tick=False):
-        shed_move(game, "ada", 3), shed_move(game, "ada", 2), shed_move(other, "bob", 3)
-        check_clocks()
-    after = [ada.read(path)["turn"]["deadline"] for path in (game, other)]
-    gains = [
-        datetime.fromisoformat(a) - datetime.fromisoformat(b)
-        for a, b in zip(after, before, strict=True)
-    ]
-    assert gains == [timedelta(seconds=3), timedelta(0)]
-    assert ada.read(f"{game}/log")["results"][-1]["type"] == "clock_extended"
-
-
-def test_a_turns_later_shed_moves_are_logged_together_before_it_times_out(backend, ada, bob):
-    game = backend.start_game("ada", "bob", turn_seconds=60, on_timeout="forfeit")
-
-    def list_entries():
-        check_clocks()
-        return [entry["type"] for entry in ada.read_all(f"{game}/log", after=3)]
-
-    for seconds in (0, 10, 20):
-        with later(seconds=seconds):
-            shed_move(game, "ada", 10)
-            assert list_entries() == ["clock_extended"]
-    with later(seconds=85):
-        assert list_entries() == ["clock_extended"] * 2
-
-
-def test_while_moves_are_late_nobody_times_out_until_theirs_can_have_been_shed(backend, ada, bob):
-    game = backend.start_game("ada", "bob", turn_seconds=60, on_timeout="forfeit")
-    for seconds, status in ((61, "active"), (65, "active"), (67, "finished")):
-        with later(seconds=seconds):
-            heartbeats.record_late_moves()
-            check_clocks()
-        assert ada.read(game)["status"] == status
-
-
 def list_warnings(player):
     events = player.read("/events")["results"]
     return [event["data"]["deadline"] for event in events if event["type"] == "turn.expiring"]
@@ -240,12 +194,8 @@ def test_a_warning_is_given_again_after_a_vacation(wait, backend, ada, bob):
     assert list_warnings(ada) == ["2030-01-02T00:00:00Z", "2030-01-16T00:00:00Z"]
 
 
-def test_a_warning_is_given_again_after_a_pause_but_not_after_shed_moves(wait, backend, ada, timed):
+def test_a_warning_is_given_again_after_a_pause(wait, backend, ada, timed):
     wait(seconds=75)
-    for _ in range(30):
-        shed_move(timed, "ada", 5)
-        wait(seconds=0)
-        wait(seconds=5)
     assert list_warnings(ada) == ["2030-01-01T00:01:40Z"]
 
     for is_paused, seconds in ((True, 600), (False, 1)):
@@ -253,4 +203,4 @@ def test_a_warning_is_given_again_after_a_pause_but_not_after_shed_moves(wait, b
         wait(seconds=0)
         wait(seconds=seconds)
 
-    assert list_warnings(ada) == ["2030-01-01T00:01:40Z", "2030-01-01T00:14:10Z"]
+    assert list_warnings(ada) == ["2030-01-01T00:01:40Z", "2030-01-01T00:11:40Z"]

@@ -1,0 +1,43 @@
+"""Finding a thread for each request: the one for moves, one for sign-ins, or an ordinary one."""
+
+from collections.abc import Callable, Sequence
+from contextvars import copy_context
+from functools import partial
+from typing import Any, TypeVar
+
+from django.conf import settings
+
+from api.http import moves, tenants
+from api.http.callers import RequestInfo
+from api.http.kinds import ORDINARY, SIGN_IN, Classified, Move
+from api.http.threads import with_sound_connection
+from api.http.turns import Place, Pool
+
+T = TypeVar("T")
+
+SIGN_IN_THREADS = 3
+
+
+def _run_each(works: Sequence[Callable[[], Any]]) -> list[Any]:
+    return [with_sound_connection(work) for work in works]
+
+
+_ordinary = Pool("web", _run_each, threads=settings.KINGDOM_WEB_THREADS)
+# With threads of their own, sign-ins whose provider hangs delay nothing else.
+_sign_ins = Pool("sign-in", _run_each, threads=SIGN_IN_THREADS)
+
+
+async def serve(sender: RequestInfo, work: Callable[[], T], kind: Classified = ORDINARY) -> T:
+    """Run a request's work when its sender's turn comes. Raises a `Problem` if it is refused."""
+    place = tenants.find_place(sender.authorization, sender.player_id, sender.address)
+    if callable(kind):
+        kind = await run_in_turn(place, kind)
+    if isinstance(kind, Move) and kind.is_cheap:
+        return await moves.play(place, sender, kind, work)
+    return await run_in_turn(place, work, _sign_ins if kind is SIGN_IN else _ordinary)
+
+
+async def run_in_turn(place: Place, work: Callable[[], T], pool: Pool[Any] = _ordinary) -> T:
+    in_context = partial(copy_context().run, work)
+    outcome: T = await pool.submit(place, in_context, settings.KINGDOM_QUEUE_SECONDS)
+    return outcome
