@@ -18,6 +18,7 @@ from kombu import Exchange, Queue
 from config import telemetry
 from config.celery import app
 from games.accounts import sightings
+from games.clocks import outages, steps
 from games.operations.sweep import sweep
 from games.runtime import counters, heartbeats
 from games.runtime.database import note_failure
@@ -34,7 +35,11 @@ def beat(role: str) -> None:
     """Record that this role has just done its work, and what this process has counted."""
     try:
         close_old_connections()
-        heartbeats.record_heartbeat(role)
+        steps.notice_step(role)
+        if role == heartbeats.WEB:
+            outages.record_web_heartbeat()
+        else:
+            heartbeats.record_heartbeat(role)
         if counters.store(unless_within=HEARTBEAT_SECONDS - 1):
             sightings.store()
         ALIVE_FILE.touch()

@@ -1,6 +1,7 @@
 """Finding a thread for each request: the one for moves, one for sign-ins, or an ordinary one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from contextvars import copy_context
 from functools import partial
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from api.http.callers import RequestInfo
 from api.http.kinds import ORDINARY, SIGN_IN, Classified, Move
 from api.http.threads import with_sound_connection
 from api.http.turns import Place, Pool
+from games.clocks import arrivals
 
 T = TypeVar("T")
 
@@ -30,11 +32,13 @@ _sign_ins = Pool("sign-in", _run_each, threads=SIGN_IN_THREADS)
 async def serve(sender: RequestInfo, work: Callable[[], T], kind: Classified = ORDINARY) -> T:
     """Run a request's work when its sender's turn comes. Raises a `Problem` if it is refused."""
     place = tenants.find_place(sender.authorization, sender.player_id, sender.address)
-    if callable(kind):
-        kind = await run_in_turn(place, kind)
-    if isinstance(kind, Move) and kind.is_cheap:
-        return await moves.play(place, sender, kind, work)
-    return await run_in_turn(place, work, _sign_ins if kind is SIGN_IN else _ordinary)
+    may_be_move = kind not in (ORDINARY, SIGN_IN)
+    with arrivals.receive_move() if may_be_move else nullcontext():
+        if callable(kind):
+            kind = await run_in_turn(place, kind)
+        if isinstance(kind, Move) and kind.is_cheap:
+            return await moves.play(place, sender, kind, work)
+        return await run_in_turn(place, work, _sign_ins if kind is SIGN_IN else _ordinary)
 
 
 async def run_in_turn(place: Place, work: Callable[[], T], pool: Pool[Any] = _ordinary) -> T:

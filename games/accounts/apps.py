@@ -16,6 +16,7 @@ from games.accounts.callers import Caller, lock_app
 from games.accounts.shapes import apps as shapes
 from games.accounts.shapes.apps import AppSettings, AppSettingsInput
 from games.accounts.shapes.players import PlayerInput
+from games.clocks.pauses import set_paused
 from games.common.enums import Chat, ExpansionAccess, KeyScope
 from games.common.errors import Code, Problem
 from games.common.shapes import Id
@@ -23,7 +24,6 @@ from games.models import ApiKey, App, DailyChallenge, Origin
 from games.rulebook.checks import check_setup
 from games.runtime import announcements
 from games.runtime.announcements import Topic
-from games.runtime.outages import set_paused
 
 DEMO_APP = "demo"
 OPERATOR = "operator"

@@ -20,11 +20,11 @@ from games.admin.app_forms import (
 )
 from games.admin.base import OperatorAdmin, ReadOnly, TabularInline
 from games.admin.operations import operation, skip_if
+from games.clocks.pauses import select_running_pause
 from games.models import ApiKey, App, DailyChallenge, FirebaseAccount, IdentityProvider
 from games.operations.search import match_key
 from games.push import firebase
 from games.push.shapes import FirebaseInput
-from games.runtime.outages import select_pauses
 
 _PROVIDER = ("issuer", "audience", "trusted_audiences", "jwks_uri")
 
@@ -107,7 +107,7 @@ class AppAdmin(OperatorAdmin):
         return f"Against {', '.join(order.bots)}, {order}" if order else "None"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[App]:
-        return App.objects.annotate(is_paused=Exists(select_pauses(OuterRef("pk"))))
+        return App.objects.annotate(is_paused=Exists(select_running_pause(OuterRef("pk"))))
 
     def describe(self, app: App) -> str:
         return f"The app {app.name} ({app.slug})"

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from engine.names import Status
 from games.accounts.callers import lock_app
+from games.clocks.rechecks import recheck
 from games.common.enums import EventType, LadderStatus, TicketStatus
 from games.common.errors import Code, Problem
 from games.common.locks import lock_row
@@ -19,7 +20,6 @@ from games.events import outbox
 from games.models import App, Game, Ladder
 from games.ratings import ranks
 from games.runtime import due_work
-from games.runtime.outages import recheck
 from games.runtime.tasks import Task
 from games.tables.leaving import call_off
 

@@ -1,6 +1,7 @@
 from games.models.advice import Advice
 from games.models.apps import ApiKey, App, BlockedWord, IdentityProvider, Origin, Usage
 from games.models.challenges import Attempt, Challenge, DailyChallenge
+from games.models.clocks import Outage, Pause, Vacation, WebProcess
 from games.models.events import Event, FeedHead, Recipient
 from games.models.friends import Friendship
 from games.models.games import Game, Seat, Work
@@ -11,7 +12,7 @@ from games.models.messages import Message
 from games.models.moderation import Block, InvitationNote, Report, Voiding
 from games.models.players import Player, Sighting
 from games.models.push import Device, FirebaseAccount, Notification, PushChoice, PushFeed
-from games.models.runtime import Count, Heartbeat, Outage
+from games.models.runtime import Count, Heartbeat
 from games.models.scenarios import Scenario, ScenarioBest
 from games.models.sessions import RefreshToken, Token
 from games.models.standings import LadderStanding, Rated, RatingChange, RatingCount, Standing

@@ -78,7 +78,7 @@ class Game(Deal, DueWork):
         help_text="Why a rated game changed no rating.",
     )
 
-    # The running clock, from which `games.play.deadlines` works out the deadline.
+    # The running clock, from which `games.clocks.deadlines` works out the deadline.
     clock_started_at = models.DateTimeField(null=True)
     extra_seconds = models.PositiveIntegerField(default=0)
     banks = CompactJSONField(null=True, help_text="Each seat's seconds left, before this turn.")

@@ -13,7 +13,8 @@ from games.accounts.erased_ids import find_holders
 from games.common.enums import EventType, NotCounted
 from games.events import outbox
 from games.models import App, Game, Player, Rated, RatingChange, Standing, Voiding
-from games.play.journal import Journal, lock_game
+from games.play.journal import Journal
+from games.play.locking import lock_game
 from games.ratings import ranks, tallies
 from games.ratings.skills import POINTS_PER_MU
 from games.runtime import due_work

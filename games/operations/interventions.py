@@ -3,11 +3,11 @@
 from engine.errors import Rule
 from engine.names import EntryType
 from engine.state import Entry
+from games.clocks.rechecks import recheck
 from games.common.enums import Actor
 from games.common.errors import Code, Problem
 from games.models import Game, Work
 from games.play.journal import lock_game
-from games.runtime.outages import recheck
 
 
 def abort(row: Game) -> None:

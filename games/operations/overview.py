@@ -15,7 +15,7 @@ from games.models import (
     Game,
     Ladder,
     LogEntry,
-    Outage,
+    Pause,
     Report,
     Tournament,
     Webhook,
@@ -63,7 +63,7 @@ def take_overview() -> Overview:
             failing_since__isnull=False, deleted_at=None
         ).count(),
         open_reports=Report.objects.filter(status=ReportStatus.OPEN).count(),
-        paused_apps=Outage.objects.filter(app__isnull=False, ended_at=None).count(),
+        paused_apps=Pause.objects.filter(ended_at=None).count(),
     )
 
 

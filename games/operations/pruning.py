@@ -19,7 +19,6 @@ from games.models import (
     Event,
     IdempotencyKey,
     InvitationNote,
-    Outage,
     Recipient,
     RefreshToken,
     Report,
@@ -40,8 +39,6 @@ EXPIRED_TOKENS_KEPT = timedelta(days=7)
 TICKETS_KEPT = timedelta(days=7)
 HINTS_KEPT = timedelta(days=14)
 REPORTS_KEPT = timedelta(days=365)
-# Longer than any turn.
-SHED_MOVES_KEPT = timedelta(days=90)
 
 
 @shared_task(base=Task)
@@ -66,7 +63,6 @@ def prune() -> None:
     _delete(Advice.objects.filter(kind=Advice.Kind.HINT, created_at__lt=now - HINTS_KEPT))
     _delete_oldest(Event.objects.all(), now - PRUNED_AFTER)
     _delete_oldest(Recipient.objects.all(), now - PRUNED_AFTER)
-    _delete(Outage.objects.filter(game__isnull=False, ended_at__lt=now - SHED_MOVES_KEPT))
     _delete(Usage.objects.filter(day__lt=now.date() - timedelta(days=usage.DAYS_KEPT)))
     delete_expired_games()
     _delete(Session.objects.filter(expire_date__lt=now))

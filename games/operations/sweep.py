@@ -39,7 +39,7 @@ from games.runtime import broker
 from games.runtime.due_work import select_due
 from games.runtime.tasks import Task
 from games.scoring.tasks import score_game
-from games.tables.clocks import check_clock
+from games.tables.timeouts import check_clock
 from games.tournaments import rounds
 from games.tournaments.standings import update_ranking
 

@@ -20,6 +20,7 @@ from engine.state import Action, Entry, State
 from engine.tables import get_bot
 from games.accounts.access import not_found, read_id
 from games.accounts.callers import Caller
+from games.clocks import arrivals, deadlines
 from games.common.enums import Actor, EventType
 from games.common.errors import Problem
 from games.events import outbox
@@ -34,7 +35,7 @@ from games.models import (
     Webhook,
     Work,
 )
-from games.play import damage, deadlines, replays
+from games.play import damage, replays
 from games.play.access import require_sight
 from games.play.damage import DamagedGame
 from games.play.repeats import change_once
@@ -66,6 +67,7 @@ class Journal:
         self.now = timezone.now()
         # Times in a log never run backwards, even if the system clock does.
         self._logged_at = max(self.now, game.updated_at)
+        self._arrived_at = arrivals.get_arrival(self.now)
         self._rows: list[LogEntry] = []
         self._changed_seats: set[int] = set()
         self._events: list[NewEvent] = []
@@ -87,7 +89,10 @@ class Journal:
     def play(self, by: Actor, seat: int, actions: Sequence[Action]) -> None:
         """Add a seat's actions to the log, or raise a `Refusal` that names the one at fault."""
         limit = settings.KINGDOM_MAX_UNDOS
-        for entry, state in play_each(self.state, seat, actions, undo_limit=limit):
+        steps = list(play_each(self.state, seat, actions, undo_limit=limit))
+        if steps[-1][1].turn == self.state.turn:
+            deadlines.give_back(self.game, self.seats[seat], self._arrived_at, self.now)
+        for entry, state in steps:
             self._advance(by, entry, state)
 
     def append(self, by: Actor, *entries: Entry) -> None:
@@ -247,20 +252,17 @@ class Journal:
         )
 
     def _run_clock(self, before: State, entry: Entry) -> None:
-        game, is_new_turn = self.game, self.state.turn != before.turn
-        if is_new_turn or not _awaits_human(self.state):
-            deadlines.draw_on_bank(game, self.seats[before.position.seat], self.now)
-        if game.turn_seconds is None or not _awaits_human(self.state):
-            game.clock_started_at = None
-        elif is_new_turn:
-            game.clock_started_at, game.extra_seconds = self.now, 0
-        elif entry.type not in CLOCK_ENTRIES:
-            return
-        # Past outages don't concern a turn that begins now. Only a pause or a vacation can.
-        may_stop = not is_new_turn or self._may_be_paused or game.allows_vacations
-        seat = self.seats[self.state.position.seat]
-        game.deadline = deadlines.find_deadline(game, seat, may_stop=may_stop)
-        self.reschedule()
+        game, seat = self.game, self.seats[self.state.position.seat]
+        is_new_turn, awaits_human = self.state.turn != before.turn, _awaits_human(self.state)
+        deadline = game.deadline
+        if is_new_turn or not awaits_human:
+            deadlines.stop_clock(game, self.seats[before.position.seat], self._arrived_at)
+        elif entry.type in CLOCK_ENTRIES:
+            game.deadline = deadlines.find_deadline(game, seat)
+        if is_new_turn and awaits_human and game.turn_seconds:
+            deadlines.start_clock(game, seat, self.now, may_be_paused=self._may_be_paused)
+        if is_new_turn or game.deadline != deadline:
+            self.reschedule()
 
     def _update_index(self) -> None:
         game, table = self.game, self.state.table

@@ -1,4 +1,4 @@
-"""Which roles are alive. While no web process is, nobody can move, so that time is an outage."""
+"""Which roles are alive."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -6,17 +6,12 @@ from typing import NamedTuple
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from games.models import Heartbeat, Outage
-from games.runtime import clock_steps
-from games.runtime.outages import recheck_clocks
+from games.models import Heartbeat
 
 WEB, WORKER, SCHEDULER = "web", "worker", "scheduler"
-WEB_HEARTBEAT_SECONDS = 1
-OUTAGE_AFTER = timedelta(seconds=5)
-ALIVE_FOR = timedelta(seconds=20)
 ROLES = (WEB, WORKER, SCHEDULER)
-
-_last_beats: dict[str, datetime] = {}
+WEB_HEARTBEAT_SECONDS = 1
+ALIVE_FOR = timedelta(seconds=20)
 
 
 class RoleStatus(NamedTuple):
@@ -29,38 +24,9 @@ def record_heartbeat(role: str) -> None:
 
     All processes of a role write the same row, so a process that freezes must not hold its lock.
     """
-    now, row = timezone.now(), Heartbeat.objects.filter(role=role)
-    _notice_clock_step(role, now)
-    if row.filter(at__gte=now - OUTAGE_AFTER).update(at=Greatest("at", now)):
-        return
-    last = Heartbeat.objects.get_or_create(role=role, defaults={"at": now})[0].at
-    is_outage = role == WEB and now - last > OUTAGE_AFTER
-    # Record the outage first, since clocks can run out again once there is a heartbeat. It does no
-    # harm if two processes both record it.
-    if is_outage:
-        Outage.objects.create(began_at=last, ended_at=now)
-    row.update(at=Greatest("at", now))
-    if is_outage:
-        recheck_clocks(None)
-
-
-def _notice_clock_step(role: str, now: datetime) -> None:
-    """Look for a heartbeat in the future, but only at start-up or after our clock stepped back.
-
-    Otherwise a machine whose clock is merely behind the others' would find a step every second.
-    """
-    last, _last_beats[role] = _last_beats.get(role), now
-    if last is None or last > now + clock_steps.TOLERANCE:
-        ahead = Heartbeat.objects.filter(role=role, at__gt=now + clock_steps.TOLERANCE)
-        if heartbeat := ahead.first():
-            clock_steps.recover(heartbeat.at, now)
-            ahead.update(at=now)
-
-
-def find_web_down_since(now: datetime) -> datetime | None:
-    """The web role's last heartbeat, if it has been silent for long."""
-    silent = Heartbeat.objects.filter(role=WEB, at__lt=now - OUTAGE_AFTER)
-    return silent.values_list("at", flat=True).first()
+    now = timezone.now()
+    if not Heartbeat.objects.filter(role=role).update(at=Greatest("at", now)):
+        Heartbeat.objects.get_or_create(role=role, defaults={"at": now})
 
 
 def read_heartbeats() -> dict[str, RoleStatus]:

@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from games.accounts.access import require_player
 from games.accounts.callers import Caller, lock_player, require_active
+from games.clocks.rechecks import recheck
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.models import Game, Player
-from games.runtime.outages import recheck
 from games.runtime.rates import DAY, charge_player
 from games.tables.shapes import Vacation, VacationInput
 
@@ -67,5 +67,5 @@ def _end_at(caller: Caller, until: datetime | None) -> None:
 def _find_time_left(caller: Caller, player: Player) -> timedelta:
     since, left = timezone.now() - YEAR, timedelta(days=caller.app.vacation_days)
     for vacation in player.vacations.filter(ended_at__gt=since):
-        left -= (vacation.ended_at or since) - max(vacation.began_at, since)
+        left -= vacation.ended_at - max(vacation.began_at, since)
     return left

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from games.runtime.heartbeats import OUTAGE_AFTER
+from games.clocks.outages import SILENCE
 from tests.support.client import Api, ok, pick_action, wait_for
 from tests.support.installation import DATABASE_URL, Installation
 from tests.support.reference import ROOT
@@ -42,7 +42,7 @@ def test_a_restored_backup_has_the_games_and_gives_their_clocks_time_back(instal
     saved = ok(ada.play(game, pick_action(ada.read(game))))
 
     run(back_up, installation, tmp_path)
-    silent_by = time.monotonic() + OUTAGE_AFTER.total_seconds()
+    silent_by = time.monotonic() + SILENCE.total_seconds()
     ok(ada.play(game, pick_action(saved)))
     # A crash leaves SQLite's write-ahead log behind, which must not get into the restored file.
     server.stop(signal.SIGKILL)
@@ -57,7 +57,7 @@ def test_a_restored_backup_has_the_games_and_gives_their_clocks_time_back(instal
         assert [entry["type"] for entry in since] == ["clock_extended"]
         assert ada.read(game, version=saved["version"]) == saved
         old, new = (datetime.fromisoformat(v["turn"]["deadline"]) for v in (saved, ada.read(game)))
-        assert new - old > OUTAGE_AFTER
+        assert new - old > SILENCE
         assert ada.finish_turn(game)["turn"]["number"] == 2
     assert [file.stat().st_mode & 0o777 for file in tmp_path.iterdir()] == [0o600]
 

@@ -9,7 +9,7 @@ from games.operations.pruning import prune
 from games.operations.sweep import sweep
 from games.play.bots import play_bot_turn, run_searches
 from games.scoring.tasks import score_game
-from games.tables.clocks import check_clock
+from games.tables.timeouts import check_clock
 from games.tournaments.rounds import run_tournament
 
 __all__ = [

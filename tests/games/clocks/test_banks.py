@@ -1,8 +1,6 @@
 """Time banks, vacations, and the look at a table before one joins it."""
 
-from games.models import Outage
-from games.runtime import heartbeats
-from tests.games.tables.conftest import read_deadline
+from tests.games.clocks.conftest import beat, read_deadline
 from tests.support.client import ok, pick_action, refusal
 from tests.support.work import from_now, match_tickets, run_contests, run_due_work
 
@@ -46,20 +44,10 @@ def test_a_bank_pays_for_no_pause_and_no_outage(wait, backend, ada, bob):
     wait(seconds=10)
     wait(seconds=500, web_is_up=False)
     ada.finish_turn(game)
-    heartbeats.record_heartbeat(heartbeats.WEB)
+    beat()
     wait(seconds=1)
 
     assert read_banks(ada, game) == [280, 300]
-
-
-def test_a_move_that_is_the_first_after_an_outage_records_it(wait, backend, ada, bob):
-    game = backend.start_game("ada", "bob", **CLOCK)
-    wait(seconds=110)
-    wait(seconds=500, web_is_up=False)
-    ada.finish_turn(game)
-
-    [outage] = Outage.objects.all()
-    assert (outage.ended_at - outage.began_at).total_seconds() == 500
 
 
 def test_tickets_tournaments_and_rematches_have_banks(backend, ada, bob, cy):
@@ -99,6 +87,21 @@ def test_a_vacation_stops_only_long_clocks_outside_tournaments(wait, backend, ad
     assert [read_deadline(bob, game) for game in (long, short, contest)] == [11 * DAY, DAY - 1, DAY]
     shown = [bob.read(game)["seats"][0]["vacation_until"] for game in (long, short)]
     assert shown == ["2030-01-11T00:00:00Z", None]
+
+
+def test_a_vacation_stops_no_clock_once_the_games_season_is_closing(wait, backend, ada, bob):
+    season = {"name": "L", "seats": 2, "turn_seconds": DAY, "ends_at": from_now(days=3)}
+    ok(backend.put("/ladders/league", json=season), 201)
+    for player in (ada, bob):
+        ticket = ok(player.post("/tickets", json={"ladder": "league"}), 201)
+    match_tickets()
+    game = "/games/" + bob.read(f"/tickets/{ticket['id']}")["game"]
+
+    for player in (ada, bob):
+        ok(player.put("/me/vacation", json={"until": from_now(days=20)}))
+    wait(seconds=0)
+
+    assert read_deadline(ada, game) == 4 * DAY
 
 
 def test_coming_back_early_starts_the_clock_and_saves_the_days(wait, backend, ada, bob):

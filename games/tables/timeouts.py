@@ -1,16 +1,14 @@
-"""Turn clocks, the time that they give back, and games that nobody plays."""
+"""Warning and timing out players, and aborting games that nobody plays."""
 
 from celery import shared_task
-from django.utils import timezone
 
 from engine.names import EndReason, EntryType, Status
 from engine.state import Entry
+from games.clocks import arrivals, deadlines, outages, steps
 from games.common.enums import Actor, EventType
 from games.models import Work
-from games.play import deadlines
 from games.play.journal import Journal, lock_game
 from games.play.work import claim_game
-from games.runtime import clock_steps, heartbeats
 from games.runtime.tasks import Task
 from games.tables.leaving import drop_out
 
@@ -20,14 +18,16 @@ def check_clock(game_pk: int) -> None:
     with claim_game(Work.CLOCK, pk=game_pk) as claimed:
         # With no web process, nobody can move, so nobody may time out. The game falls due again
         # later, when the outage has been added to the deadline.
-        if claimed and not heartbeats.find_web_down_since(timezone.now()):
+        if claimed and not outages.find_silence():
             _check(game_pk)
 
 
 def _check(game_pk: int) -> None:
-    """Warn, time out or abort, if that is due. A move that got the lock first stands."""
+    """Warn, time out or abort, if that is due. Nobody times out while their move may be waiting."""
     with lock_game(game_pk) as journal:
         row, seat = journal.game, journal.state.position.seat
+        # A web process stores an outage before its progress, so the progress is read first.
+        progress = arrivals.read_progress()
         if row.clock_started_at:
             _settle_deadline(journal)
         warning_time, expiry = (
@@ -35,7 +35,8 @@ def _check(game_pk: int) -> None:
             deadlines.find_expiry(row),
         )
         if row.deadline and row.deadline <= journal.now:
-            drop_out(journal, Entry(EntryType.TIMED_OUT, seat), Actor.SYSTEM)
+            if row.deadline <= progress:
+                drop_out(journal, Entry(EntryType.TIMED_OUT, seat), Actor.SYSTEM)
         elif warning_time and warning_time <= journal.now:
             row.warned_turn = journal.state.turn.number
             journal.notify(EventType.TURN_EXPIRING, [seat])
@@ -47,7 +48,7 @@ def _check(game_pk: int) -> None:
 
 def _settle_deadline(journal: Journal) -> None:
     started = journal.game.clock_started_at
-    if started and started > journal.now + clock_steps.TOLERANCE:
+    if started and started > journal.now + steps.TOLERANCE:
         # The system clock has stepped back. Nobody knows how much of the turn was used.
         journal.game.clock_started_at = journal.now
     deadline = deadlines.find_deadline(journal.game, journal.seats[journal.state.position.seat])

@@ -5,8 +5,7 @@ import time_machine
 from django.utils import timezone
 
 from games.models import Delivery
-from games.runtime import heartbeats
-from tests.games.tables.conftest import START, read_deadline
+from tests.games.clocks.conftest import START, beat, read_deadline
 from tests.support.client import ok, pick_action, refusal
 from tests.support.work import check_clocks, from_now, later
 
@@ -79,7 +78,7 @@ def test_time_while_no_web_process_lived_is_given_back(wait, ada, timed):
     wait(seconds=500, web_is_up=False)
     assert list_clock_entries(ada, timed) == []
 
-    heartbeats.record_heartbeat(heartbeats.WEB)
+    beat()
     ok(ada.play(timed, ada.read(timed)["legal"][0]["to"][0]))
     wait(seconds=1)
     wait(seconds=1)
@@ -91,10 +90,10 @@ def test_time_while_no_web_process_lived_is_given_back(wait, ada, timed):
 
 def test_an_outage_does_not_bring_back_a_deadline_that_had_passed(wait, ada, timed):
     with time_machine.travel(START + timedelta(seconds=110)):
-        heartbeats.record_heartbeat(heartbeats.WEB)
+        beat()
     wait(seconds=500, web_is_up=False)
 
-    heartbeats.record_heartbeat(heartbeats.WEB)
+    beat()
     wait(seconds=1)
 
     assert list_clock_entries(ada, timed) == [("timed_out", "system")]
@@ -135,7 +134,7 @@ def test_a_pause_and_an_outage_at_once_count_once(wait, backend, ada, timed):
     wait(seconds=10)
     ok(backend.patch("/app", json={"clocks_paused": True}))
     wait(seconds=200, web_is_up=False)
-    heartbeats.record_heartbeat(heartbeats.WEB)
+    beat()
     wait(seconds=50)
 
     ok(backend.patch("/app", json={"clocks_paused": False}))
@@ -163,10 +162,10 @@ def test_a_table_that_never_fills_and_a_game_that_nobody_touches_are_aborted(
 
 def test_after_the_system_clock_steps_back_a_turn_lasts_its_length_at_most(backend, ada, bob):
     game = backend.start_game("ada", "bob", turn_seconds=60)
-    heartbeats.record_heartbeat(heartbeats.WEB)
+    beat()
 
     with later(hours=-1):
-        heartbeats.record_heartbeat(heartbeats.WEB)
+        beat()
         check_clocks()
         for view in (ada.read(game), ada.finish_turn(game)):
             left = datetime.fromisoformat(view["turn"]["deadline"]) - timezone.now()

@@ -1,38 +1,21 @@
-"""Times that no turn clock counts."""
+"""Having workers look at clocks again, after something has stopped or restarted them."""
 
 from celery import shared_task
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from engine.names import Status
 from games.common.batches import BATCH
-from games.models import App, Game, Outage
+from games.models import Game
 from games.runtime.tasks import Task
-
-
-def select_pauses(app: object) -> QuerySet[Outage]:
-    """The app's pause, if its clocks stand still."""
-    return Outage.objects.filter(Q(app=app), ended_at=None)
-
-
-def set_paused(app: App, *, paused: bool) -> None:
-    """Stop or restart all clocks of a locked app. Workers then log it in each game."""
-    running = select_pauses(app)
-    if paused == running.exists():
-        return
-    if paused:
-        app.pauses.create(began_at=timezone.now())
-    else:
-        running.update(ended_at=timezone.now())
-    recheck_clocks(app.pk)
 
 
 @shared_task(base=Task)
 def recheck_clocks(app_pk: int | None, after_pk: int = 0) -> None:
     """Make the sweep look at each game that has a clock: a batch now, and the rest in tasks.
 
-    This only hurries matters: a game's own check counts every outage before anyone times out. So
+    This only hurries matters: a game's own check counts every pause before anyone times out. So
     a game that is locked just now is skipped, and a task may be lost.
     """
     games = Game.objects.filter(app=app_pk) if app_pk else Game.objects.all()

@@ -4,7 +4,9 @@ from datetime import datetime, timedelta
 
 from django.db.models import F
 from django.db.models.functions import Least
+from django.utils import timezone
 
+from games.clocks.rechecks import recheck
 from games.common.enums import ChallengeStatus, LadderStatus, TournamentStatus
 from games.models import (
     Advice,
@@ -14,8 +16,9 @@ from games.models import (
     Delivery,
     Device,
     Game,
+    Heartbeat,
     Ladder,
-    Outage,
+    Pause,
     PushFeed,
     Ranking,
     TicketQueue,
@@ -23,7 +26,6 @@ from games.models import (
     Voiding,
     Webhook,
 )
-from games.runtime.outages import recheck
 
 # Machines' clocks may differ by this much without anything being taken for a step.
 TOLERANCE = timedelta(seconds=2)
@@ -36,10 +38,26 @@ _SAFE_TO_HURRY = (
     *(PushFeed, Ranking, TicketQueue, Voiding, Webhook),
 )
 
+_last_beats: dict[str, datetime] = {}
+
+
+def notice_step(role: str) -> None:
+    """Look for a heartbeat in the future, but only at start-up or after our clock stepped back.
+
+    Otherwise a machine whose clock is merely behind the others' would find a step every second.
+    """
+    now = timezone.now()
+    last, _last_beats[role] = _last_beats.get(role), now
+    if last is None or last > now + TOLERANCE:
+        ahead = Heartbeat.objects.filter(role=role, at__gt=now + TOLERANCE)
+        if heartbeat := ahead.first():
+            recover(heartbeat.at, now)
+            ahead.update(at=now)
+
 
 def recover(before: datetime, now: datetime) -> None:
     """Make all work due that was due or leased when the clock last read `before`."""
-    Outage.objects.filter(ended_at=None).update(began_at=Least(F("began_at"), now))
+    Pause.objects.filter(ended_at=None).update(began_at=Least(F("began_at"), now))
     stranded = (now, before + LONGEST_LEASE)
     for rows in (
         *(kind.objects.all() for kind in _SAFE_TO_HURRY),

@@ -8,8 +8,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from games.clocks import steps
 from games.models import Challenge, DailyChallenge, Game, Ranking
-from games.runtime import clock_steps, due_work
+from games.runtime import due_work
 from tests.support.client import ok
 from tests.support.work import later, run_contests
 
@@ -28,7 +29,7 @@ WITH_DUE_WORK = [
 def test_each_kind_of_due_work_is_recovered_or_excused(db, model):
     now = timezone.now()
     with CaptureQueriesContext(connection) as queries:
-        clock_steps.recover(now + timedelta(hours=1), now)
+        steps.recover(now + timedelta(hours=1), now)
 
     update = f'UPDATE "{model._meta.db_table}" SET "due_at"'
     assert any(query["sql"].startswith(update) for query in queries) != (model in EXCUSED)
@@ -41,7 +42,7 @@ def test_a_ranking_and_a_new_daily_challenge_stay_due(backend, ada):
     before = timezone.now()
 
     with later(hours=-1):
-        clock_steps.recover(before, timezone.now())
+        steps.recover(before, timezone.now())
 
         for model in (Ranking, DailyChallenge):
             assert due_work.select_due(model.objects.all()).exists()
@@ -52,7 +53,7 @@ def test_a_step_just_before_midnight_opens_no_daily_challenge_early(backend):
     run_contests()
     midnight = DailyChallenge.objects.get().due_at
 
-    clock_steps.recover(midnight - timedelta(seconds=1), timezone.now())
+    steps.recover(midnight - timedelta(seconds=1), timezone.now())
     run_contests()
 
     assert (Challenge.objects.count(), DailyChallenge.objects.get().due_at) == (1, midnight)

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
+from games.clocks import outages, steps
 from games.runtime import heartbeats
 from tests.support.work import check_clocks
 
@@ -17,12 +18,18 @@ def wait():
         def pass_time(web_is_up=True, **delay):
             traveller.shift(timedelta(**delay))
             if web_is_up:
-                heartbeats.Heartbeat.objects.update_or_create(
-                    role=heartbeats.WEB, defaults={"at": datetime.now(UTC)}
-                )
+                heartbeats.record_heartbeat(heartbeats.WEB)
+                outages.record_web_heartbeat()
             check_clocks()
 
+        pass_time.traveller = traveller
         yield pass_time
+
+
+def beat():
+    """A web process's heartbeat. With no more of them, that process is soon taken for dead."""
+    steps.notice_step(heartbeats.WEB)
+    outages.record_web_heartbeat()
 
 
 def read_deadline(viewer, game):

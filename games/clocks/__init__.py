@@ -1,0 +1,1 @@
+"""Turn clocks: when they run out, and the times that they do not count."""
