@@ -5,13 +5,11 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from games.accounts.credentials import Claim, Found, look_up
 from games.accounts.shapes.players import PlayerPath
 from games.common.enums import Actor, KeyScope, Scope
 from games.common.errors import Code, Problem
 from games.models import ApiKey, App, Player, Token
-
-_WORKING_KEYS = ApiKey.objects.select_related("app").filter(revoked_at=None)
-_TOKENS = Token.objects.select_related("player__app")
 
 
 @dataclass(frozen=True)
@@ -66,16 +64,41 @@ def identify(secret: str, player_id: str | None = None) -> Caller:
 
     The player may be banned. Whoever admits a request decides whether that matters.
     """
-    if secret.startswith(Token.PREFIX):
-        return _identify_token(Token.hash(secret), player_id)
-    return _identify_key(ApiKey.hash(secret), player_id)
+    claim = read_claim(secret, player_id)
+    return check_claim(claim, *look_up([claim]))
+
+
+def read_claim(secret: str, player_id: str | None) -> Claim:
+    kind = Token if secret.startswith(Token.PREFIX) else ApiKey
+    return Claim(kind, kind.hash(secret), player_id)
+
+
+def check_claim(claim: Claim, found: Found | None) -> Caller:
+    """The second half of `identify`, for those who look up many claims at once."""
+    if found is None:
+        raise _refuse_credential()
+    (credential, app, player), player_id = found, claim.player_id
+    if isinstance(credential, Token):
+        if credential.expires_at <= timezone.now():
+            raise Problem(Code.TOKEN_EXPIRED, "This token has expired; ask for a new one.")
+        if player and player_id not in (None, player.external_id):
+            detail = "A token acts as its own player alone; leave X-Player out."
+            raise Problem(Code.FORBIDDEN, detail)
+    elif credential.revoked_at:
+        raise _refuse_credential()
+    elif player_id is not None:
+        if KeyScope.PLAY not in credential.scopes:
+            raise Problem(Code.FORBIDDEN, "Only a key with the scope `play` may send X-Player.")
+        # This raises the error that says what is wrong with the id.
+        player = player or find_player(app, player_id)
+    return Caller(app, credential, player)
 
 
 def confirm(caller: Caller) -> Caller:
     """Identify a caller afresh, for a connection that outlasts its request."""
     player_id = caller.player.external_id if caller.player else None
-    find = _identify_token if isinstance(caller.credential, Token) else _identify_key
-    confirmed = find(caller.credential.digest, player_id)
+    claim = Claim(type(caller.credential), caller.credential.digest, player_id)
+    confirmed = check_claim(claim, *look_up([claim]))
     # An erased player's id may belong to someone else by now.
     if confirmed.player != caller.player:
         raise _refuse_credential()
@@ -140,29 +163,6 @@ def lock_players(*players: Player) -> list[Player]:
 def lock_app(app: App) -> App:
     """Lock the app's row, so that a count of what it has created stays true."""
     return App.objects.select_for_update(no_key=True).get(pk=app.pk)
-
-
-def _identify_key(digest: str, player_id: str | None) -> Caller:
-    try:
-        key = _WORKING_KEYS.get(digest=digest)
-    except ApiKey.DoesNotExist:
-        raise _refuse_credential() from None
-    if player_id is not None and KeyScope.PLAY not in key.scopes:
-        raise Problem(Code.FORBIDDEN, "Only a key with the scope `play` may send X-Player.")
-    return Caller(key.app, key, None if player_id is None else find_player(key.app, player_id))
-
-
-def _identify_token(digest: str, player_id: str | None) -> Caller:
-    try:
-        token = _TOKENS.get(digest=digest)
-    except Token.DoesNotExist:
-        raise _refuse_credential() from None
-    player, app = token.player, token.player.app
-    if token.expires_at <= timezone.now():
-        raise Problem(Code.TOKEN_EXPIRED, "This token has expired; ask for a new one.")
-    if player_id not in (None, player.external_id):
-        raise Problem(Code.FORBIDDEN, "A token acts as its own player alone; leave X-Player out.")
-    return Caller(app, token, player)
 
 
 def _refuse_credential() -> Problem:
