@@ -1,14 +1,16 @@
 """Admitting a request: who is calling, from where, and whether they are within their limits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from api.http import limits, origins, tenants
 from games.accounts import sightings, usage
-from games.accounts.callers import Caller, identify
+from games.accounts.callers import Caller, check_claim, read_claim
+from games.accounts.credentials import Claim, look_up
 from games.accounts.links import Presented, identify_by_link
 from games.common.errors import Code, Problem
+from games.runtime.rates import charge_all
 
 # The caller of the request being served, once `admit` has let them in.
 admitted: ContextVar[Caller | None] = ContextVar("admitted", default=None)
@@ -38,33 +40,80 @@ class RequestInfo(NamedTuple):
         )
 
 
-def admit(sender: RequestInfo, find_move: Callable[[], str | None] = lambda: None) -> Caller:
+# Gives the id of the game that a request is a move in, if it is one.
+FindMove = Callable[[], str | None]
+# Who is calling, or the error that the request is answered with.
+Admission = Caller | Exception
+
+# A move in a batch has been admitted, together with the others, before Django sees it.
+admitted: ContextVar[Admission | None] = ContextVar("admitted", default=None)
+
+
+def admit(sender: RequestInfo, find_move: FindMove = lambda: None) -> Caller:
     """The caller may be banned. A permission decides whether that matters."""
-    try:
-        caller = identify_sender(sender)
-    except Problem:
-        limits.charge_anonymous(sender.address)
-        raise
-    usage.count(caller.app.pk, "requests")
-    sightings.note(caller)
-    if caller.is_banned:
-        # A banned player must not use up the budget that the app's other players share.
-        limits.charge_anonymous(sender.address)
-    else:
-        limits.charge_caller(caller, find_move)
-    origins.check_origin(caller.app, sender.origin, sender.host)
-    admitted.set(caller)
-    return caller
+    admission = admitted.get() or admit_all([(sender, find_move)])[0]
+    if isinstance(admission, Exception):
+        raise admission
+    admitted.set(admission)
+    return admission
 
 
-def identify_sender(sender: RequestInfo) -> Caller:
-    if sender.link:
-        return identify_by_link(*sender.link)
+def admit_all(requests: Sequence[tuple[RequestInfo, FindMove]]) -> list[Admission]:
+    """Any number of requests take one trip to the database, and one to Redis."""
+    senders = [sender for sender, _ in requests]
+    identities = _identify_all(senders)
+    refusals = charge_all(
+        [
+            limits.prepare_charge(found if isinstance(found, Caller) else None, sender.address)
+            for sender, found in zip(senders, identities, strict=True)
+        ]
+    )
+    return [
+        _attempt(_let_in, *request, found, refusal)
+        if isinstance(found, Caller)
+        else refusal or found
+        for request, found, refusal in zip(requests, identities, refusals, strict=True)
+    ]
+
+
+def _identify_all(senders: Sequence[RequestInfo]) -> list[Caller | Problem]:
+    claims = {sender: claim for sender in senders if (claim := _read_claim(sender))}
+    found = dict(zip(claims, look_up(list(claims.values())), strict=True))
+
+    def identify(sender: RequestInfo) -> Caller:
+        if sender.link:
+            return identify_by_link(*sender.link)
+        if sender not in claims:
+            detail = "Send the header `Authorization: Bearer <app key or player token>`."
+            raise Problem(Code.UNAUTHENTICATED, detail)
+        caller = check_claim(claims[sender], found[sender])
+        tenants.remember(sender.authorization, caller)
+        return caller
+
+    return [_attempt(identify, sender) for sender in senders]
+
+
+def _read_claim(sender: RequestInfo) -> Claim | None:
     scheme, _, secret = (sender.authorization or "").strip().partition(" ")
     if scheme.lower() != "bearer" or not secret.strip():
-        detail = "Send the header `Authorization: Bearer <app key or player token>`."
-        raise Problem(Code.UNAUTHENTICATED, detail)
+        return None
     # An empty X-Player is refused as a bad id. Ignoring it would hand out the app's own powers.
-    caller = identify(secret.strip(), sender.player_id and sender.player_id.strip())
-    tenants.remember(sender.authorization, caller)
+    return read_claim(secret.strip(), sender.player_id and sender.player_id.strip())
+
+
+def _let_in(
+    sender: RequestInfo, find_move: FindMove, caller: Caller, refusal: Problem | None
+) -> Caller:
+    usage.count(caller.app.pk, "requests")
+    sightings.note(caller)
+    if refusal and not limits.may_move_anyway(caller, find_move()):
+        raise refusal
+    origins.check_origin(caller.app, sender.origin, sender.host)
     return caller
+
+
+def _attempt(step: Callable[..., Caller], *arguments: object) -> Caller | Problem:
+    try:
+        return step(*arguments)
+    except Problem as problem:
+        return problem

@@ -4,6 +4,7 @@ A budget is counted in windows that open with their first request. Several calle
 Once it is used up, it refuses only those who have had their fair share of it.
 """
 
+import json
 import math
 import threading
 import time
@@ -21,21 +22,26 @@ from games.runtime import broker
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 
-# A window is a hash of each caller's count, with the total under the empty name. One round trip
-# counts in each budget until one refuses, and returns that budget's place and the milliseconds
-# left. Rate-limit libraries need a trip for each budget, and know no shares.
+# A window is a hash of each caller's count, with the total under the empty name. For each charge,
+# this counts in each budget until one refuses, and returns that budget's place and the milliseconds
+# left. Rate-limit libraries need a round trip for each budget, and know no shares.
 _SCRIPT = """
-local caller, cost = ARGV[1], tonumber(ARGV[2])
-for place, key in ipairs(KEYS) do
-    local limit = tonumber(ARGV[2 * place + 1])
-    local total = redis.call('HINCRBY', key, '', cost) - cost
-    local own = redis.call('HINCRBY', key, caller, cost) - cost
-    if total == 0 then redis.call('EXPIRE', key, ARGV[2 * place + 2]) end
-    if total >= limit and own * (redis.call('HLEN', key) - 1) >= limit then
-        return {place, redis.call('PTTL', key)}
+local function count(caller, budgets, cost)
+    for place, budget in ipairs(budgets) do
+        local name, owner, limit, seconds = unpack(budget)
+        local key = ARGV[1] .. name .. ':' .. owner
+        local total = redis.call('HINCRBY', key, '', cost) - cost
+        local own = redis.call('HINCRBY', key, caller, cost) - cost
+        if total == 0 then redis.call('EXPIRE', key, seconds) end
+        if total >= limit and own * (redis.call('HLEN', key) - 1) >= limit then
+            return {place, redis.call('PTTL', key)}
+        end
     end
+    return {0, 0}
 end
-return {0, 0}
+local outcomes = {}
+for number, charge in ipairs(cjson.decode(ARGV[2])) do outcomes[number] = count(unpack(charge)) end
+return outcomes
 """
 
 
@@ -46,6 +52,12 @@ class Budget(NamedTuple):
     seconds: int = MINUTE
 
 
+class Charge(NamedTuple):
+    caller: str
+    budgets: Sequence[Budget]
+    cost: int = 1
+
+
 class LocalWindows:
     """Does what the Redis script does, but counts only within this process."""
 
@@ -54,7 +66,7 @@ class LocalWindows:
         self._windows: dict[tuple[str, str], tuple[Counter[str], float]] = {}
         self._tidy_at = 0.0
 
-    def count(self, caller: str, cost: int, budgets: Sequence[Budget]) -> tuple[int, float]:
+    def count(self, caller: str, budgets: Sequence[Budget], cost: int) -> tuple[int, float]:
         now = time.monotonic()
         with self._lock:
             if now > self._tidy_at:
@@ -74,37 +86,41 @@ class LocalWindows:
 _LOCAL = LocalWindows()
 
 
-def charge(caller: str, *budgets: Budget, cost: int = 1) -> None:
+def charge(one: Charge) -> None:
     """Draw on each budget in turn. Raises `rate_limited` at the first that refuses the caller."""
-    in_redis = partial(_count_in_redis, caller, cost, budgets)
-    counted = broker.attempt(in_redis) if settings.REDIS_URL else None
-    place, milliseconds = counted or _LOCAL.count(caller, cost, budgets)
-    if place:
-        name, _, requests, seconds = budgets[place - 1]
-        wait = max(1, math.ceil(milliseconds / 1000))
-        detail = f"The {name} limit of {requests} in {seconds} seconds is used up; wait {wait} s."
-        raise Problem(
-            Code.RATE_LIMITED,
-            detail,
-            limit=name,
-            requests=requests,
-            seconds=seconds,
-            retry_after=wait,
-        )
+    if refusal := charge_all([one])[0]:
+        raise refusal
+
+
+def charge_all(charges: Sequence[Charge]) -> list[Problem | None]:
+    """Make any number of charges in one round trip, and give the refusal of each."""
+    counted = broker.attempt(partial(_count_in_redis, charges)) if settings.REDIS_URL else None
+    counted = counted or [_LOCAL.count(*one) for one in charges]
+    return [
+        _refuse(one.budgets[place - 1], milliseconds) if place else None
+        for one, (place, milliseconds) in zip(charges, counted, strict=True)
+    ]
 
 
 def charge_player(player: Player, name: str, limit: int, seconds: int) -> None:
     """Draw on a budget that is one player's alone."""
     # After a restore, another player may get the same primary key, but not the same creation time.
     owner = f"{player.pk}:{player.created_at.timestamp()}"
-    charge(owner, Budget(name, owner, limit, seconds))
+    charge(Charge(owner, [Budget(name, owner, limit, seconds)]))
 
 
-def _count_in_redis(caller: str, cost: int, budgets: Sequence[Budget]) -> tuple[int, float]:
-    keys = [f"{settings.KINGDOM_REDIS_PREFIX}budget:{b.name}:{b.owner}" for b in budgets]
-    limits = [number for budget in budgets for number in (budget.requests, budget.seconds)]
-    place, milliseconds = _get_script()(keys, [caller, cost, *limits])
-    return place, milliseconds
+def _refuse(budget: Budget, milliseconds: float) -> Problem:
+    (name, _, requests, seconds), wait = budget, max(1, math.ceil(milliseconds / 1000))
+    detail = f"The {name} limit of {requests} in {seconds} seconds is used up; wait {wait} s."
+    return Problem(
+        Code.RATE_LIMITED, detail, limit=name, requests=requests, seconds=seconds, retry_after=wait
+    )
+
+
+def _count_in_redis(charges: Sequence[Charge]) -> list[tuple[int, float]]:
+    prefix = f"{settings.KINGDOM_REDIS_PREFIX}budget:"
+    counted: list[tuple[int, float]] = _get_script()(args=[prefix, json.dumps(charges)])
+    return counted
 
 
 @cache
