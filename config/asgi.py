@@ -4,7 +4,9 @@ import sys
 from functools import partial
 
 import django
+from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections
 
 from config import telemetry
 from config.loading import freeze_loaded_objects
@@ -21,6 +23,10 @@ with freeze_loaded_objects():
     from games.runtime import heartbeats
 
 roles.prepare_process()
+# Django would close the connection in the middle of a batch of moves. Each of our threads checks
+# its own connection before it starts on some work.
+for signal in (request_started, request_finished):
+    signal.disconnect(close_old_connections)
 # A move gives up the interpreter at each trip to the database or Redis. By default, a thread that
 # computes a long answer beside it would then keep it waiting for 5 ms each time.
 sys.setswitchinterval(0.001)

@@ -46,12 +46,12 @@ FindMove = Callable[[], str | None]
 Admission = Caller | Exception
 
 # A move in a batch has been admitted, together with the others, before Django sees it.
-admitted: ContextVar[Admission | None] = ContextVar("admitted", default=None)
+batch_admission: ContextVar[Admission | None] = ContextVar("batch_admission", default=None)
 
 
 def admit(sender: RequestInfo, find_move: FindMove = lambda: None) -> Caller:
     """The caller may be banned. A permission decides whether that matters."""
-    admission = admitted.get() or admit_all([(sender, find_move)])[0]
+    admission = batch_admission.get() or admit_all([(sender, find_move)])[0]
     if isinstance(admission, Exception):
         raise admission
     admitted.set(admission)

@@ -110,15 +110,17 @@ def to_problem(error: BaseException) -> Problem:
             return Problem(Code.METHOD_NOT_ALLOWED, "This route takes only the methods in `Allow`.")
         case OperationalError() | InterfaceError():
             logger.warning("The database is unavailable: %r", error)
-            cause = database.note_failure(error)
-            detail = f"{database.FAILURES[cause]}; try again shortly."
-            return Problem(Code.UNAVAILABLE, detail, cause=cause)
+            return refuse_as_unavailable(database.note_failure(error))
     logger.error("Request %s failed", request_id.get(), exc_info=error)
     return internal_error()
 
 
 def internal_error() -> Problem:
     return Problem(Code.INTERNAL_ERROR, "The server failed. Its operator can look up `request_id`.")
+
+
+def refuse_as_unavailable(cause: str) -> Problem:
+    return Problem(Code.UNAVAILABLE, f"{database.FAILURES[cause]}; try again shortly.", cause=cause)
 
 
 def refuse_size() -> Problem:

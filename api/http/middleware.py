@@ -4,11 +4,12 @@ import re
 import time
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from django.http import HttpRequest, HttpResponse
 
 from api.http.request_ids import begin_request
+from games.play import batches
 from games.runtime import counters
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -30,16 +31,19 @@ def observe_request(get_response: Handler) -> Handler:
         request_id = begin_request()
         response = get_response(request)
         response["X-Request-Id"] = request_id
-        seconds, status = time.perf_counter() - began, response.status_code
-        method, route = name_request(request)
-        counters.count("requests", method, route, status)
-        counters.count("durations", BUCKETS[bisect_left(BUCKETS, seconds)])
-        counters.count("durations", "microseconds", amount=round(seconds * 1e6))
-        facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1e3, 1)}
-        logger.info("%s %s %s", method, route, status, extra={"facts": facts})
+        batches.when_answered(partial(_record, request, response.status_code, began, request_id))
         return response
 
     return middleware
+
+
+def _record(request: HttpRequest, status: int, began: float, own_id: str) -> None:
+    seconds, (method, route) = time.perf_counter() - began, name_request(request)
+    counters.count("requests", method, route, status)
+    counters.count("durations", BUCKETS[bisect_left(BUCKETS, seconds)])
+    counters.count("durations", "microseconds", amount=round(seconds * 1e6))
+    facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1e3, 1)}
+    logger.info("%s %s %s", method, route, status, extra={"facts": facts | {"request_id": own_id}})
 
 
 def name_request(request: HttpRequest) -> tuple[str, str]:

@@ -71,7 +71,7 @@ def refuse(problem: Problem, headers: list[tuple[str, str]], *, is_graphql: bool
     response["X-Request-Id"] = request_id
     if problem.code is Code.OVERLOADED:
         counters.count("shed_requests", "overloaded")
-    if is_graphql and problem.code in (Code.OVERLOADED, Code.RATE_LIMITED):
+    if is_graphql and problem.code in (Code.OVERLOADED, Code.RATE_LIMITED, Code.UNAVAILABLE):
         response.content = json.dumps({"errors": [errors.describe_for_graphql(problem)]})
         response["Content-Type"] = "application/json"
     return Reply(

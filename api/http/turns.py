@@ -8,7 +8,6 @@ import asyncio
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from api.http.errors import RETRY_SECONDS
@@ -92,8 +91,7 @@ class Pool(Generic[Work]):
             if not calls:
                 return
             self._free_threads -= 1
-            finish = partial(asyncio.get_running_loop().call_soon_threadsafe, self._finish, calls)
-            self._executor.submit(self._work, [call.work for call in calls], finish)
+            self._executor.submit(self._work, calls, asyncio.get_running_loop())
 
     def _take_next(self) -> _Call | None:
         for app, places in self._apps.items():
@@ -114,12 +112,13 @@ class Pool(Generic[Work]):
         if not places:
             del self._apps[call.place.app]
 
-    def _work(self, works: Sequence[Work], finish: Callable[[Sequence[Any]], object]) -> None:
+    def _work(self, calls: Sequence[_Call], loop: asyncio.AbstractEventLoop) -> None:
         """The one method that runs on a thread."""
         try:
-            finish(self._run(works))
+            outcomes = self._run([call.work for call in calls])
         except BaseException as error:
-            finish([error] * len(works))
+            outcomes = [error] * len(calls)
+        loop.call_soon_threadsafe(self._finish, calls, outcomes)
 
     def _finish(self, calls: Sequence[_Call], outcomes: Sequence[Any]) -> None:
         self._free_threads += 1

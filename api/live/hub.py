@@ -61,7 +61,7 @@ class Hub:
         self._start(keep_running(self._poll))
         if settings.REDIS_URL:
             self._start(keep_running(self._listener.listen))
-        announcements.listeners.append(self._notify_from_thread)
+        announcements.listeners.append(lambda told: self._notify_from_thread([t for t, _ in told]))
         self._close_on_signals()
 
     @contextmanager

@@ -63,7 +63,7 @@ class Listener:
         while True:
             match await pubsub.get_message(timeout=PING_SECONDS):
                 case {"type": "message", "data": data}:
-                    self._notify(read_announcement(data))
+                    self._notify(topic for topic, _ in read_announcement(data, None))
                 # Something may have been announced between a stream's last read and now.
                 case {"type": "subscribe", "channel": name} if name.decode() in self._topics:
                     self._notify([self._topics[name.decode()]])

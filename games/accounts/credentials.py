@@ -65,7 +65,7 @@ def look_up(claims: Sequence[Claim]) -> list[Found | None]:
 def _look_up_with_orm(claim: Claim) -> Found | None:
     if claim.kind is Token:
         token = Token.objects.select_related("player__app").filter(digest=claim.digest).first()
-        return token and Found(token, token.player.app, token.player)
+        return Found(token, token.player.app, token.player) if token else None
     key = ApiKey.objects.select_related("app").filter(digest=claim.digest).first()
     if key is None:
         return None

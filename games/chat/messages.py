@@ -21,7 +21,7 @@ from games.events.presenting import present_words
 from games.idempotency.running import create_once
 from games.models import Block, Game, Message, Seat
 from games.play.access import find_game, find_seat
-from games.play.journal import lock_visible_game
+from games.play.locking import lock_visible_game
 
 MINUTE = timedelta(minutes=1)
 

@@ -50,12 +50,12 @@ def record_web_heartbeat() -> None:
         recheck_clocks(None)
 
 
-def find_silence() -> Span | None:
+def find_silence() -> tuple[datetime, datetime] | None:
     """The time since the web role's last heartbeat, if that was long ago."""
     now = timezone.now()
     silent = Heartbeat.objects.filter(role=heartbeats.WEB, at__lt=now - SILENCE)
     since = silent.values_list("at", flat=True).first()
-    return Span(since, now) if since else None
+    return (since, now) if since else None
 
 
 def list_unstored() -> list[Span]:

@@ -24,7 +24,7 @@ def list_vacations(game: Game, seat: Seat) -> list[Span]:
         return []
     rows = Vacation.objects.filter(player=seat.player_id, ended_at__gt=game.clock_started_at)
     vacations = list(rows.values_list("began_at", "ended_at"))
-    season = Ladder.objects.filter(app=game.app_id, slug=game.ladder, season=game.season)
+    season = Ladder.objects.filter(app=game.app_id, slug=game.ladder, season=game.season or 0)
     if vacations and game.ladder and (end := season.values_list("ends_at", flat=True).first()):
         return [Span(began, min(ended, end)) for began, ended in vacations if began < end]
     return [Span(*times) for times in vacations]

@@ -11,7 +11,7 @@ from games.accounts.callers import lock_player
 from games.common.enums import Actor, TicketStatus
 from games.models import Advice, Game, Player
 from games.play.damage import DamagedGame
-from games.play.journal import lock_game
+from games.play.locking import lock_game
 from games.ratings.ranks import relist_player
 from games.runtime import announcements
 from games.runtime.announcements import Topic

@@ -7,7 +7,7 @@ from games.clocks.rechecks import recheck
 from games.common.enums import Actor
 from games.common.errors import Code, Problem
 from games.models import Game, Work
-from games.play.journal import lock_game
+from games.play.locking import lock_game
 
 
 def abort(row: Game) -> None:

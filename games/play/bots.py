@@ -20,8 +20,9 @@ from engine.tables import get_bot
 from games.common.enums import Actor
 from games.models import Game, Work
 from games.play import replays
-from games.play.journal import lock_game, work_due
+from games.play.locking import lock_game
 from games.play.search import QUICK_BOTS, play_turn
+from games.play.storing import work_due
 from games.play.work import claim_game
 from games.runtime import counters
 from games.runtime.concurrency import ConcurrencyLimit

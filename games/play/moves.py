@@ -10,9 +10,9 @@ from engine.names import Status
 from engine.tables import get_bot
 from games.accounts.callers import Caller
 from games.common.errors import Code, Problem
-from games.play import replays
+from games.play import batches, repeats, replays
 from games.play.access import find_game, require_seat
-from games.play.journal import CLOCK_ENTRIES, Journal, change_game
+from games.play.journal import CLOCK_ENTRIES, Journal
 from games.play.presenting import present_game
 from games.play.replays import History
 from games.play.shapes.actions import PlayInput
@@ -29,7 +29,8 @@ def play(caller: Caller, game_id: str, request: PlayInput) -> Game:
         journal.play(caller.actor, seat, actions)
 
     if not request.preview:
-        return present_game(change_game(caller, game_id, change, "play", request), caller)
+        key = repeats.prepare_key(caller, "play", game_id, request)
+        return present_game(batches.change_game(caller, game_id, change, key), caller)
     game = replays.load(*find_game(caller, game_id))
     seat = require_seat(caller, game.seats).number
     _check_turn(replays.load_history(game.game), seat, request.version)

@@ -22,8 +22,8 @@ def change_once(
 
     def run() -> Replayed:
         changed = change()
-        # A player who has used up their changes must still be able to move, and to leave a game.
-        if operation not in ("play", "resign"):
+        # A player who has used up their changes must still be able to leave a game.
+        if operation != "resign":
             count_change(caller)
         return changed
 

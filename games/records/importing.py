@@ -10,6 +10,7 @@ from games.play.presenting import present_game
 from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
+from games.play.storing import store_new
 from games.records.checking import check_record
 from games.records.shapes import Record
 from games.rulebook.checks import require_opt_in
@@ -37,5 +38,5 @@ def store_record(
     journal = Journal.begin(row, players)
     for entry, listed in zip(log, record.log, strict=True):
         journal.restore(entry, listed.by, listed.at, listed.deadline)
-    Journal.store_new([journal])
+    store_new([journal])
     return journal.replayed

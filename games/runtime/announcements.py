@@ -1,14 +1,14 @@
 """Telling streams what has changed. They also poll, so losing a message only delays them."""
 
-import json
 import logging
 import uuid
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from django.conf import settings
 from django.db import transaction
+from pydantic import BaseModel
 
 from games.runtime import broker
 
@@ -26,14 +26,24 @@ class Topic(NamedTuple):
     pk: int
 
 
+class Announcement(NamedTuple):
+    topic: Topic
+    # The change itself. Without it, the topic's streams must read the database.
+    parcel: BaseModel | None = None
+
+
 # This process's own streams, which need no Redis to hear of its changes.
-listeners: list[Callable[[Sequence[Topic]], None]] = []
+listeners: list[Callable[[Sequence[Announcement]], None]] = []
 
 
 def announce(*topics: Topic) -> None:
     """Tell every web process, once the transaction commits, that these are worth reading again."""
-    if topics:
-        transaction.on_commit(partial(_publish, topics))
+    hand_over([Announcement(topic) for topic in topics])
+
+
+def hand_over(announcements: Sequence[Announcement]) -> None:
+    if announcements:
+        transaction.on_commit(partial(_publish, announcements))
 
 
 def get_channel(topic: Topic) -> str:
@@ -45,21 +55,27 @@ def get_channel(topic: Topic) -> str:
     )
 
 
-def read_announcement(message: bytes) -> list[Topic]:
-    """The topics that another process announced."""
+def read_announcement(
+    message: bytes, read_parcel: Callable[[Topic, str], BaseModel]
+) -> list[Announcement]:
+    """What another process has announced."""
     try:
-        sender, topics = json.loads(message)
-        return [] if sender == _SENDER else [Topic(kind, int(pk)) for kind, pk in topics]
-    except (TypeError, ValueError):
+        sender, kind, pk, parcel = message.decode().split(" ", 3)
+        if sender == _SENDER:
+            return []
+        topic = Topic(cast("Any", kind), int(pk))
+        return [Announcement(topic, read_parcel(topic, parcel) if parcel else None)]
+    except ValueError:
         logger.warning("Ignoring an announcement that can't be read: %r", message[:200])
         return []
 
 
-def _publish(topics: Sequence[Topic]) -> None:
+def _publish(announcements: Sequence[Announcement]) -> None:
     for listener in listeners:
-        listener(topics)
+        listener(announcements)
     if settings.REDIS_URL:
         pipeline = broker.get_redis().pipeline(transaction=False)
-        for topic in topics:
-            pipeline.publish(get_channel(topic), json.dumps([_SENDER, [topic]]))
+        for topic, parcel in announcements:
+            body = parcel.model_dump_json() if parcel else ""
+            pipeline.publish(get_channel(topic), f"{_SENDER} {topic.kind} {topic.pk} {body}")
         broker.attempt(pipeline.execute)

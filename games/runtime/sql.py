@@ -6,7 +6,7 @@ than the database spends on running them. Their columns all come from the models
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 from typing import Any, TypeVar
@@ -30,7 +30,7 @@ def list_columns(model: type[Model], alias: str) -> str:
     return ", ".join(f'{alias}."{name}"' for name in _list_names(model))
 
 
-def select(statement: str, wanted: Sequence[dict[str, object]]) -> list[Iterator[Any]]:
+def select(statement: str, wanted: Sequence[Mapping[str, object]]) -> list[Iterator[Any]]:
     """Run a statement whose one parameter is a JSON list, and give the values of each row."""
     with connection.cursor() as cursor:
         cursor.execute(statement, [to_json(wanted).decode()])

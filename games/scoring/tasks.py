@@ -10,7 +10,8 @@ from engine.state import Entry
 from games.challenges import attempts
 from games.common.enums import Actor
 from games.models import Work
-from games.play.journal import lock_game, work_due
+from games.play.locking import lock_game
+from games.play.storing import work_due
 from games.play.work import claim_game
 from games.ratings.counting import count_game
 from games.runtime.tasks import Task

@@ -20,6 +20,7 @@ from games.play.presenting import present_game
 from games.play.repeats import change_once
 from games.play.replays import Replayed
 from games.play.shapes import games as shapes
+from games.play.storing import store_new
 from games.rulebook.checks import check_setup
 from games.rulebook.setups import SetupInput, draw_setup
 from games.tables import invitations, invite_codes, quotas, seating
@@ -85,7 +86,7 @@ def open_own_table(caller: Caller, table: NewTable) -> Replayed:
 def open_tables(tables: Sequence[NewTable], by: Actor) -> list[Replayed]:
     """Store new games of one app, whose players have been locked and admitted."""
     journals = [_lay_table(table, by) for table in tables]
-    Journal.store_new(journals)
+    store_new(journals)
     return [journal.replayed for journal in journals]
 
 

@@ -2,7 +2,7 @@
 
 from games.accounts.callers import Caller
 from games.play import replays
-from games.play.journal import lock_visible_game
+from games.play.locking import lock_visible_game
 from games.play.presenting import present_game
 from games.play.shapes.games import Game, GameChanges
 

@@ -15,7 +15,8 @@ from games.common.errors import Code, Problem
 from games.models import Seat
 from games.play.access import is_creator, require_seat
 from games.play.damage import DamagedGame
-from games.play.journal import Journal, change_game, lock_game, lock_visible_game
+from games.play.journal import Journal
+from games.play.locking import change_game, lock_game, lock_visible_game
 from games.play.presenting import present_game
 from games.play.repeats import change_once
 from games.play.replays import Replayed

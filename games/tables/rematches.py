@@ -8,7 +8,8 @@ from games.common.errors import Code, Problem
 from games.models import Game
 from games.play import replays
 from games.play.access import require_seat
-from games.play.journal import Journal, lock_visible_game
+from games.play.journal import Journal
+from games.play.locking import lock_visible_game
 from games.play.presenting import present_game
 from games.play.repeats import change_once
 from games.play.replays import Replayed

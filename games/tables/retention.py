@@ -12,7 +12,7 @@ from games.accounts.callers import Caller
 from games.accounts.shapes.apps import MAX_KEEP_DAYS
 from games.common.errors import Problem
 from games.models import App, Game, Ticket
-from games.play.journal import lock_visible_game
+from games.play.locking import lock_visible_game
 from games.runtime import announcements
 from games.runtime.announcements import Topic
 

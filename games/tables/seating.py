@@ -17,7 +17,8 @@ from games.common.errors import Code, Problem
 from games.models import ApiKey, Game, Player
 from games.play import replays
 from games.play.access import find_seat, is_creator, load_game
-from games.play.journal import Journal, change_game, lock_visible_game
+from games.play.journal import Journal
+from games.play.locking import change_game, lock_visible_game
 from games.play.presenting import present_game, present_summary
 from games.play.repeats import change_once
 from games.play.replays import Replayed

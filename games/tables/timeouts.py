@@ -7,7 +7,8 @@ from engine.state import Entry
 from games.clocks import arrivals, deadlines, outages, steps
 from games.common.enums import Actor, EventType
 from games.models import Work
-from games.play.journal import Journal, lock_game
+from games.play.journal import Journal
+from games.play.locking import lock_game
 from games.play.work import claim_game
 from games.runtime.tasks import Task
 from games.tables.leaving import drop_out

@@ -14,7 +14,7 @@ from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.locks import lock_row
 from games.models import Player, Tournament
-from games.play.journal import lock_game
+from games.play.locking import lock_game
 from games.ratings.earning import require_ratable
 from games.tables.leaving import resign_seat
 from games.tournaments import shapes

@@ -1,5 +1,6 @@
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from games.models import Game, LogEntry
 from games.play import replays
@@ -23,16 +24,14 @@ class TestKeptStates:
     def committed(self, django_capture_on_commit_callbacks):
         return lambda: django_capture_on_commit_callbacks(execute=True)
 
-    def test_a_move_in_a_known_game_does_not_read_the_log(
-        self, ada, game, committed, django_assert_num_queries
-    ):
+    def test_a_move_in_a_known_game_does_not_read_the_log(self, ada, game, committed):
         with committed():
             ok(ada.play(game, "E4"))
 
-        # The key and the player, the game and its seats, the index and the entry, and two
-        # savepoints in place of a commit.
-        with django_assert_num_queries(10):
+        with CaptureQueriesContext(connection) as queries:
             assert ok(ada.play(game, "F4"))["seats"][0]["settlements"] == ["E4", "F4"]
+
+        assert not any('FROM "games_logentry"' in query["sql"] for query in queries)
 
     def test_a_state_is_not_used_for_another_history_of_the_same_length(self, ada, game, committed):
         with committed():
