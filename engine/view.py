@@ -82,19 +82,25 @@ def narrate(setup: Setup, log: Sequence[Entry]) -> Iterator[Event]:
     before = begin(setup)
     for entry in log:
         after = apply(before, entry)
-        told, undoes = entry, None
-        if entry.type is EntryType.UNDO and before.undo_to:
-            undoes = before.undo_to.version + 1
-            undone = log[undoes - 1]
-            told = entry._replace(tile=undone.tile, origin=undone.target, target=undone.origin)
-            if undone.type is EntryType.REMOVE:
-                told = told._replace(origin=None, target=undone.target)
-        had, has = _get_held(before, entry.seat), _get_held(after, entry.seat)
-        event = Event(
-            after.version, told, undoes, _list_revealed(before, after), has & ~had, had & ~has
-        )
-        yield _tell_of_nomads(event, before, after) if after.position.nomads else event
+        yield tell(log, before, after)
         before = after
+
+
+def tell(log: Sequence[Entry], before: State, after: State) -> Event:
+    """What one entry of the log did, given the states on either side of it."""
+    entry = told = log[before.version]
+    undoes = None
+    if entry.type is EntryType.UNDO and before.undo_to:
+        undoes = before.undo_to.version + 1
+        undone = log[undoes - 1]
+        told = entry._replace(tile=undone.tile, origin=undone.target, target=undone.origin)
+        if undone.type is EntryType.REMOVE:
+            told = told._replace(origin=None, target=undone.target)
+    had, has = _get_held(before, entry.seat), _get_held(after, entry.seat)
+    event = Event(
+        after.version, told, undoes, _list_revealed(before, after), has & ~had, had & ~has
+    )
+    return _tell_of_nomads(event, before, after) if after.position.nomads else event
 
 
 def _tell_of_nomads(event: Event, before: State, after: State) -> Event:

@@ -8,14 +8,16 @@ from api.graphql.core.arguments import GameId, about
 from api.graphql.core.context import Info
 from api.graphql.core.shapes import expose
 from api.http import serving
-from api.live.hub import follow
+from api.live.following import follow
 from api.live.pacing import pace
 from api.live.slots import hold_slot
 from games.events.shapes import FeedEvent
 from games.play.shapes.games import Game, News
 from games.play.shapes.log import LogEntry, StreamQuery
-from games.streams.events import EventFeed, NewsFeed
-from games.streams.feeds import Feed, LogFeed, StateFeed
+from games.streams.events import EventFeed
+from games.streams.feeds import Feed
+from games.streams.games import LogFeed, StateFeed
+from games.streams.news import NewsFeed
 
 expose(Game, LogEntry, News, FeedEvent)
 
@@ -27,6 +29,8 @@ async def subscribe(info: Info, open_feed: Callable[[], Feed[T]]) -> AsyncGenera
     with hold_slot(feed.caller, has_own_socket=False):
         async with aclosing(follow(feed)) as batches:
             async for items in batches:
+                # The player may have been restricted since the subscription began.
+                info.context.identity = feed.caller
                 for item in items:
                     # Strawberry resolves the item's fields before it comes back for the next.
                     async with pace(feed.caller, info.context.cost):

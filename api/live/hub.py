@@ -1,7 +1,7 @@
-"""Notifying this process's streams when something that they follow has changed.
+"""Passing announcements to this process's streams.
 
-A message says only what changed; each stream then reads past its own cursor. A poll of all watched
-topics at once makes up for any message that was lost.
+A stream that is up to date takes its items from an announcement's parcel. Any other reads past its
+own cursor. A poll of all watched topics at once makes up for any announcement that was lost.
 """
 
 import asyncio
@@ -9,8 +9,8 @@ import logging
 import signal
 import threading
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Coroutine, Hashable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Coroutine, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import islice
 from types import FrameType
@@ -18,21 +18,22 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.utils import timezone
 
 from api.http.threads import STREAMS, run_on
+from api.live.inbox import Inbox
 from api.live.listener import Listener
 from api.live.loops import keep_running
-from api.live.pacing import take_turn
-from games.models import Token
+from games.events.sequencing import sequence
 from games.runtime import announcements
-from games.runtime.announcements import Topic
-from games.streams.feeds import Feed, read_fingerprints, read_together
+from games.runtime.announcements import Announcement, Topic
+from games.streams.feeds import Feed, read_together
+from games.streams.fingerprints import find_fingerprint, read_fingerprints
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 5
-RETRY_SECONDS = 1
+# Numbering many events costs little more than numbering one.
+BETWEEN_NUMBERINGS_SECONDS = 0.05
 TOPICS_READ_TOGETHER = 40
 TOPICS_POLLED_TOGETHER = 1000
 # Reading many players' news or tokens together costs little more than reading one's. So after each
@@ -50,7 +51,11 @@ class Hub:
     def __init__(self) -> None:
         self.is_closing = False
         self._loop = asyncio.get_running_loop()
-        self._watchers: defaultdict[Topic, set[asyncio.Event]] = defaultdict(set)
+        self._watchers: defaultdict[Topic, set[Inbox]] = defaultdict(set)
+        # Each watched topic's fingerprint, as of the last poll or parcel.
+        self._known: dict[Topic, Hashable] = {}
+        self._unnumbered: set[int] = set()
+        self._is_numbering = False
         self._listener = Listener(self._notify)
         # Each app has a lane for each kind of topic. Lanes take turns, so that the news of a large
         # tournament holds up neither moves nor other apps.
@@ -61,23 +66,24 @@ class Hub:
         self._start(keep_running(self._poll))
         if settings.REDIS_URL:
             self._start(keep_running(self._listener.listen))
-        announcements.listeners.append(lambda told: self._notify_from_thread([t for t, _ in told]))
+        announcements.listeners.append(self._notify_from_thread)
         self._close_on_signals()
 
     @contextmanager
-    def watch(self, topics: Sequence[Topic]) -> Iterator[asyncio.Event]:
-        changed = asyncio.Event()
+    def watch(self, topics: Sequence[Topic]) -> Iterator[Inbox]:
+        inbox = Inbox()
         for topic in topics:
             if topic not in self._watchers:
                 self._listener.add(topic)
-            self._watchers[topic].add(changed)
+            self._watchers[topic].add(inbox)
         try:
-            yield changed
+            yield inbox
         finally:
             for topic in topics:
-                self._watchers[topic].discard(changed)
+                self._watchers[topic].discard(inbox)
                 if not self._watchers[topic]:
                     del self._watchers[topic]
+                    self._known.pop(topic, None)
                     self._listener.remove(topic)
 
     async def wait_for_others(self, feed: Feed[T]) -> None:
@@ -93,6 +99,24 @@ class Hub:
             self._readers += 1
             self._start(self._read_lanes())
         return future
+
+    def number_events(self, app_pk: int) -> None:
+        """Give an app's new events their positions now. The sweep would take up to a second."""
+        self._unnumbered.add(app_pk)
+        if not self._is_numbering:
+            self._is_numbering = True
+            self._start(self._keep_numbering())
+
+    async def _keep_numbering(self) -> None:
+        try:
+            while self._unnumbered:
+                apps, self._unnumbered = self._unnumbered, set()
+                for app_pk in apps:
+                    with suppress(OperationalError, InterfaceError):
+                        await run_on(STREAMS, partial(sequence, app_pk))
+                await asyncio.sleep(BETWEEN_NUMBERINGS_SECONDS)
+        finally:
+            self._is_numbering = False
 
     async def _read_lanes(self) -> None:
         while self._lanes:
@@ -128,31 +152,36 @@ class Hub:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    def _notify(self, topics: Iterable[Topic]) -> None:
-        for topic in topics:
-            for changed in self._watchers.get(topic, ()):
-                changed.set()
+    def _notify(self, told: Iterable[Announcement]) -> None:
+        for topic, parcel in told:
+            if topic in self._watchers:
+                for inbox in self._watchers[topic]:
+                    inbox.put(parcel)
+                if parcel and (fingerprint := find_fingerprint(parcel)):
+                    self._known[topic] = fingerprint
 
-    def _notify_from_thread(self, topics: Sequence[Topic]) -> None:
+    def _notify_from_thread(self, told: Sequence[Announcement]) -> None:
         # A worker thread can still commit after the loop has closed.
         with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._notify, topics)
+            self._loop.call_soon_threadsafe(self._notify, told)
 
     async def _poll(self) -> None:
-        known: dict[Topic, Hashable] = {}
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            topics, fingerprints = list(self._watchers), dict[Topic, Hashable]()
+            topics = list(self._watchers)
             try:
                 for start in range(0, len(topics), TOPICS_POLLED_TOGETHER):
-                    some = topics[start : start + TOPICS_POLLED_TOGETHER]
-                    fingerprints |= await run_on(STREAMS, partial(read_fingerprints, some))
+                    await self._poll_some(topics[start : start + TOPICS_POLLED_TOGETHER])
             except (OperationalError, InterfaceError) as error:
                 logger.warning("Streams could not poll: %r", error)
-                continue
+
+    async def _poll_some(self, topics: Sequence[Topic]) -> None:
+        fingerprints = await run_on(STREAMS, partial(read_fingerprints, topics))
+        for topic in filter(self._watchers.__contains__, topics):
             # What is polled for the first time may have changed since its stream last read.
-            self._notify([t for t in topics if t not in known or fingerprints.get(t) != known[t]])
-            known = {topic: fingerprints.get(topic) for topic in topics}
+            if topic not in self._known or self._known[topic] != fingerprints.get(topic):
+                self._known[topic] = fingerprints.get(topic)
+                self._notify([Announcement(topic)])
 
     def _close_on_signals(self) -> None:
         """The server waits for open responses before it stops, and ASGI doesn't tell them so."""
@@ -163,7 +192,7 @@ class Hub:
 
     def _close(self, next_handler: object, number: int, frame: FrameType | None) -> None:
         self.is_closing = True
-        self._notify_from_thread(list(self._watchers))
+        self._notify_from_thread([Announcement(topic) for topic in self._watchers])
         if callable(next_handler):
             next_handler(number, frame)
 
@@ -175,34 +204,3 @@ def _name_lane(feed: Feed[Any]) -> Hashable:
 @cache
 def get_hub() -> Hub:
     return Hub()
-
-
-async def follow(feed: Feed[T], *, until_shutdown: bool = False) -> AsyncGenerator[Sequence[T]]:
-    """A feed's items as they come, in batches. Raises a `Problem` once it may not be read.
-
-    A subscription must not end at a shutdown, or its client would take it as complete. The server
-    closes its socket instead, and the client subscribes again.
-    """
-    hub, credential = get_hub(), feed.caller.credential
-    with hub.watch(feed.topics) as changed, ExitStack() as timers:
-        if isinstance(credential, Token):
-            # A moment late, since the loop's clock and the token's are not the same one.
-            life = (credential.expires_at - timezone.now()).total_seconds() + 0.01
-            timers.callback(asyncio.get_running_loop().call_later(life, changed.set).cancel)
-        while not (feed.is_over or (until_shutdown and hub.is_closing)):
-            if not feed.has_more:
-                await hub.wait_for_others(feed)
-            # Cleared before the read, so that a change during it is read next time round.
-            changed.clear()
-            try:
-                async with take_turn(feed.caller):
-                    items = await hub.read(feed)
-            except (OperationalError, InterfaceError):
-                await asyncio.sleep(RETRY_SECONDS)
-                continue
-            if items:
-                yield items
-            # An idle stream would otherwise keep its last batch, which may be a whole log.
-            del items
-            if not (feed.is_over or feed.has_more):
-                await changed.wait()

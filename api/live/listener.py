@@ -8,7 +8,8 @@ import redis.asyncio
 from django.conf import settings
 from redis.asyncio.client import PubSub
 
-from games.runtime.announcements import CHANNEL, Topic, get_channel, read_announcement
+from games.runtime.announcements import CHANNEL, Announcement, Topic, get_channel, read_announcement
+from games.streams.feeds import read_parcel
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +17,7 @@ PING_SECONDS = 5
 
 
 class Listener:
-    def __init__(self, notify: Callable[[Iterable[Topic]], None]) -> None:
+    def __init__(self, notify: Callable[[Iterable[Announcement]], None]) -> None:
         self._notify = notify
         self._topics: dict[str, Topic] = {}
         self._changed = asyncio.Event()
@@ -63,7 +64,7 @@ class Listener:
         while True:
             match await pubsub.get_message(timeout=PING_SECONDS):
                 case {"type": "message", "data": data}:
-                    self._notify(topic for topic, _ in read_announcement(data, None))
+                    self._notify(read_announcement(data, read_parcel))
                 # Something may have been announced between a stream's last read and now.
                 case {"type": "subscribe", "channel": name} if name.decode() in self._topics:
-                    self._notify([self._topics[name.decode()]])
+                    self._notify([Announcement(self._topics[name.decode()])])

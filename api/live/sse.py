@@ -8,7 +8,7 @@ from django.conf import settings
 
 from api.http.asgi import Receive, Send
 from api.http.replies import Reply
-from api.live.hub import follow
+from api.live.following import follow
 from games.common.errors import Problem
 from games.events.shapes import FeedEvent
 from games.play.shapes.log import LogEntry

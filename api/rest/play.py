@@ -27,7 +27,7 @@ from games.play.shapes.games import (
     VersionQuery,
 )
 from games.play.shapes.log import LogEntry, LogQuery, StreamQuery
-from games.streams.feeds import LogFeed
+from games.streams.games import LogFeed
 from games.tables.creating import create_game
 from games.tables.editing import edit_game
 from games.tables.retention import delete_game

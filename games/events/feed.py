@@ -11,7 +11,7 @@ from games.accounts.sight import Reader
 from games.common.errors import Code, Problem
 from games.common.paging import Slice
 from games.events.cursors import Place, read_place, write_place
-from games.events.presenting import SHOWN_FIELDS, find_named, present_event
+from games.events.presenting import SHOWN_FIELDS, find_named, present_in_feed
 from games.events.sequencing import sequence
 from games.events.shapes import EventPage, EventsQuery, FeedEvent
 from games.models import App, Event, FeedHead, Recipient
@@ -66,15 +66,7 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
         if shown or not has_more:
             break
         remaining = positions.filter(position__gte=found[-1])
-    items = [
-        FeedEvent(
-            **dict(present_event(row, named, reader)),
-            cursor=write_place(
-                Place(row.position or 0, row.sequenced_at, row.created_at), to=reader
-            ),
-        )
-        for row in shown
-    ]
+    items = [present_in_feed(row, named, reader) for row in shown]
 
     def select_all() -> QuerySet[Event]:
         return events.filter(position__in=positions) if caller.player else events

@@ -75,7 +75,7 @@ def publish(app_pk: int, kind: EventType, player_pks: list[int], details: Detail
     rows = prepare_rows(app_pk, None, [event], select_webhooks(app_pk))
     for row in rows:
         row.save()
-    announcements.announce(*list_topics([event], app_pk))
+    announcements.announce(Topic("events", app_pk), *(Topic("news", pk) for pk in player_pks))
     send_soon(rows)
 
 
@@ -83,12 +83,6 @@ def publish_about_player(kind: EventType, player: Player) -> None:
     """Tell the app alone. Of a player who was already erased there is nothing to tell."""
     if player.external_id:
         publish(player.app_id, kind, [], Details(player_id=player.external_id))
-
-
-def list_topics(events: Sequence[Event | NewEvent], app_pk: int) -> set[Topic]:
-    """The streams that these events concern."""
-    players = {Topic("news", pk) for event in events for pk in event.player_pks}
-    return {Topic("events", app_pk), *players} if events else set()
 
 
 def send_soon(rows: Sequence[Event | Delivery]) -> None:

@@ -8,6 +8,7 @@ from games import models
 from games.accounts.sight import Reader
 from games.common.enums import DeliveryStatus, EventType, Phrase, ReportReason
 from games.common.shapes import Id
+from games.events.cursors import Place, write_place
 from games.events.shapes import (
     Delivery,
     Event,
@@ -15,6 +16,7 @@ from games.events.shapes import (
     EventMessage,
     EventReport,
     EventSeat,
+    FeedEvent,
     Webhook,
 )
 
@@ -120,6 +122,16 @@ def present_event(row: models.Event | models.Delivery, named: Named, reader: Rea
     return Event(
         id=Id(str(event_id)), type=EventType(row.type), timestamp=row.created_at, data=data
     )
+
+
+def present_in_feed(row: models.Event, named: Named, reader: Reader) -> FeedEvent:
+    cursor = write_place(Place(row.position or 0, row.sequenced_at, row.created_at), to=reader)
+    return FeedEvent(**dict(present_event(row, named, reader)), cursor=cursor)
+
+
+def depends_on_reader(row: models.Event) -> bool:
+    """Whether `find_named` must be asked for each reader, since not all may read what it names."""
+    return "message" in row.details or "report" in row.details
 
 
 def present_words(row: models.Message) -> EventMessage:

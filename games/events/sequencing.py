@@ -9,7 +9,8 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from games.events.outbox import list_topics
+from games.events import handover
+from games.events.presenting import SHOWN_FIELDS
 from games.models import Event, FeedHead, Recipient
 from games.runtime import announcements
 
@@ -28,14 +29,15 @@ def sequence(app_pk: int) -> None:
 
     The sweep does this each second. Each reader does it too, so reading needs no worker.
     """
-    new = Event.objects.filter(app=app_pk, position=None).only("player_pks", "created_at")
+    new = Event.objects.filter(app=app_pk, position=None)
     # On SQLite every transaction takes the write lock, so look before opening one.
     if not new.exists():
         return
     for _ in range(MAX_BATCHES):
         with transaction.atomic():
             head = _lock_head(app_pk)
-            events = list(new.order_by("pk")[:BATCH]) if head else []
+            rows = new.select_related("game").only("app", *SHOWN_FIELDS).order_by("pk")
+            events = list(rows[:BATCH]) if head else []
             if head and events:
                 _number(head, events)
         if len(events) < BATCH:
@@ -60,11 +62,13 @@ def _number(head: FeedHead, events: list[Event]) -> None:
     Event.objects.filter(pk__in=[event.pk for event in events]).update(
         position=F("pk") + shift, sequenced_at=head.sequenced_at
     )
+    for event in events:
+        event.position, event.sequenced_at = event.pk + shift, head.sequenced_at
     Recipient.objects.bulk_create(
         Recipient(player_id=pk, position=event.pk + shift, created_at=event.created_at)
         for event in events
         for pk in event.player_pks
     )
+    announcements.hand_over(handover.list_announcements(events, after=head.position))
     head.position = events[-1].pk + shift
     head.save(update_fields=["position", "sequenced_at"])
-    announcements.announce(*list_topics(events, head.app_id))

@@ -1,13 +1,75 @@
-"""What a journal hands to the streams of its game, so that they need not read it."""
+"""What a journal hands to streams, so that those which are up to date need not read the game.
 
-from games.events import outbox
+Log entries are the same for every viewer, and go to every process. A game's rows hold secrets and
+personal data, so they stay in this process, and a stream elsewhere that needs them reads them.
+"""
+
+from collections.abc import Hashable
+from datetime import datetime
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, InstanceOf
+
+from engine.names import ENDED, Status
+from engine.view import tell
+from games.common.enums import EventType
 from games.play.journal import Journal
+from games.play.presenting import present_log_entry
+from games.play.replays import Replayed, has_creator_left
+from games.play.shapes.log import LogEntry
 from games.runtime.announcements import Announcement, Topic
+
+# A version of a game, and its time. After a restore from backup, a version is used again later.
+Moment = tuple[int, datetime]
+LocalGame = Annotated[InstanceOf[Replayed] | None, Field(exclude=True)]
+
+
+class NewEntries(BaseModel):
+    after: Moment
+    entries: list[LogEntry]
+    is_over: bool
+    game: LocalGame = None
+
+    @property
+    def moment(self) -> Moment:
+        return self.entries[-1].version, self.entries[-1].at
+
+    @cached_property
+    def views(self) -> dict[Hashable, Any]:
+        """The game as streams have shown it, for other streams whose viewers see the same."""
+        return {}
+
+
+class NewEvents(BaseModel):
+    """A player has new events in one game. They have no place in the feed yet."""
+
+    types: list[EventType]
+    game: LocalGame = None
 
 
 def list_announcements(journal: Journal) -> list[Announcement]:
-    game = journal.game
-    topics = outbox.list_topics(journal.events, game.app_id)
-    return [
-        Announcement(t) for t in ([Topic("game", game.pk)] if journal.steps else []) + list(topics)
-    ]
+    row, told = journal.game, []
+    # Any other game needs a query to be shown.
+    is_whole = row.status == Status.ACTIVE and not has_creator_left(row, journal.seats)
+    game = journal.replayed if is_whole and journal.steps and row.damaged_version is None else None
+    if journal.steps:
+        told.append(Announcement(Topic("game", row.pk), _pack_entries(journal, game)))
+    if journal.events:
+        told.append(Announcement(Topic("events", row.app_id)))
+    for pk in {pk for event in journal.events for pk in event.player_pks}:
+        types = [event.type for event in journal.events if pk in event.player_pks]
+        told.append(Announcement(Topic("news", pk), NewEvents(types=types, game=game)))
+    return told
+
+
+def _pack_entries(journal: Journal, game: Replayed | None) -> NewEntries | None:
+    entries = []
+    for _, _, by, at, deadline, states in journal.steps:
+        # At a waiting table, a viewer may lose their seat, and with it their right to watch.
+        if states is None or states[0].table.status is Status.WAITING:
+            return None
+        event = tell(journal.history.log, *states)
+        entries.append(present_log_entry(event, journal.state.position.board, at, by, deadline))
+    after = journal.before["version"], journal.before["updated_at"]
+    return NewEntries(after=after, entries=entries, is_over=journal.game.status in ENDED, game=game)

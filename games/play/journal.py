@@ -8,7 +8,7 @@ from copy import deepcopy
 from datetime import datetime
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple, Self, Unpack
+from typing import Any, NamedTuple, Self, Unpack
 
 from django.conf import settings
 from django.utils import timezone
@@ -66,7 +66,7 @@ class Journal:
         self.events: list[NewEvent] = []
         self.must_reschedule = False
         # The game's row as it was read. A copy of a dict or a list shows a change within it too.
-        self.before = {
+        self.before: dict[str, Any] = {
             name: deepcopy(value) if isinstance(value, dict | list) else value
             for name, value in zip(CHANGEABLE_COLUMNS, _get_columns(game), strict=True)
         }

@@ -56,7 +56,7 @@ def get_channel(topic: Topic) -> str:
 
 
 def read_announcement(
-    message: bytes, read_parcel: Callable[[Topic, str], BaseModel]
+    message: bytes, read_parcel: Callable[[str], BaseModel]
 ) -> list[Announcement]:
     """What another process has announced."""
     try:
@@ -64,7 +64,7 @@ def read_announcement(
         if sender == _SENDER:
             return []
         topic = Topic(cast("Any", kind), int(pk))
-        return [Announcement(topic, read_parcel(topic, parcel) if parcel else None)]
+        return [Announcement(topic, read_parcel(parcel) if parcel else None)]
     except ValueError:
         logger.warning("Ignoring an announcement that can't be read: %r", message[:200])
         return []

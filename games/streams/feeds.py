@@ -1,30 +1,24 @@
 """What streams send. A feed keeps a cursor, and each read gives what lies past it."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from datetime import datetime
-from functools import partial
+from collections.abc import Callable, Hashable, Sequence
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from django.db import InterfaceError, OperationalError
-from django.db.models import OuterRef, QuerySet, Subquery
-from django.utils import timezone
+from pydantic import BaseModel, TypeAdapter
 
-from engine.names import ENDED
 from games.accounts.callers import Caller, confirm
 from games.accounts.sight import Reader
-from games.events.sequencing import sequence_all
-from games.models import ApiKey, FeedHead, Game, Player, Recipient, Seat, Token
-from games.play import replays
-from games.play.access import find_game, find_seat, load_game, require_sight
-from games.play.log import read_entries, refuse_history, require_reached
-from games.play.presenting import present_game
-from games.play.shapes import games as shapes
-from games.play.shapes.log import LogEntry
+from games.events.handover import NumberedEvents
+from games.models import Token
+from games.play.handover import NewEntries, NewEvents
 from games.runtime.announcements import Topic
+from games.streams.fingerprints import RESTRICTING, read_fingerprints
 
 T = TypeVar("T")
+
+_PARCELS = TypeAdapter[BaseModel](NewEntries | NewEvents | NumberedEvents)
 
 
 class SharedRead:
@@ -46,6 +40,8 @@ class Feed(ABC, Generic[T]):
     is_over = False
     # Whether the last read left items for the next.
     has_more = False
+    # Whether it can send an event only once that has its position in the feed of events.
+    needs_positions = False
 
     def __init__(self, caller: Caller, *topics: Topic) -> None:
         self.caller = caller
@@ -58,6 +54,18 @@ class Feed(ABC, Generic[T]):
     def read(self, shared: SharedRead) -> Sequence[T]:
         """For `read_together`, which has checked the credential."""
 
+    def take(self, parcel: BaseModel) -> Sequence[T] | None:
+        """The items in an announcement's parcel, or None if the feed must be read after all.
+
+        This runs on the event loop, so it can't use the database.
+        """
+        return None
+
+    @property
+    def must_query_to_show_players(self) -> bool:
+        """What a restricted player sees of others depends on who their friends are just now."""
+        return Reader.of(self.caller).is_restricted
+
 
 class CredentialFeed(Feed[None]):
     """Has no items. It raises once its credential is revoked, which closes an idle WebSocket."""
@@ -66,62 +74,15 @@ class CredentialFeed(Feed[None]):
         return ()
 
 
-class _GameFeed(Feed[T]):
-    def __init__(self, caller: Caller, game_id: str, after: int | None) -> None:
-        game, _ = find_game(caller, game_id)
-        super().__init__(caller, Topic("game", game.pk))
-        self._public_id = game.public_id
-        self.cursor = game.version - 1 if after is None else require_reached(game, after)
-        self._seen = game.version, game.updated_at
-        self.is_over = game.status in ENDED and self.cursor >= game.version
-
-    def read(self, shared: SharedRead) -> Sequence[T]:
-        game, seats = shared.once(self._public_id, partial(load_game, self._public_id))
-        require_sight(self.caller, game, seats)
-        if not shared.once((game.pk, self._seen), lambda: _has_moment(game, *self._seen)):
-            raise refuse_history()
-        items = self._read_changes(shared, game, seats) if game.version > self.cursor else ()
-        self.cursor, self.is_over = game.version, game.status in ENDED
-        self._seen = game.version, game.updated_at
-        return items
-
-    @abstractmethod
-    def _read_changes(
-        self, shared: SharedRead, game: Game, seats: Sequence[Seat]
-    ) -> Sequence[T]: ...
-
-
-class LogFeed(_GameFeed[LogEntry]):
-    """Every entry once, in order, until the game ends."""
-
-    def _read_changes(
-        self, shared: SharedRead, game: Game, seats: Sequence[Seat]
-    ) -> Sequence[LogEntry]:
-        key = (game.pk, "log", self.cursor)
-        return shared.once(key, lambda: read_entries(game, self.cursor, game.version))
-
-
-class StateFeed(_GameFeed[shapes.Game]):
-    """The game as the caller sees it: now, and after each change. A slow reader gets the newest."""
-
-    def _read_changes(
-        self, shared: SharedRead, game: Game, seats: Sequence[Seat]
-    ) -> Sequence[shapes.Game]:
-        caller, seat = self.caller, find_seat(self.caller, seats)
-        # All that `present_game` asks of a caller.
-        key = (game.pk, "view", Reader.of(caller).kind, seat and seat.number)
-        return shared.once(key, lambda: [present_game(replays.load(game, seats), caller)])
-
-
 def read_together(feeds: Sequence[Feed[Any]]) -> list[Sequence[Any] | Exception]:
     """Each feed's new items, or why it has none. Every credential is checked again first."""
     shared, outcomes = SharedRead(feeds), list[Sequence[Any] | Exception]()
     working = read_fingerprints({topic for feed in feeds for topic in feed.credentials})
     for feed in feeds:
         try:
-            if not all(topic in working for topic in feed.credentials):
-                # This raises the error that says why the credential no longer works.
-                confirm(feed.caller)
+            if [working.get(topic) for topic in feed.credentials] != _expect(feed.caller):
+                # If the credential no longer works, this raises the error that says why.
+                feed.caller = confirm(feed.caller)
             outcomes.append(feed.read(shared))
         except (OperationalError, InterfaceError) as error:
             # The feeds before this one have moved their cursors, so their items must get through.
@@ -131,44 +92,11 @@ def read_together(feeds: Sequence[Feed[Any]]) -> list[Sequence[Any] | Exception]
     return outcomes
 
 
-def read_fingerprints(topics: Iterable[Topic]) -> dict[Topic, Hashable]:
-    """For each topic, a value that changes when it does. A credential that has ended has none."""
-    pks = defaultdict(list)
-    for kind, pk in topics:
-        pks[kind].append(pk)
-    if pks.keys() & {"news", "events"}:
-        # The sweep does this too, but not while Redis or the workers are away.
-        sequence_all()
-    return {
-        Topic(kind, row[0]): row
-        for kind, wanted in pks.items()
-        for row in _select_fingerprints(kind).filter(pk__in=wanted)
-    }
+def _expect(caller: Caller) -> list[Hashable]:
+    """The fingerprints of a caller's credential and player, if neither has changed."""
+    return [(), *([attrgetter(*RESTRICTING)(caller.player)] if caller.player else [])]
 
 
-def _select_fingerprints(kind: str) -> QuerySet[Any, Any]:
-    match kind:
-        case "game":
-            return Game.objects.values_list("pk", "version", "updated_at")
-        case "news":
-            own = Recipient.objects.filter(player=OuterRef("pk")).order_by("-position")
-            return Player.objects.values_list("pk", Subquery(own.values("position")[:1]))
-        case "events":
-            return FeedHead.objects.values_list("pk", "position")
-        case "player":
-            players = Player.objects.filter(external_id__isnull=False, banned_at=None)
-            return players.values_list("pk")
-        case "key":
-            return ApiKey.objects.filter(revoked_at=None).values_list("pk")
-        case _:
-            return Token.objects.filter(expires_at__gt=timezone.now()).values_list("pk")
-
-
-def _has_moment(game: Game, version: int, at: datetime) -> bool:
-    """Whether the game still has this version as of this time.
-
-    After a database has lost commits, their versions are used again, but with other times.
-    """
-    if version >= game.version:
-        return (game.version, game.updated_at) == (version, at)
-    return version == 0 or game.log.filter(version=version, at=at).exists()
+def read_parcel(text: str) -> BaseModel:
+    """Read what another process has handed over."""
+    return _PARCELS.validate_json(text)

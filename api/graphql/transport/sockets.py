@@ -27,7 +27,7 @@ from api.http.asgi import Receive, Scope, Send, drop_slow_reader, read_headers
 from api.http.callers import RequestInfo
 from api.http.kinds import Classified, find_game_id
 from api.http.request_ids import begin_request
-from api.live.hub import follow
+from api.live.following import follow
 from api.live.slots import hold_slot
 from games.accounts.callers import Caller, require_unbanned
 from games.common.errors import Code, Problem

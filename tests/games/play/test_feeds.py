@@ -6,8 +6,10 @@ from django.db import connection
 from games.accounts.callers import identify
 from games.events.sequencing import sequence_all
 from games.models import Game, LogEntry, Player, Token
-from games.streams.events import EventFeed, NewsFeed
-from games.streams.feeds import LogFeed, StateFeed, read_together
+from games.streams.events import EventFeed
+from games.streams.feeds import read_together
+from games.streams.games import LogFeed, StateFeed
+from games.streams.news import NewsFeed
 from tests.support.client import get_id, ok, refusal
 
 
@@ -149,7 +151,7 @@ def test_news_is_not_told_again_when_it_is_read_with_a_player_who_is_behind(back
 
 @pytest.mark.parametrize("limit", [3, 12])
 def test_a_player_who_is_far_behind_catches_up_in_bounded_reads(backend, monkeypatch, limit):
-    monkeypatch.setattr("games.streams.events.EVENTS_IN_A_READ", limit)
+    monkeypatch.setattr("games.streams.news.EVENTS_IN_A_READ", limit)
     ahead, behind = follow_news(backend, ["p0", "p1"])
     games = [get_id(backend.start_game("p0", "p1")) for _ in range(26)]
     read_together([ahead])
