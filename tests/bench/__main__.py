@@ -17,6 +17,7 @@ PARTS = (
     "pairing",
     "ranks",
     "requests",
+    "interfaces",
     "crowds",
     "watchers",
     "fairness",

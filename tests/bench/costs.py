@@ -1,10 +1,8 @@
 """What a whole game costs each role: with idempotency keys, a stream for each seat and webhooks."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import psycopg
 
-from tests.bench.loads import at_once, run_servers, run_stack, take_scripts
+from tests.bench.loads import at_once, follow_log, run_servers, run_stack, take_scripts
 from tests.bench.measuring import Row, read_cpu
 from tests.support.receiver import Receiver, wait_for_webhooks
 
@@ -39,24 +37,11 @@ def measure():
             )
 
 
-def follow(client, table, name):
-    """A stream ends with its game. While moves take every thread, opening one may be shed."""
-    while True:
-        try:
-            return client.call("GET", f"/games/{table.id}/stream", None, name)
-        except AssertionError as refusal:
-            if "overloaded" not in str(refusal):
-                raise
-
-
 def play_games(stack, database, scripts, batching):
-    def play(started):
-        script, table = started
-        with ThreadPoolExecutor() as pool:
-            streams = [pool.submit(follow, stack.connect(), table, name) for name in table.names]
+    def play(script):
+        table = stack.connect().start_real_game(script)
+        with table.followed(follow_log):
             table.play(getattr(script, batching))
-        assert all(b'"finished"' in stream.result().body for stream in streams)
 
-    # These moves fill the process, which would shed a request to create a game.
-    at_once(play, [(script, stack.connect().start_game(script)) for script in scripts])
+    at_once(play, scripts)
     wait_for_webhooks(database)

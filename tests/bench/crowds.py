@@ -6,19 +6,22 @@ from collections import Counter
 from itertools import cycle
 from statistics import median
 
-from tests.bench.hogs import FIELDS
-from tests.bench.loads import Script, at_once, run_servers, run_stack, take_scripts
+from games.runtime.open_files import raise_open_file_limit
+from tests.bench.loads import FIELDS, Script, at_once, run_servers, run_stack, take_scripts
 from tests.bench.measuring import Row
 from tests.support.light import BUILD_AND_UNDO, FIRST_GAME, LightClient, write_request
 
 ROUNDS = 5
 SECONDS = 8
-# An answer is in time if it is a 200 within this many seconds. After that, the client leaves.
-TIMEOUT = 3
+# A client waits for as long as the server may take, and then leaves.
+TIMEOUT = 15
 CALLERS = 16
+# These keep every batch of moves full, so more of them would get no more done.
+ENOUGH_CALLERS = 64
 
 
 def measure():
+    raise_open_file_limit()
     with run_servers() as servers, run_stack(*servers) as stack:
         client = stack.connect()
         tables = cycle([client.start_game(Script(FIRST_GAME, [], [])) for _ in range(200)])
@@ -36,20 +39,34 @@ def measure():
 async def overload(stack, write_move):
     """Each round has its own capacity, since the machine's speed drifts."""
     client, rounds, statuses = LightClient(stack.web.port), [], Counter()
-    for _ in range(ROUNDS):
-        capacity = (await client.repeat(write_move, CALLERS, 4)).count(200) / 4
-        began = time.perf_counter()
-        answers = await client.flood(write_move, 3 * capacity, SECONDS, TIMEOUT)
-        # Until the last answer, so that the queue's backlog is not counted as capacity.
-        rounds.append((answers.count(200) / (time.perf_counter() - began), capacity))
-        statuses.update(answers)
+    with stack.open_database() as database:
+
+        def count_moves():
+            return database.execute("SELECT sum(version) / 2.0 FROM games_game").fetchone()[0]
+
+        async def find_rate(seconds):
+            """The moves that are stored in a second, once the load has built up."""
+            await asyncio.sleep(1)
+            before, began = count_moves(), time.perf_counter()
+            await asyncio.sleep(seconds - 1)
+            return float(count_moves() - before) / (time.perf_counter() - began)
+
+        for _ in range(ROUNDS):
+            sending = client.repeat(write_move, ENOUGH_CALLERS, 4)
+            capacity, _ = await asyncio.gather(find_rate(4), sending)
+            sending = client.flood(write_move, 3 * capacity, SECONDS, TIMEOUT)
+            rate, answers = await asyncio.gather(find_rate(SECONDS), sending)
+            rounds.append((rate, capacity))
+            statuses.update(answers)
+            while await find_rate(1.5):
+                pass
     client.close()
     ratios = sorted(rate / capacity for rate, capacity in rounds)
     rate, capacity = map(median, zip(*rounds, strict=True))
     spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
     figures = f"{rate:.0f}/s against {capacity:.0f}/s; {spread}; {dict(statuses)}"
-    name = "Answers in time at three times capacity, over capacity"
-    return Row(name, figures, median(ratios), least=0.8)
+    name = "Moves played a second at three times capacity, over capacity"
+    return Row(name, figures, median(ratios), least=0.9)
 
 
 def prepare_reads(stack):

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import uuid
 from collections import Counter
 from contextlib import AsyncExitStack, suppress
@@ -10,11 +9,10 @@ from contextlib import AsyncExitStack, suppress
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from tests.bench.loads import PLAY, take_scripts
+from tests.bench.loads import FIELDS, take_scripts
 from tests.support.light import LightClient, write_request
 
 HOGS, CONNECTIONS = 5, 16
-FIELDS = re.search(r"\$key\) \{(.*)\} \}$", PLAY, re.DOTALL)[1]
 LOG = "log { edges { node { version at type seat by tile from to cardsRevealed } } }"
 
 

@@ -19,7 +19,7 @@ from tests.bench.loads import run_servers, run_stack
 from tests.bench.measuring import Row, read_cpu
 from tests.support.light import LightClient, write_request
 
-GUESTS, ENTRANTS = int(os.environ.get("KINGDOM_LAUNCH_GUESTS", 2000)), 200
+GUESTS, ENTRANTS = int(os.environ.get("KINGDOM_LAUNCH_GUESTS", 4000)), 200
 ARRIVAL_SECONDS = GUESTS / 5
 PLAY_SECONDS = int(os.environ.get("KINGDOM_LAUNCH_SECONDS", 300))
 # How long a player thinks about a turn, and the clock that they have for it.
@@ -150,5 +150,7 @@ def measure():
         if len(waits) >= 100:
             figures = f"{len(waits)} times; 99th percentile {quantiles(waits, n=100)[98]:.0f} ms"
             yield Row(f"{kind}: median ms", figures, median(waits))
+    way, turn = (median(launch.waits[kind]) for kind in ("A move's way to the rival", "A turn"))
+    yield Row("A move's median way to the rival, over the mover's own wait", "", way / turn, most=5)
     busy = ", ".join(f"{role} {share:.2f}" for role, share in zip(ROLES, cores, strict=True))
     yield Row("Busy cores", f"{busy}; the web process has {memory:.0f} MB", sum(cores))

@@ -2,10 +2,12 @@
 
 import http.client
 import json
+import re
+import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from itertools import count
 from typing import NamedTuple
@@ -15,8 +17,10 @@ import psycopg
 from engine.hexes import NAMES
 from engine.record import list_draws
 from tests.engine.helpers import play_at_random
+from tests.support.client import Api
 from tests.support.installation import Installation
 from tests.support.services import Postgres, Redis
+from tests.support.streams import open_socket
 
 PLAY = """mutation($id: ID!, $actions: [ActionInput!]!, $key: String) {
   play(gameId: $id, actions: $actions, idempotencyKey: $key) {
@@ -26,6 +30,7 @@ PLAY = """mutation($id: ID!, $actions: [ActionInput!]!, $key: String) {
     seats { seat status player { id name } bot supply settlements tiles { tile hex state } card }
     legal { type tile from to } deck { left discards commitment seed }
     result { seats { gold } } } }"""
+FIELDS = re.search(r"\$key\) \{(.*)\} \}$", PLAY, re.DOTALL)[1]
 # The limits stay on and are counted; they are only set above what a benchmark sends.
 SETTINGS = {
     "KINGDOM_RATE_PER_PLAYER": 10**7,
@@ -42,6 +47,7 @@ class Script(NamedTuple):
     setup: dict
     actions: list
     turns: list
+    seats: int = 2
 
 
 class Client:
@@ -72,17 +78,36 @@ class Client:
         return self.read("POST", f"/players/{name}/tokens")["token"]
 
     def start_game(self, script, names=None, **options):
-        names = names or [uuid.uuid4().hex for _ in range(2)]
+        names = names or [uuid.uuid4().hex for _ in range(script.seats)]
         for name in names:
             self.call("PUT", f"/players/{name}", {"name": "Player"})
         body = {"seats": [{"player": name} for name in names], "setup": script.setup, **options}
         return Table(self, json.loads(self.call("POST", "/games", body).body)["id"], names)
+
+    def start_real_game(self, script):
+        """Its players have tokens and connections of their own, as on their phones."""
+        names = [uuid.uuid4().hex for _ in range(script.seats)]
+        phones = [Client(self.connection.port, self.add_player(name)) for name in names]
+        body = {"seats": [{"player": name} for name in names], "setup": script.setup}
+        return Table(self, self.read("POST", "/games", body)["id"], names, phones)
 
 
 class Table(NamedTuple):
     client: Client
     id: str
     names: list
+    phones: list = ()
+
+    @contextmanager
+    def followed(self, follow):
+        """Every seat follows the game from before the block until the game has finished."""
+        opened = threading.Semaphore(0)
+        with ThreadPoolExecutor(len(self.phones)) as threads:
+            streams = [threads.submit(follow, phone, self.id, opened) for phone in self.phones]
+            assert all(opened.acquire(timeout=60) for _ in streams)
+            yield
+        for stream in streams:
+            stream.result()
 
     def play(self, batches, *, graphql=False):
         for seat, actions in batches:
@@ -97,16 +122,39 @@ class Table(NamedTuple):
                     "/graphql",
                     {"query": PLAY, "variables": {"id": self.id, "actions": upper, "key": key}},
                 )
-            self.client.call("POST", path, body, self.names[seat], **headers)
+            if self.phones:
+                self.phones[seat].call("POST", path, body, **headers)
+            else:
+                self.client.call("POST", path, body, self.names[seat], **headers)
+
+
+def follow_log(phone, game, opened):
+    with closing(http.client.HTTPConnection("127.0.0.1", phone.connection.port, timeout=60)) as own:
+        headers = {"Authorization": f"Bearer {phone.key}"}
+        own.request("GET", f"/api/v1/games/{game}/stream", headers=headers)
+        response = own.getresponse()
+        opened.release()
+        versions = re.findall(rb"^id: (\d+)", body := response.read(), re.MULTILINE)
+    assert b'"finished"' in body, body[-300:]
+    assert list(map(int, versions)) == list(range(1, len(versions) + 1))
+
+
+def follow_state(phone, game, opened):
+    with open_socket(Api(f"http://127.0.0.1:{phone.connection.port}").using(phone.key)) as socket:
+        socket.subscribe(f"subscription($id: ID!) {{ game(gameId: $id) {{ {FIELDS} }} }}", id=game)
+        socket.next()
+        opened.release()
+        while socket.next()["status"] != "FINISHED":
+            pass
 
 
 @cache
-def write_script(number):
+def write_script(number, seats=2):
     """A random game, as single actions and as whole turns."""
-    setup, log, states = play_at_random(number, seats=2, undo_limit=0)
+    setup, log, states = play_at_random(number, seats=seats, undo_limit=0)
     actions, turns, is_open = [], [], False
-    for entry, before, after in zip(log[3:], states, states[1:], strict=False):
-        seat = (entry.seat - states[0].position.seat) % 2
+    for entry, before, after in zip(log[seats + 1 :], states, states[1:], strict=False):
+        seat = (entry.seat - states[0].position.seat) % seats
         action = {
             "type": entry.type,
             "tile": entry.tile,
@@ -123,11 +171,12 @@ def write_script(number):
         {"sections": sections, "goals": setup.goals, "cards": list_draws(setup, log)},
         actions,
         turns,
+        seats,
     )
 
 
-def take_scripts(games):
-    return [write_script(next(_numbers) % 64) for _ in range(games)]
+def take_scripts(games, seats=2):
+    return [write_script(next(_numbers) % 64, seats) for _ in range(games)]
 
 
 def at_once(work, items):

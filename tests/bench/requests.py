@@ -1,19 +1,25 @@
 """The CPU that a request costs in web, worker, scheduler, PostgreSQL and Redis together.
 
-Every move has an idempotency key.
+Players use their own tokens, every move has an idempotency key, and every seat has a stream open.
 """
 
 import json
 import os
 import subprocess
 import sys
-import threading
 import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median, quantiles
 
-from tests.bench.loads import at_once, run_servers, run_stack, take_scripts
+from tests.bench.loads import (
+    at_once,
+    follow_log,
+    follow_state,
+    run_servers,
+    run_stack,
+    take_scripts,
+)
 from tests.bench.measuring import Row, read_cpu
 from tests.support.installation import Installation
 from tests.support.push_service import PushService
@@ -25,11 +31,20 @@ PEER_ROUNDS = 9
 # A script that plays 16 games on boardgame.io: `run DATABASE_URL POSTMASTER_PID` prints `cpu_ms`.
 PEER = Path(os.environ.get("KINGDOM_PEER") or ROOT.parent / "shared" / "peer" / "run")
 WAYS = {
-    "REST, an action a request": ("actions", {}, 1.0),
-    "REST, a turn a request": ("turns", {}, 0.27),
-    "REST, an action a request, with a device for each player": ("actions", {"devices": True}, 1.0),
-    "GraphQL, an action a request": ("actions", {"graphql": True}, 1.4),
+    "REST, an action a request": ("actions", {}, 0.7),
+    "REST, a turn a request": ("turns", {}, 0.3),
+    "REST, an action a request, with a device for each player": (
+        "actions",
+        {"devices": True},
+        None,
+    ),
+    "GraphQL, an action a request": ("actions", {"graphql": True}, 1.1),
     "GraphQL, a turn a request": ("turns", {"graphql": True}, None),
+    "GraphQL, an action a request, with a `game` subscription for each seat": (
+        "actions",
+        {"graphql": True, "follow": follow_state},
+        None,
+    ),
 }
 
 
@@ -91,23 +106,22 @@ def play_games(stack, batching, options, games=GAMES):
         with stack.open_database() as database:
             database.execute("TRUNCATE games_device CASCADE")
         return cost
-    scripts, clients = take_scripts(games), [stack.connect() for _ in range(games)]
+    scripts, seconds = take_scripts(games), []
 
-    # Without this, the last games would be created behind the first ones' moves, and might be shed.
-    all_started = threading.Barrier(games, timeout=60)
-
-    def play(number):
-        table = clients[number].start_game(scripts[number])
-        for name in table.names if (service := options.get("push_service")) else ():
-            subscription = service.subscribe(table.client.read("GET", "/me")["web_push_key"])
-            table.client.call("PUT", "/me/devices/phone", {"web_push": subscription}, name)
-        all_started.wait()
-        table.play(getattr(scripts[number], batching), graphql="graphql" in options)
+    def play(script):
+        table = stack.connect().start_real_game(script)
+        for phone in table.phones if (service := options.get("push_service")) else ():
+            subscription = service.subscribe(phone.read("GET", "/me")["web_push_key"])
+            phone.call("PUT", "/me/devices/phone", {"web_push": subscription})
+            phone.seconds.clear()
+        with table.followed(options.get("follow", follow_log)):
+            table.play(getattr(script, batching), graphql="graphql" in options)
+        seconds.extend(one for phone in table.phones for one in phone.seconds)
 
     began = time.perf_counter()
-    cpu = count_cpu(stack, play, range(games))
+    cpu = count_cpu(stack, play, scripts)
     actions = sum(len(script.actions) for script in scripts)
-    cuts = quantiles([1000 * s for client in clients for s in client.seconds[3:]], n=100)
+    cuts = quantiles([1000 * one for one in seconds], n=100)
     return cpu / actions, actions / (time.perf_counter() - began), cuts[49], cuts[98]
 
 
