@@ -3,6 +3,7 @@
 import socket
 import sqlite3
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 
@@ -89,26 +90,21 @@ def test_behind_a_crowd_of_searches_quick_bots_and_scoring_do_not_wait(backend):
     assert backend.read(crowd[-1])["turn"]["number"] == 1
 
 
-def test_a_move_that_is_shed_gets_its_time_back(installation, server, backend):
-    mia, rival = backend.add_player("mia"), backend.add_player("max")
-    game = backend.start_game("mia", "max", turn_seconds=600, setup=FIRST_GAME)
-    before = mia.read(game)["turn"]["deadline"]
+def test_a_move_waits_out_a_stall_at_no_cost_to_its_clock(installation, backend):
+    mia, _ = backend.add_player("mia"), backend.add_player("max")
+    clock = {"turn_seconds": 5, "bank_seconds": 60}
+    game = backend.start_game("mia", "max", setup=FIRST_GAME, **clock)
     path = installation.folder / "data/kingdom.sqlite3"
     with closing(sqlite3.connect(path)) as database, ThreadPoolExecutor() as threads:
         database.execute("BEGIN IMMEDIATE")
-        puts = [threads.submit(backend.put, f"/players/q{n}", json={"name": "Q"}) for n in (1, 2)]
-        next(as_completed(puts))
-        move = threads.submit(mia.play, game, "E4")
-        # The move's own 503 waits for the database. Once requests that came after it have been
-        # shed, it has been shed too.
-        for _ in range(2):
-            assert refusal(rival.get("/me")) == (503, "overloaded")
+        move = threads.submit(mia.play, game, "E4", "F4", "E5", "end_turn", version=3)
+        # This is past the turn's end, and longer than any other request may wait.
+        time.sleep(6)
+        assert not move.done()
         database.rollback()
 
-        assert refusal(move.result()) == (503, "overloaded")
-        wait_for(lambda: database.execute("SELECT count(game_id) FROM games_outage").fetchone()[0])
-    wait_for(lambda: mia.read(game)["turn"]["deadline"] > before)
-    assert mia.read(f"{game}/log")["results"][-1]["type"] == "clock_extended"
+    view = ok(move.result())
+    assert (view["version"], view["seats"][0]["bank_seconds"]) == (7, 60)
 
 
 def test_a_long_export_arrives_whole_and_compressed(backend):

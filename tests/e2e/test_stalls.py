@@ -78,18 +78,15 @@ def test_a_process_frozen_with_a_games_lock_stops_that_game_alone_and_not_for_lo
     assert stack.ada.read(game)["status"] == "active"
 
 
-def test_requests_for_a_locked_game_take_one_thread(stack, game):
+def test_moves_in_a_locked_game_hold_up_no_other_and_give_up_in_the_end(stack, game):
     other, action = stack.backend.start_game("ada", "bob"), pick_action(stack.ada.read(game))
-    waiting = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
 
     with hold_row(stack.installation, game), ThreadPoolExecutor(12) as threads:
         stuck = [threads.submit(stack.ada.play, game, action) for _ in range(12)]
-        assert wait_for(lambda: stack.postgres.execute(waiting)[0][0]) == 1
         ok(move(stack.ada, other))
-        assert not all(future.done() for future in stuck)
+        assert not any(future.done() for future in stuck)
 
-    answers = [future.result().json() for future in stuck]
-    assert {a["params"].get("cause", a["code"]) for a in answers} == {"locked", "overloaded"}
+    assert {read_cause(future.result()) for future in stuck} == {"locked"}
 
 
 @pytest.mark.parametrize("but_accepting", [False, True], ids=["frozen", "silent connections"])
