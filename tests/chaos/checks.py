@@ -45,6 +45,16 @@ def check_answers(history):
                 yield f"A request in game {game.number} was answered {request.answers}."
 
 
+def check_staleness(history):
+    """A move loses a race only to a time-out, and never to its own retry or to a clock's entry."""
+    for game in history.created:
+        for request in game.requests:
+            if set(request.answers) & set(LOST_RACES):
+                since = [e["type"] for e in game.log[request.version :] if "clock" not in e["type"]]
+                if since[:1] != ["timed_out"]:
+                    yield f"In game {game.number}, {since[:1]} made a move {request.answers}."
+
+
 def check_replays(history):
     """Every log replays to the stored result."""
     yield from history.audit
@@ -119,27 +129,38 @@ def check_pushes(history):
 
 
 def check_banks(history):
-    """Every bank has paid for just the time that its turns ran over while the service was up."""
+    """Every bank has paid for the time that its player took, and never for an outage.
+
+    A move arrived between its sending and its entry in the log, so each bank has two bounds.
+    """
     for game in (game for game in history.created if game.view["bank_seconds"]):
-        left = [game.view["bank_seconds"]] * len(game.view["seats"])
+        least = [game.view["bank_seconds"]] * len(game.view["seats"])
+        most, allowed = list(least), game.view["turn_seconds"]
         ends = [entry for entry in game.log if entry["type"] in ("started", "end_turn")]
         for before, entry in pairwise(ends):
             if entry["by"] == "player":
                 began, ended = (datetime.fromisoformat(e["at"]) for e in (before, entry))
-                # A shed move gives time back only to the turn in which it arrived. A silence of
-                # the whole service counts once it has lasted for five seconds.
-                pauses = sorted(
-                    (since, until)
-                    for since, until, game_id in history.pauses
-                    if (game_id == game.id and since >= began)
-                    or (game_id is None and (ended - since).total_seconds() > 5)
-                )
-                over = _count_seconds(began, ended, pauses) - game.view["turn_seconds"]
-                left[entry["seat"]] -= max(0, over)
-        shown = [seat["bank_seconds"] for seat in game.view["seats"]]
+                # Another check reports a turn that no request accounts for.
+                if not (requests := _list_requests(game, before["version"], entry["version"])):
+                    continue
+                *earlier, last = requests
+                # The waits within a turn are given back to the nearest second.
+                waits = sum(round((r.answered_at - r.sent_at).total_seconds()) for r in earlier)
+                thought = _count_seconds(began, last.sent_at, history.pauses) - waits
+                most[entry["seat"]] -= max(0, thought - allowed)
+                # A silence counts once it has lasted for five seconds, or if moves were refused.
+                sure = [pause for pause in history.pauses if (ended - pause[0]).total_seconds() > 5]
+                least[entry["seat"]] -= max(0, _count_seconds(began, ended, sure) - allowed)
         # A bank is shown in whole seconds.
-        if any(not -0.01 < true - stored < 1.01 for true, stored in zip(left, shown, strict=True)):
-            yield f"Game {game.number} has the banks {shown}; its log gives {left}."
+        shown = [seat["bank_seconds"] for seat in game.view["seats"]]
+        if any(
+            not a - 1.01 < bank < b + 0.01 for a, bank, b in zip(least, shown, most, strict=True)
+        ):
+            yield f"Game {game.number} has the banks {shown}, and not from {least} to {most}."
+
+
+def _list_requests(game, after, last):
+    return [r for r in game.requests if _place(r) and after < r.answers[0] <= last]
 
 
 def _count_seconds(began, ended, pauses):
@@ -223,6 +244,7 @@ CHECKS = (
     check_acknowledged_actions,
     check_logged_actions,
     check_answers,
+    check_staleness,
     check_replays,
     check_games,
     check_ratings,

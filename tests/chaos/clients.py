@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from uuid import uuid4
 
 import httpx
@@ -108,14 +109,14 @@ class Clients:
 
     def _move(self, game, view, player, chance):
         request = Request(view["turn"]["seat"], choose_actions(view, chance))
+        request.version, request.sent_at = view["version"], datetime.now(UTC)
         game.requests.append(request)
-        # Without a version, only the key keeps a repeat from being played. A clock needs one.
-        version = view["version"] if view["turn_seconds"] else None
-        body, key = {"actions": request.actions, "version": version}, uuid4().hex
+        body, key = {"actions": request.actions, "version": request.version}, uuid4().hex
         # Few faults land between a commit and its answer, so some answers are also lost by choice.
         for _ in range(2 if chance.random() < 0.1 else 1):
             path = f"/games/{game.id}/actions"
             response = self.send("POST", path, player=player, body=body, key=key)
+            request.answered_at = request.answered_at or datetime.now(UTC)
             request.answers.append(response.json()["version" if response.is_success else "code"])
         return ok(response if response.is_success else self.send("GET", f"/games/{game.id}"))
 

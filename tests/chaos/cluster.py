@@ -5,14 +5,18 @@ import signal
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from uuid import uuid4
 
+import httpx
+import psutil
+import psycopg
 import redis
 
 from tests.chaos.history import Outage
 from tests.support.client import wait_for
 from tests.support.installation import Installation
-from tests.support.light import LightClient, write_request
+from tests.support.light import FIRST_GAME, LightClient, write_request
 from tests.support.services import Postgres, Redis, freeze
 
 WEB_THREADS = 4
@@ -24,6 +28,8 @@ SETTINGS = {
     "KINGDOM_BOT_PROCESSES": 1,
     "KINGDOM_WEBHOOKS_ALLOW_PRIVATE": True,
 }
+WRITING_BATCH = """SELECT client_port FROM pg_stat_activity
+WHERE wait_event = 'relation' AND query LIKE 'WITH step_0%' ORDER BY query_start"""
 
 
 @contextmanager
@@ -60,11 +66,51 @@ class Cluster:
         assert self.scheduler.poll() is None, self.scheduler.output[-2000:]
 
     def kill_web(self):
-        number = self.chance.randrange(2)
-        web = self.webs[number]
+        web = self.chance.choice(self.webs)
         wait_for(web.answers)
+        self._replace(web)
+
+    def kill_web_in_a_batch(self):
+        with self._catch_in_a_batch() as (web, _):
+            self._replace(web)
+
+    def freeze_web_in_a_batch(self):
+        """Its write goes through, so it freezes with the whole batch locked and not committed."""
+        with self._catch_in_a_batch() as (web, let_write), freeze(web):
+            let_write()
+            time.sleep(FREEZE_SECONDS)
+
+    def _replace(self, web):
         web.stop(signal.SIGKILL)
-        self.webs[number] = self.installation.start_server("web", web.port)
+        self.webs[self.webs.index(web)] = self.installation.start_server("web", web.port)
+
+    @contextmanager
+    def _catch_in_a_batch(self):
+        """Hold up a batch's write, and give its process and a function that lets the write go on.
+
+        In case the checked games are all idle, the other app sends moves too.
+        """
+        for web in self.webs:
+            wait_for(web.answers)
+        backend, name = self.others[0], uuid4().hex
+        player = backend.add_player(name)
+        game = backend.start_game(name, "bot:random", setup=FIRST_GAME)
+
+        def move():
+            with suppress(httpx.TransportError):
+                player.play(game, "E4", "undo", key=uuid4().hex)
+
+        with (
+            psycopg.connect(self.installation.database_url) as database,
+            ThreadPoolExecutor() as pool,
+        ):
+            database.execute("LOCK TABLE games_idempotencykey IN SHARE MODE")
+            time.sleep(0.3)
+            pool.submit(move)
+            [(port,), *_] = wait_for(lambda: self.postgres.execute(WRITING_BATCH))
+            [web] = [web for web in self.webs if port in _list_ports(web)]
+            yield web, database.rollback
+            database.rollback()
 
     def kill_worker(self):
         # Otherwise its replacement would hide a worker that an earlier fault had left disconnected.
@@ -192,6 +238,10 @@ class Cluster:
             return sum(peer["cmd"] == "brpop" for peer in client.client_list()) >= len(self.workers)
 
 
+def _list_ports(process):
+    return [link.laddr.port for link in psutil.Process(process.pid).net_connections("tcp")]
+
+
 FAULTS = (
     Cluster.kill_web,
     Cluster.kill_worker,
@@ -208,4 +258,6 @@ FAULTS = (
     Cluster.freeze_postgres,
     Cluster.silence_connections,
     Cluster.fail_postgres_over,
+    Cluster.kill_web_in_a_batch,
+    Cluster.freeze_web_in_a_batch,
 )

@@ -1,6 +1,7 @@
 """What a run recorded: what its clients saw, and what the service held afterwards."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 
 @dataclass
@@ -11,6 +12,10 @@ class Request:
     actions: list[dict]
     # For each time that it was answered: the game's version if accepted, or else the error code.
     answers: list[int | str] = field(default_factory=list)
+    # The version that it names, when it was first sent, and when it was first answered.
+    version: int | None = None
+    sent_at: datetime | None = None
+    answered_at: datetime | None = None
 
 
 @dataclass
@@ -73,7 +78,7 @@ class History:
     webhooks: list[tuple[str, dict]] = field(default_factory=list)
     # The notifications that arrived, as (player, game, type).
     pushes: list[tuple[str, str, str]] = field(default_factory=list)
-    # The times that clocks did not count, as (began, ended, the game's id or None for all games).
+    # The times that clocks did not count, as (began, ended).
     pauses: list[tuple] = field(default_factory=list)
     # Read when the faults are over.
     stored_games: list[str] = field(default_factory=list)

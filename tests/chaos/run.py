@@ -25,8 +25,7 @@ PROBE = "probe"
 SECONDS_TO_FINISH = 180
 SECONDS_TO_DELIVER = 90
 
-PAUSES = """SELECT began_at, ended_at, public_id::text
-FROM games_outage LEFT JOIN games_game ON games_game.id = game_id"""
+PAUSES = "SELECT began_at, ended_at FROM games_outage ORDER BY began_at"
 AUDIT = """
 from games.models import Game
 from games.operations.audits import find_differences

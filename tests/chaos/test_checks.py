@@ -26,8 +26,10 @@ def history(backend, ada, bob, receiver, settings):
     game, view, chance = Game(0, get_id(path)), backend.read(path), Random(1)
     while view["turn"]:
         seat, actions = view["turn"]["seat"], choose_actions(view, chance)
+        version, sent_at = view["version"], datetime.now(UTC)
         view = ok((ada, bob)[seat].play(path, *actions))
-        game.requests.append(Request(seat, actions, [view["version"]]))
+        times = sent_at, datetime.now(UTC)
+        game.requests.append(Request(seat, actions, [view["version"]], version, *times))
     tasks.score_game(models.Game.objects.get().pk)
     while models.Delivery.objects.exclude(due_at=None).exists():
         tasks.deliver(models.Webhook.objects.get().pk)
@@ -83,6 +85,11 @@ DAMAGE = {
         "repeat refused": lambda h, game: game.requests[0].answers.append("stale_version"),
         "legal move refused": lambda h, game: game.requests.append(Request(0, [], ["occupied"])),
         "never answered": lambda h, game: game.requests.append(Request(0, [])),
+    },
+    checks.check_staleness: {
+        "stale after its own retry": lambda h, game: game.requests[0].answers.append(
+            "stale_version"
+        ),
     },
     checks.check_replays: {
         "wrong gold": lambda h, game: game.view["result"]["seats"][0].update(gold=999),
@@ -160,21 +167,22 @@ def test_each_check_fails_on_a_damaged_history(history, check):
 
 
 @pytest.mark.parametrize(
-    ("since", "until", "game_id", "bank"),
-    [(-1, 3, "g", 57), (1, 3, "g", 59), (2, 9, None, 60), (4, 10, None, 57)],
+    ("sent", "outage", "banks"),
+    [(8, None, [57]), (6, None, [57, 58, 59]), (8, (2, 9), [60]), (8, (1, 3), [59])],
 )
-def test_a_bank_is_spared_a_shed_move_of_its_own_turn_and_a_silence_of_five_seconds(
-    since, until, game_id, bank
-):
+def test_a_bank_may_pay_for_nothing_but_its_players_own_time(sent, outage, banks):
     def at(seconds):
         return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
 
-    game = Game(0, "g")
-    game.view = {"turn_seconds": 5, "bank_seconds": 60, "seats": [{"bank_seconds": bank}]}
-    game.log = [
-        {"type": "started", "at": at(0).isoformat()},
-        {"type": "end_turn", "at": at(8).isoformat(), "by": "player", "seat": 0},
-    ]
-    history = History(games=[game], pauses=[(at(since), at(until), game_id)])
+    def is_allowed(bank):
+        game = Game(0, "g", [Request(0, [{"type": "end_turn"}], [4], 3, at(sent), at(8))])
+        game.view = {"turn_seconds": 5, "bank_seconds": 60, "seats": [{"bank_seconds": bank}]}
+        game.log = [
+            {"type": "started", "version": 3, "at": at(0).isoformat()},
+            {"type": "end_turn", "version": 4, "at": at(8).isoformat(), "by": "player", "seat": 0},
+        ]
+        pauses = [tuple(map(at, outage))] if outage else []
+        return not any(checks.check_banks(History(games=[game], pauses=pauses)))
 
-    assert list(checks.check_banks(history)) == []
+    # A whole number of seconds may be shown as one less, after the smallest error of rounding.
+    assert [bank for bank in range(50, 70) if is_allowed(bank)] == [banks[0] - 1, *banks]
