@@ -7,6 +7,7 @@ import socket
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from typing import Any
 
 from celery import beat
@@ -63,9 +64,11 @@ def duplicate_listener(listener: socket.socket) -> list[socket.socket]:
     """In each of its turns, uvloop accepts just one connection from each listening socket.
 
     The turns of a busy process are long. With one socket, a crowd of new connections would wait
-    for many seconds in the kernel, where nothing can put a move first or give its time back.
+    for many seconds in the kernel, where a move has not yet arrived. asyncio's own loop, which
+    Windows uses, accepts all that are waiting.
     """
-    return [listener, *(listener.dup() for _ in range(CONNECTIONS_ACCEPTED_AT_ONCE - 1))]
+    copies = CONNECTIONS_ACCEPTED_AT_ONCE - 1 if find_spec("uvloop") else 0
+    return [listener, *(listener.dup() for _ in range(copies))]
 
 
 def require_redis(role: str) -> None:
