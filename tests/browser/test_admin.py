@@ -153,7 +153,7 @@ def test_an_operator_runs_a_season_and_removes_a_cheat(page, demo, server):
     operate(page, "End the season")
 
     wait_until_shown(page, "state", "finished")
-    expect(page.locator(".field-table td")).to_have_text(["1", "honest", "Honest", "1000", "1"])
+    expect(page.locator(".field-table td")).to_have_text(["1", "honest", "Honest", "1000", "0"])
     assert cheat.get("/me").json()["params"]["reason"] == "Cheating"
 
 
