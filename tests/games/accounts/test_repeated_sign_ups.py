@@ -12,7 +12,7 @@ from tests.support.client import ok, refusal
 from tests.support.locks import needs_row_locks, race
 from tests.support.work import later
 
-KEY = str(uuid4())
+KEY = "568eb3d3-ea75-4025-8e4b-2d045ae7c1b9"
 SIGN_UP = """mutation($app: ID!, $key: String) {
     signUp(app: $app, name: "Gus", idempotencyKey: $key) { refreshToken }
 }"""
