@@ -21,12 +21,13 @@ from config.postgresql.base import DatabaseWrapper
 from config.push_contact import find_contact_fault
 from config.scheduler import Scheduler
 from games.runtime import counters
+from games.runtime.jobs import JOBS
 from games.runtime.open_files import raise_open_file_limit
 from games.runtime.redis_check import find_refusal
 
 logger = logging.getLogger(__name__)
 
-QUEUES = ("games", "bots", "coach", "webhooks")
+QUEUES = tuple(sorted({job.queue for job in JOBS}))
 CONNECTIONS_ACCEPTED_AT_ONCE = 32
 
 UVICORN_OPTIONS: dict[str, Any] = {

@@ -310,14 +310,7 @@ CELERY_BROKER_CHANNEL_ERROR_RETRY = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "games"
-CELERY_TASK_ROUTES = {
-    "games.play.bots.play_bot_turn": {"queue": "bots"},
-    "games.play.bots.run_searches": {"queue": "bots"},
-    "games.coach.advice.advise": {"queue": "coach"},
-    "games.events.deliveries.deliver": {"queue": "webhooks"},
-    "games.push.sending.send_notifications": {"queue": "webhooks"},
-}
-CELERY_IMPORTS = ["games.operations.pruning", "games.operations.sweep"]
+CELERY_TASK_ROUTES = ["games.runtime.jobs.find_route"]
 CELERY_WORKER_POOL = "threads"
 # Searches, the coach's two kinds of advice, webhooks and pushes each have threads of their own, so
 # the worker's own are always free for clocks, scoring and quick bots.

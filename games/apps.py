@@ -1,18 +1,23 @@
+import pkgutil
+from importlib import import_module
 from typing import Any
 
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
 SUPPORT, MODERATOR = "Support", "Moderator"
+_NO_SUBJECTS = {f"games.{name}" for name in ("admin", "migrations", "operators", "training")}
 
 
 class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        # The sweep imports every subject's tasks, and so connects those that listen to the journal.
-        import games.operations.sweep  # noqa: F401
-
+        # A job is declared where it is written, so every subject's files must be imported.
+        for module in pkgutil.iter_modules([self.path], "games."):
+            if module.ispkg and module.name not in _NO_SUBJECTS:
+                for part in pkgutil.iter_modules(import_module(module.name).__path__):
+                    import_module(f"{module.name}.{part.name}")
         post_migrate.connect(keep_groups, sender=self)
 
 

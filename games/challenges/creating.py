@@ -4,7 +4,6 @@ from datetime import date, datetime, time, timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from celery import shared_task
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
@@ -22,7 +21,7 @@ from games.models import App, Challenge, DailyChallenge
 from games.rulebook.checks import check_setup
 from games.rulebook.setups import SetupInput, draw_setup
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 
 DAY = timedelta(days=1)
 LONGEST = timedelta(days=366)
@@ -54,7 +53,7 @@ def add_challenge(app: App, request: shapes.ChallengeInput) -> Challenge:
     return _deal(row, request.setup or SetupInput())
 
 
-@shared_task(base=Task)
+@due_job(DailyChallenge, is_contest=True)
 def set_daily_challenge(app_pk: int) -> None:
     with due_work.claim(DailyChallenge.objects.filter(app=app_pk)) as claimed:
         if claimed:

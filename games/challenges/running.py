@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from celery import shared_task
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -16,7 +15,7 @@ from games.common.locks import lock_row
 from games.events import outbox
 from games.models import Challenge, DailyChallenge, Game
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 from games.tables.creating import Sitter
 from games.tables.leaving import call_off
 
@@ -25,7 +24,11 @@ PAR_BOT = BotLevel.EXPERT
 MAX_ABORTED, MAX_UNSEALED = 300, 5000
 
 
-@shared_task(base=Task)
+@due_job(
+    Challenge,
+    leased=Q(status__in=[ChallengeStatus.CLOSING, ChallengeStatus.CANCELLED]),
+    is_contest=True,
+)
 def run_challenge(challenge_pk: int) -> None:
     with due_work.claim(Challenge.objects.filter(pk=challenge_pk)) as challenge:
         if challenge:

@@ -7,36 +7,17 @@ from django.db.models.functions import Least
 from django.utils import timezone
 
 from games.clocks.rechecks import recheck
-from games.common.enums import ChallengeStatus, LadderStatus, TournamentStatus
 from games.models import (
-    Advice,
-    BulkChange,
-    Challenge,
-    DailyChallenge,
-    Delivery,
-    Device,
     Game,
     Heartbeat,
-    Ladder,
     Pause,
-    PushFeed,
-    Ranking,
-    TicketQueue,
-    Tournament,
-    Voiding,
-    Webhook,
 )
+from games.runtime.jobs import JOBS
 
 # Machines' clocks may differ by this much without anything being taken for a step.
 TOLERANCE = timedelta(seconds=2)
 # No work is leased for longer than this.
 LONGEST_LEASE = timedelta(minutes=2)
-# Taking up one of these rows early does no harm. The worker for a daily challenge, for example,
-# opens the next one only if the last has closed.
-_SAFE_TO_HURRY = (
-    *(Advice, BulkChange, DailyChallenge, Delivery, Device),
-    *(PushFeed, Ranking, TicketQueue, Voiding, Webhook),
-)
 
 _last_beats: dict[str, datetime] = {}
 
@@ -59,11 +40,7 @@ def recover(before: datetime, now: datetime) -> None:
     """Make all work due that was due or leased when the clock last read `before`."""
     Pause.objects.filter(ended_at=None).update(began_at=Least(F("began_at"), now))
     stranded = (now, before + LONGEST_LEASE)
-    for rows in (
-        *(kind.objects.all() for kind in _SAFE_TO_HURRY),
-        Challenge.objects.filter(status__in=[ChallengeStatus.CLOSING, ChallengeStatus.CANCELLED]),
-        Ladder.objects.filter(status=LadderStatus.CLOSING),
-        Tournament.objects.exclude(status=TournamentStatus.WAITING),
-    ):
-        rows.filter(due_at__range=stranded).update(due_at=now)
+    for job in JOBS:
+        for model in job.models:
+            model._meta.base_manager.filter(job.leased, due_at__range=stranded).update(due_at=now)
     recheck(Game.objects.filter(due_at__gt=now, updated_at__gt=now))

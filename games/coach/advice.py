@@ -1,10 +1,10 @@
 """Hints and reviews: asked for by requests, computed by workers, and kept."""
 
 import logging
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import partial
 
-from celery import shared_task
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
@@ -25,9 +25,9 @@ from games.play import replays
 from games.play.access import find_game, find_seat, require_unsealed
 from games.runtime import counters, due_work
 from games.runtime.concurrency import ConcurrencyLimit
+from games.runtime.jobs import due_job
 from games.runtime.process_pool import WALL_FACTOR, ProcessPool
 from games.runtime.rates import HOUR, charge_player
-from games.runtime.tasks import Task
 
 logger = logging.getLogger(__name__)
 
@@ -71,7 +71,11 @@ def ask_for_review(caller: Caller, game_id: str) -> Review:
     return Review.model_validate(content)
 
 
-@shared_task(base=Task)
+def _list_due_kinds() -> Iterable[tuple[str]]:
+    return due_work.select_due(Advice.objects.all()).order_by().values_list("kind").distinct()
+
+
+@due_job(Advice, queue="coach", calls=_list_due_kinds)
 def advise(kind: Advice.Kind) -> None:
     """Work through all that is due of one kind, oldest first."""
     pending = Advice.objects.filter(kind=kind).select_related("game")

@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import Any
 
-from celery import shared_task
 from django.conf import settings
 from django.db.models import Case, F, QuerySet, TextField, Value, When
 from django.utils import timezone
@@ -13,7 +12,7 @@ from games.common.enums import DeliveryStatus
 from games.models import BulkChange, Delivery, Webhook
 from games.models.webhooks import DISABLED
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 
 Kind = BulkChange.Kind
 
@@ -42,7 +41,7 @@ def begin(webhook: Webhook, kind: Kind, since: datetime | None = None) -> int:
     return count
 
 
-@shared_task(base=Task)
+@due_job(BulkChange)
 def continue_bulk_change(change_pk: int) -> None:
     row = BulkChange.objects.filter(pk=change_pk)
     with due_work.claim(row) as change:

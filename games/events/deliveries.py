@@ -1,11 +1,12 @@
 """Sending webhooks: a window of deliveries in flight to each endpoint."""
 
 import time
+from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from datetime import datetime, timedelta
 
-from celery import shared_task
 from django.conf import settings
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from games.events.bulk_changes import get_lease
@@ -15,8 +16,8 @@ from games.events.signing import write_messages
 from games.models import Delivery, Webhook
 from games.runtime import due_work, outbound
 from games.runtime.concurrency import ConcurrencyLimit
+from games.runtime.jobs import due_job
 from games.runtime.outbound import Outcome
-from games.runtime.tasks import Task
 
 # How long one task goes on filling an endpoint's window, before other endpoints get a turn.
 RUN_SECONDS = 5
@@ -30,7 +31,14 @@ _FAILING = ConcurrencyLimit(_FAILING_THREADS)
 _HEALTHY = ConcurrencyLimit(settings.KINGDOM_WEBHOOK_THREADS - _FAILING_THREADS)
 
 
-@shared_task(base=Task)
+def _list_due_endpoints() -> Iterable[tuple[int]]:
+    """With a subquery for each endpoint, the database never reads a whole backlog."""
+    due = due_work.select_due(Delivery.objects.filter(webhook=OuterRef("pk")))
+    endpoints = Webhook.objects.alias(first_due=Subquery(due.values("pk")[:1]))
+    return due_work.select_due(endpoints.filter(first_due__isnull=False)).values_list("pk")
+
+
+@due_job(Webhook, Delivery, queue="webhooks", calls=_list_due_endpoints)
 def deliver(webhook_pk: int) -> None:
     """Send what is due to one endpoint, unless another thread is doing so."""
     endpoint = Webhook.objects.filter(pk=webhook_pk)

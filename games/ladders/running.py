@@ -5,8 +5,8 @@ import itertools
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from celery import shared_task
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from engine.names import Status
@@ -20,7 +20,7 @@ from games.events import outbox
 from games.models import App, Game, Ladder
 from games.ratings import ranks
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 from games.tables.leaving import call_off
 
 # How often a season that has ended looks whether its last games have ended too.
@@ -30,7 +30,7 @@ TERMS = ("seats", "turn_seconds", "bank_seconds", "expansions")
 _CARRIED_OVER = ("name", *TERMS, "rated", "repeats_from", "time_zone")
 
 
-@shared_task(base=Task)
+@due_job(Ladder, leased=Q(status=LadderStatus.CLOSING), is_contest=True)
 def run_ladder(ladder_pk: int) -> None:
     with due_work.claim(Ladder.objects.filter(pk=ladder_pk)) as ladder:
         if ladder is None:

@@ -2,10 +2,9 @@
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from celery import shared_task
 from django.db import transaction
 from django.db.models import QuerySet, Window
 from django.db.models.functions import Random, RowNumber
@@ -22,7 +21,7 @@ from games.ratings.earning import Pool, may_be_rated, plays_for_rating
 from games.ratings.seasons import fix_starting_ratings
 from games.rulebook.setups import SetupInput
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 from games.tables.creating import NewTable, Sitter, open_tables
 from games.tables.quotas import list_over_quota
 
@@ -37,7 +36,13 @@ MAX_FROM_A_POOL = 500
 MAX_IN_A_PASS = 10_000
 
 
-@shared_task(base=Task)
+def _list_apps_with_tickets() -> Iterable[tuple[int]]:
+    return (
+        Ticket.objects.filter(status=TicketStatus.WAITING).order_by().values_list("app").distinct()
+    )
+
+
+@due_job(TicketQueue, calls=_list_apps_with_tickets)
 def match_tickets(app_pk: int) -> None:
     TicketQueue.objects.get_or_create(app_id=app_pk, defaults={"due_at": due_work.ANY_TIME})
     with due_work.claim(TicketQueue.objects.filter(app=app_pk)) as queue:

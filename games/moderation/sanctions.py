@@ -1,6 +1,5 @@
 """Renaming and muting a player, acting on a report, and ending a sanction when its time is up."""
 
-from celery import shared_task
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -17,7 +16,7 @@ from games.common.errors import Code, Problem
 from games.models import Player, Report
 from games.moderation import bans, reports, shapes
 from games.moderation.shapes import SanctionInput, Verdict
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 
 
 @transaction.atomic
@@ -82,7 +81,7 @@ def select_expired() -> QuerySet[Player]:
     return Player.objects.filter(Q(banned_until__lte=now) | Q(muted_until__lte=now))
 
 
-@shared_task(base=Task)
+@due_job(calls=lambda: select_expired().values_list("pk"))
 @transaction.atomic
 def lift_expired(player_pk: int) -> None:
     player, now = lock_player(Player(pk=player_pk)), timezone.now()

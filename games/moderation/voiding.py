@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from celery import shared_task
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -18,7 +17,7 @@ from games.play.locking import lock_game
 from games.ratings import ranks, tallies
 from games.ratings.skills import POINTS_PER_MU
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 
 GAMES_AT_ONCE = 100
 
@@ -35,7 +34,7 @@ def void_games(cheat: Player) -> None:
     continue_voiding.delay_on_commit(cheat.pk)
 
 
-@shared_task(base=Task)
+@due_job(Voiding)
 def continue_voiding(player_pk: int) -> None:
     with due_work.claim(Voiding.objects.filter(pk=player_pk)) as order:
         if order is None:

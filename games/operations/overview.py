@@ -3,25 +3,22 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Model, Q, QuerySet
 from django.utils import timezone
 
 from engine.names import ActionType, Status
 from games.common.enums import ReportStatus
 from games.models import (
-    Challenge,
-    DailyChallenge,
     Delivery,
     Game,
-    Ladder,
     LogEntry,
     Pause,
     Report,
-    Tournament,
     Webhook,
     Work,
 )
 from games.models.due_work import FAILURES_UNTIL_STUCK
+from games.runtime.jobs import JOBS
 
 OVERDUE = timedelta(seconds=30)
 # An index on the log's time would slow every move, so only this many newest rows are searched.
@@ -53,10 +50,7 @@ def take_overview() -> Overview:
         games_waiting=unfinished.filter(status=Status.WAITING).count(),
         actions_last_minute=actions.filter(at__gte=now - timedelta(minutes=1)).count(),
         stuck_games=select_stuck(Game.objects.all()).count(),
-        stuck_contests=sum(
-            kind.objects.filter(due_at__isnull=False, failures__gte=FAILURES_UNTIL_STUCK).count()
-            for kind in (Challenge, DailyChallenge, Ladder, Tournament)
-        ),
+        stuck_contests=sum(_count_stuck(job.models[0]) for job in JOBS if job.is_contest),
         damaged_games=select_damaged(Game.objects.all()).count(),
         overdue_deliveries=overdue[:_MOST_DELIVERIES].count(),
         failing_webhooks=Webhook.objects.filter(
@@ -65,6 +59,11 @@ def take_overview() -> Overview:
         open_reports=Report.objects.filter(status=ReportStatus.OPEN).count(),
         paused_apps=Pause.objects.filter(ended_at=None).count(),
     )
+
+
+def _count_stuck(model: type[Model]) -> int:
+    rows = model._meta.base_manager
+    return rows.filter(due_at__isnull=False, failures__gte=FAILURES_UNTIL_STUCK).count()
 
 
 def select_stuck(games: QuerySet[Game]) -> QuerySet[Game]:

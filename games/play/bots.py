@@ -8,10 +8,8 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from celery import shared_task
 from django.conf import settings
 from django.db.models import Min
-from django.dispatch import receiver
 
 from engine.bots import BotLevel, name_chance
 from engine.bots.search import never
@@ -22,13 +20,11 @@ from games.models import Game, Work
 from games.play import replays
 from games.play.locking import lock_game
 from games.play.search import QUICK_BOTS, play_turn
-from games.play.storing import work_due
-from games.play.work import claim_game
+from games.play.work import claim_game, game_job
 from games.runtime import counters
 from games.runtime.concurrency import ConcurrencyLimit
 from games.runtime.due_work import select_due
 from games.runtime.process_pool import ProcessPool
-from games.runtime.tasks import Task
 
 logger = logging.getLogger(__name__)
 
@@ -42,21 +38,26 @@ SEARCH_RUN_SECONDS = 5
 # How far back in the queue a player's games go for each of them that waits.
 HANDICAP = timedelta(seconds=3)
 SEARCHES_COMPARED = 1000
+# Each message sets one idle search process to work on the whole queue, so a sweep sends only a few.
+SEARCHES_PROMPTED = 4
 
 _POOL = ProcessPool(settings.KINGDOM_BOT_PROCESSES, niceness=5)
 _SEARCHES = ConcurrencyLimit(settings.KINGDOM_BOT_PROCESSES)
 
 
-@shared_task(base=Task)
+@game_job(Work.BOT_TURN, queue="bots")
 def play_bot_turn(game_pk: int) -> None:
     with claim_game(Work.BOT_TURN, pk=game_pk) as game:
         if game:
             _play(game)
 
 
-@shared_task(base=Task)
-def run_searches() -> None:
-    """Play the strong bots' turns. They wait in their rows, and hold no thread."""
+@game_job(Work.SEARCH, queue="bots", most=SEARCHES_PROMPTED)
+def run_searches(prompted_by: int | None = None) -> None:
+    """Play the strong bots' turns in a fair order, whichever game has prompted this task.
+
+    Turns wait in their rows, and hold no thread.
+    """
     with _SEARCHES.try_acquire() as has_room:
         if not has_room:
             return
@@ -68,14 +69,6 @@ def run_searches() -> None:
                 if game:
                     _play(game)
     run_searches.delay()
-
-
-@receiver(work_due)
-def send_bot_turn(work: Work, game_pk: int, **kwargs: Any) -> None:
-    if work is Work.BOT_TURN:
-        play_bot_turn.delay_on_commit(game_pk)
-    elif work is Work.SEARCH:
-        run_searches.delay_on_commit()
 
 
 def _find_next_search() -> int | None:

@@ -3,18 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
-from django.dispatch import Signal
-
 from engine.hexes import NAMES
 from games.events import outbox
-from games.models import Game, IdempotencyKey, LogEntry, Seat, Work
-from games.play import columns, handover, replays
+from games.models import Game, IdempotencyKey, LogEntry, Seat
+from games.play import columns, handover, replays, work
 from games.play.journal import Journal, Step
 from games.runtime import announcements, sql
-
-# Sent with `work` and `game_pk` when a game needs a worker at once. The tasks write journals
-# themselves, so this file can't import them.
-work_due = Signal()
 
 
 def store(journals: Sequence[Journal], keys: Sequence[IdempotencyKey] = ()) -> None:
@@ -59,9 +53,8 @@ def _write(
     for journal in renewed:
         replays.remember(journal.game, journal.history)
     announcements.hand_over([news for j in journals for news in handover.list_announcements(j)])
-    for game in (journal.game for journal in renewed):
-        if game.work in (Work.BOT_TURN, Work.SEARCH, Work.SCORING):
-            work_due.send(Game, work=Work(game.work), game_pk=game.pk)
+    for journal in renewed:
+        work.send_soon(journal.game)
     outbox.send_soon(outgoing)
 
 

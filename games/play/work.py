@@ -1,12 +1,37 @@
 """A game's due work."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from games.models import Game, Work
 from games.models.due_work import FAILURES_UNTIL_STUCK
 from games.play.damage import DamagedGame
 from games.runtime import due_work
+from games.runtime.jobs import DEFAULT_QUEUE, due_job
+
+_TASKS: dict[str, Any] = {}
+
+
+def game_job(
+    work: Work, *, queue: str = DEFAULT_QUEUE, most: int | None = None
+) -> Callable[[Callable[..., None]], Any]:
+    """`due_job` for the task that does one kind of a game's work. A sweep sends `most` of them."""
+
+    def list_calls() -> Any:
+        return due_work.select_due(Game.objects.filter(work=work)).values_list("pk")[:most]
+
+    def declare(run: Callable[..., None]) -> Any:
+        _TASKS[work] = due_job(queue=queue, calls=list_calls)(run)
+        return _TASKS[work]
+
+    return declare
+
+
+def send_soon(game: Game) -> None:
+    """After the commit, send the task that the game needs at once. A clock waits for the sweep."""
+    if game.work and game.work != Work.CLOCK:
+        _TASKS[game.work].delay_on_commit(game.pk)
 
 
 @contextmanager

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from uuid import UUID
 
-from celery import shared_task
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -15,7 +14,7 @@ from games.models import Device, Event, FeedHead, Notification, PushFeed
 from games.push.kinds import KINDS
 from games.push.sending import send_notifications
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 
 EVENTS_AT_ONCE = 200
 
@@ -28,7 +27,7 @@ def select_behind() -> QuerySet[PushFeed]:
     )
 
 
-@shared_task(base=Task)
+@due_job(PushFeed, calls=lambda: due_work.select_due(select_behind()).values_list("pk"))
 def queue_notifications(app_pk: int) -> None:
     with due_work.claim(PushFeed.objects.filter(app=app_pk)) as feed:
         if feed:

@@ -8,7 +8,6 @@ from datetime import timedelta
 from functools import partial
 from http import HTTPStatus
 
-from celery import shared_task
 from django.conf import settings
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
@@ -22,8 +21,9 @@ from games.push.composing import Composer
 from games.push.senders import Senders
 from games.runtime import counters, due_work, outbound
 from games.runtime.concurrency import ConcurrencyLimit
+from games.runtime.due_work import select_due
+from games.runtime.jobs import due_job
 from games.runtime.outbound import Outcome
-from games.runtime.tasks import Task
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def select_waiting() -> QuerySet[Device]:
     return Device.objects.filter(pk__in=Notification.objects.values("device"))
 
 
-@shared_task(base=Task)
+@due_job(Device, queue="webhooks", calls=lambda: [() for _ in select_due(select_waiting())[:1]])
 def send_notifications() -> None:
     # A thread's slowest answer has come by the time that each of the others has had a shift.
     shift = settings.KINGDOM_WEBHOOK_SECONDS / (settings.KINGDOM_PUSH_THREADS - 1)

@@ -1,8 +1,3 @@
-from typing import Any
-
-from celery import shared_task
-from django.dispatch import receiver
-
 from engine import scoring
 from engine.formats.games import describe_result
 from engine.names import EntryType, Status
@@ -11,15 +6,13 @@ from games.challenges import attempts
 from games.common.enums import Actor
 from games.models import Work
 from games.play.locking import lock_game
-from games.play.storing import work_due
-from games.play.work import claim_game
+from games.play.work import claim_game, game_job
 from games.ratings.counting import count_game
-from games.runtime.tasks import Task
 from games.scenarios import bests
 from games.tournaments import settling
 
 
-@shared_task(base=Task)
+@game_job(Work.SCORING)
 def score_game(game_pk: int) -> None:
     """All that a result changes is stored in the transaction that finishes its game."""
     with claim_game(Work.SCORING, pk=game_pk) as claimed:
@@ -36,9 +29,3 @@ def score_game(game_pk: int) -> None:
                 attempts.note_result(journal)
                 settling.note_result(journal)
                 journal.append(Actor.SYSTEM, Entry(EntryType.FINISHED))
-
-
-@receiver(work_due)
-def send_scoring(work: Work, game_pk: int, **kwargs: Any) -> None:
-    if work is Work.SCORING:
-        score_game.delay_on_commit(game_pk)

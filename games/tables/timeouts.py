@@ -1,7 +1,5 @@
 """Warning and timing out players, and aborting games that nobody plays."""
 
-from celery import shared_task
-
 from engine.names import EndReason, EntryType, Status
 from engine.state import Entry
 from games.clocks import arrivals, deadlines, outages, steps
@@ -9,12 +7,11 @@ from games.common.enums import Actor, EventType
 from games.models import Work
 from games.play.journal import Journal
 from games.play.locking import lock_game
-from games.play.work import claim_game
-from games.runtime.tasks import Task
+from games.play.work import claim_game, game_job
 from games.tables.leaving import drop_out
 
 
-@shared_task(base=Task)
+@game_job(Work.CLOCK)
 def check_clock(game_pk: int) -> None:
     with claim_game(Work.CLOCK, pk=game_pk) as claimed:
         # With no web process, nobody can move, so nobody may time out. The game falls due again

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from random import SystemRandom
 
-from celery import shared_task
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -20,7 +19,7 @@ from games.play.shapes.options import Options
 from games.ratings import earning
 from games.rulebook.setups import SetupInput, draw_board
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 from games.tables.creating import NewTable, Sitter, open_tables
 from games.tables.leaving import call_off
 from games.tournaments import status
@@ -42,7 +41,12 @@ def select_with_work() -> QuerySet[Tournament]:
     )
 
 
-@shared_task(base=Task)
+@due_job(
+    Tournament,
+    calls=lambda: due_work.select_due(select_with_work()).values_list("pk"),
+    leased=~Q(status=TournamentStatus.WAITING),
+    is_contest=True,
+)
 def run_tournament(tournament_pk: int) -> None:
     with due_work.claim(Tournament.objects.filter(pk=tournament_pk)) as tournament:
         if tournament is None:

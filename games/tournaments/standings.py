@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
@@ -16,7 +15,7 @@ from games.common.paging import PageQuery, Slice, read_cursor, write_cursor
 from games.models import Player, Tournament
 from games.models.tournaments import Ranking
 from games.runtime import due_work
-from games.runtime.tasks import Task
+from games.runtime.jobs import due_job
 from games.tournaments.points import WIN
 from games.tournaments.reading import find_tournament
 from games.tournaments.shapes import TournamentStanding
@@ -86,7 +85,7 @@ def note_change(tournament_pks: Iterable[int]) -> None:
     Ranking.objects.filter(pk__in=in_order).update(due_at=timezone.now())
 
 
-@shared_task(base=Task)
+@due_job(Ranking)
 def update_ranking(tournament_pk: int) -> None:
     with due_work.claim(Ranking.objects.filter(pk=tournament_pk)) as ranking:
         if ranking:

@@ -8,8 +8,9 @@ from django.db import InterfaceError, OperationalError
 from games.models import Challenge, Game, LogEntry
 from games.models.due_work import FAILURES_UNTIL_STUCK
 from games.operations.overview import take_overview
-from games.operations.sweep import MAX_BACKLOG, SEARCHES_PROMPTED, sweep
+from games.operations.sweep import MAX_BACKLOG, sweep
 from games.play import bots
+from games.play.bots import SEARCHES_PROMPTED
 from games.play.search import play_turn
 from games.runtime import broker, due_work
 from games.runtime.concurrency import ConcurrencyLimit
@@ -161,7 +162,7 @@ def test_the_sweep_sends_clocks_and_tickets_too(backend, ada, bob, sent):
 
     ok(ada.post("/tickets"), 201)
     with later(seconds=61):
-        assert sent(sweep) == ["check_clock", "match_tickets"]
+        assert sorted(sent(sweep)) == ["check_clock", "match_tickets"]
 
 
 def test_a_log_entry_cannot_be_changed_or_deleted(game):
