@@ -8,7 +8,7 @@ import strawberry
 from api.graphql.core.arguments import PlayerId, about
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import LOAD_COST
+from api.graphql.core.cost import GAME_COST
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose, extend
 from api.graphql.play import GamesOrder, Statuses, UpdatedAfter, connect_games
@@ -43,7 +43,7 @@ expose(Me, PlayerDetails, PlayerInput, PlayerChanges, ProfileChanges)
 
 @extend(Me)
 class MeEdges:
-    @field("The caller's games, newest first.", per_item=LOAD_COST)
+    @field("The caller's games, newest first.", per_item=GAME_COST)
     def games(
         self,
         root: Me,

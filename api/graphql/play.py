@@ -10,7 +10,7 @@ from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
-from api.graphql.core.cost import LOAD_COST
+from api.graphql.core.cost import GAME_COST
 from api.graphql.core.fields import field
 from api.graphql.core.nodes import Node
 from api.graphql.core.shapes import expose, extend
@@ -87,7 +87,7 @@ class Query:
         request = PlayInput.read({"actions": actions, "version": version, "preview": True})
         return to_snapshot(play(info.context.caller, game_id, request))
 
-    @field("Games, newest first. A player gets their own by default.", per_item=LOAD_COST)
+    @field("Games, newest first. A player gets their own by default.", per_item=GAME_COST)
     def games(
         self,
         info: Info,

@@ -8,12 +8,12 @@ import strawberry
 from api.graphql.core.arguments import PlayerId
 from api.graphql.core.context import Info
 from api.graphql.core.fields import field
+from api.http import costs
 from api.http.permissions import ManagesPlayers, OwnsAccount, ReadsPlayers, SignedInRecently
 from games.common.errors import Code, Problem
 from games.common.fields import Json
 from games.privacy import erasure, export
 
-_LOADS_OF_AN_EXPORT = 300
 MAX_EXPORT_LENGTH = 4_000_000
 
 
@@ -33,7 +33,7 @@ class Query:
         "For a guest or a player who has signed in: all that is held on you, as JSON.",
         OwnsAccount,
         even_if_banned=True,
-        loads=_LOADS_OF_AN_EXPORT,
+        cost=costs.EXPORT,
     )
     def my_export(self, info: Info) -> Json:
         return _gather(export.export_me(info.context.caller_even_if_banned))
@@ -41,7 +41,7 @@ class Query:
     @field(
         "For an app key alone: all that is held on a player, as JSON.",
         ReadsPlayers,
-        loads=_LOADS_OF_AN_EXPORT,
+        cost=costs.EXPORT,
     )
     def player_export(self, info: Info, id: PlayerId) -> Json:
         return _gather(export.export_player(info.context.caller, id))

@@ -11,6 +11,7 @@ from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose, extend
+from api.http import costs
 from games.accounts.shapes.players import Me, Player, PlayerDetails
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.ratings import shapes
@@ -66,7 +67,7 @@ class Query:
             season=season,
         )
 
-    @field("A player's games, wins, gold and rating.")
+    @field("A player's games, wins, gold and rating.", cost=costs.STATS)
     def stats(
         self,
         info: Info,

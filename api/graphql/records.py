@@ -7,6 +7,7 @@ import strawberry
 from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
 from api.graphql.core.fields import field
+from api.http import costs
 from api.http.permissions import IsPlayer, ManagesPlayers
 from games.common.fields import Json
 from games.offline.uploads import UploadInput, upload_game
@@ -18,14 +19,14 @@ from games.records.importing import import_record
 
 @strawberry.type
 class Query:
-    @field("An ended game's record: the same JSON as REST's file.", loads=50)
+    @field("An ended game's record: the same JSON as REST's file.", cost=costs.RECORD)
     def record(self, info: Info, game_id: GameId) -> Json | None:
         return Json(export_record(info.context.caller, game_id).model_dump(mode="json"))
 
 
 @strawberry.type
 class Mutation:
-    @field("For an app key alone: replay a record and store it.", ManagesPlayers, loads=50)
+    @field("For an app key alone: replay a record and store it.", ManagesPlayers, cost=costs.RECORD)
     def import_record(
         self,
         info: Info,
@@ -37,7 +38,7 @@ class Mutation:
     @field(
         "Add a game that was played offline to your games. A repeat gives the same.",
         IsPlayer,
-        loads=50,
+        cost=costs.RECORD,
     )
     def upload_game(
         self,

@@ -8,6 +8,7 @@ from api.graphql.core.arguments import about
 from api.graphql.core.context import Info
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http import costs
 from api.http.languages import pick_language
 from games.rulebook.catalogue import Rules, get_rules
 from games.rulebook.scores import PositionInput, Result, score
@@ -27,6 +28,6 @@ class Query:
     def rules(self, info: Info, language: Language = None) -> Rules:
         return get_rules(info.context.caller.app, choose_language(info, language))
 
-    @field("The score sheet of any position, such as a game on a real table.")
+    @field("The score sheet of any position, such as a game on a real table.", cost=costs.SCORE)
     def score(self, info: Info, input: Annotated[PositionInput, about("The position.")]) -> Result:
         return score(info.context.caller.app, input)

@@ -10,6 +10,7 @@ from api.graphql.core.connections import After, Connection, First
 from api.graphql.core.context import Info
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http import costs
 from api.http.languages import list_languages
 from api.http.permissions import IsPlayer, ManagesApp
 from games.common.paging import DEFAULT_PAGE_SIZE
@@ -49,7 +50,7 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @field("For an app key alone: create or replace a scenario.", ManagesApp, loads=300)
+    @field("For an app key alone: create or replace a scenario.", ManagesApp, cost=costs.SCENARIO)
     def put_scenario(
         self, info: Info, slug: Slug, input: Annotated[ScenarioInput, about("The scenario.")]
     ) -> Scenario:

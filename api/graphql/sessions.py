@@ -29,9 +29,6 @@ from games.moderation import shielding
 
 expose(Me, Guest, MySession, Session, SessionInput, Identity, IdentityInput)
 
-# Each may wait for an identity provider, so a request can hold only one of them.
-_LOADS_OF_A_SIGN_IN = 300
-
 
 @strawberry.type
 class Query:
@@ -64,7 +61,7 @@ class Mutation:
 
     @field(
         "With no credential: trade a refresh token or an ID token for a token.",
-        loads=_LOADS_OF_A_SIGN_IN,
+        signs_in=True,
     )
     def create_session(
         self, info: Info, input: Annotated[SessionInput, about("Who is signing in.")]
@@ -74,7 +71,7 @@ class Mutation:
     @field(
         "With a token from the last ten minutes: link an account at a provider.",
         SignedInRecently,
-        loads=_LOADS_OF_A_SIGN_IN,
+        signs_in=True,
     )
     def link_identity(self, info: Info, input: Annotated[IdentityInput, about("The proof.")]) -> Me:
         return shielding.link_identity(info.context.caller, input)

@@ -24,7 +24,7 @@ IfMatch = Annotated[str | None, about("Fail unless the value still has this `eta
 
 @strawberry.type
 class Query:
-    @field("One of the caller's values.", loads=5)
+    @field("One of the caller's values.", loads=4)
     def data(self, info: Info, key: Key) -> Data | None:
         return values.get_data(info.context.caller, key)
 

@@ -9,6 +9,7 @@ from api.graphql.core.arguments import GameId, IdempotencyKey, about
 from api.graphql.core.context import Info
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
+from api.http import costs
 from api.http.permissions import IsPlayer, MayWrite
 from games.accounts.callers import Caller
 from games.play import seen
@@ -93,7 +94,11 @@ class Mutation:
     ) -> Game:
         return seen.mark_seen(info.context.caller, game_id, SeenInput.read({"version": version}))
 
-    @field("Play on from one of your turns of a finished game, against bots.", IsPlayer, loads=20)
+    @field(
+        "Play on from one of your turns of a finished game, against bots.",
+        IsPlayer,
+        cost=costs.RETRY,
+    )
     def retry_game(
         self,
         info: Info,

@@ -1,6 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http import costs
 from api.http.permissions import (
     IsPlayer,
     ManagesApp,
@@ -63,7 +64,13 @@ class KeyView(ApiView):
 
 
 class UsageView(ApiView):
-    @operation("get_usage", {200: usage.Usage}, query=usage.UsageQuery, permission=ReadsApp, cost=5)
+    @operation(
+        "get_usage",
+        {200: usage.Usage},
+        query=usage.UsageQuery,
+        permission=ReadsApp,
+        cost=costs.USAGE,
+    )
     def get(self, request: Request) -> Response:
         """Read the app's requests and games by day."""
         return Response(usage.read_usage(self.caller, self.read_query(usage.UsageQuery)))

@@ -1,6 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http import costs
 from api.http.languages import pick_language
 from api.http.views import ApiView
 from api.rest.openapi import ACCEPT_LANGUAGE, operation
@@ -24,7 +25,7 @@ class HintView(ApiView):
 
 
 class ReviewView(ApiView):
-    @operation("get_review", {200: Review, 202: Review}, cost=5)
+    @operation("get_review", {200: Review, 202: Review}, cost=costs.REVIEW)
     def get(self, request: Request, game_id: str) -> Response:
         """Get a finished game turn by turn, with an estimate of the gold that each turn lost."""
         return answer(ask_for_review(self.caller, game_id))

@@ -55,6 +55,7 @@ def operation(
         vars(method).update(
             permission_classes=[*unbanned, permission] if permission else [],
             cost=cost,
+            operation_name=name,
         )
         return extend_schema(
             operation_id=name,

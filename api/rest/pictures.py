@@ -2,6 +2,7 @@ from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework.request import Request
 
+from api.http import costs
 from api.http.views import LinkableView
 from api.rest.openapi import operation
 from games.pictures.drawing import draw_game
@@ -20,7 +21,7 @@ class BoardView(LinkableView):
         "draw_board",
         {(200, MEDIA_TYPE): PICTURE, (200, AS_TEXT): PICTURE},
         query=VersionQuery,
-        cost=5,
+        cost=costs.PICTURE,
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Draw a game's board, now or at an earlier version."""

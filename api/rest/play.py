@@ -6,6 +6,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http import costs
 from api.http.kinds import MAX_CHEAP_BYTES, Classified, Move
 from api.http.permissions import ManagesPlayers, MayWrite
 from api.http.replies import EVENT_STREAM, StreamResponse
@@ -39,7 +40,7 @@ IF_NONE_MATCH = OpenApiParameter(
 
 
 class GamesView(ApiView):
-    @operation("list_games", {200: Page[GameSummary]}, query=GamesQuery, cost=5)
+    @operation("list_games", {200: Page[GameSummary]}, query=GamesQuery, cost=costs.GAMES)
     def get(self, request: Request) -> Response:
         """List games, newest first. A player gets their own unless a filter names others."""
         return Response(reading.list_summaries(self.caller, self.read_query(GamesQuery)).to_page())

@@ -1,6 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http import costs
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.common.paging import Page, PageQuery
@@ -17,7 +18,7 @@ class LeaderboardView(ApiView):
 
 
 class StatsView(ApiView):
-    @operation("get_stats", {200: Stats}, query=StatsQuery, cost=5)
+    @operation("get_stats", {200: Stats}, query=StatsQuery, cost=costs.STATS)
     def get(self, request: Request, player_id: str) -> Response:
         """Read a player's games, wins, gold and rating."""
         return Response(get_stats(self.caller, player_id, self.read_query(StatsQuery)))

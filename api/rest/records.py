@@ -1,6 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http import costs
 from api.http.parsing import read_json
 from api.http.permissions import IsPlayer, ManagesPlayers
 from api.http.views import ApiView
@@ -14,7 +15,7 @@ from games.records.shapes import Record
 
 
 class RecordView(ApiView):
-    @operation("export_record", {200: Record}, cost=5)
+    @operation("export_record", {200: Record}, cost=costs.RECORD)
     def get(self, request: Request, game_id: str) -> Response:
         """Export an ended game as one self-contained file."""
         record = export_record(self.caller, game_id)
@@ -30,7 +31,7 @@ class RecordsView(ApiView):
         body=Record,
         idempotent=True,
         permission=ManagesPlayers,
-        cost=5,
+        cost=costs.RECORD,
     )
     def post(self, request: Request) -> Response:
         """Replay a record and store it, with nobody in its seats."""
@@ -38,7 +39,13 @@ class RecordsView(ApiView):
 
 
 class MyGamesView(ApiView):
-    @operation("upload_game", {200: Game, 201: Game}, body=UploadInput, permission=IsPlayer, cost=5)
+    @operation(
+        "upload_game",
+        {200: Game, 201: Game},
+        body=UploadInput,
+        permission=IsPlayer,
+        cost=costs.RECORD,
+    )
     def post(self, request: Request) -> Response:
         """Add a game that was played offline to the caller's games. A repeat gives the same."""
         game, is_new = upload_game(self.caller, self.read_body(UploadInput))

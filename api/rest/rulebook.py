@@ -1,6 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http import costs
 from api.http.languages import pick_language
 from api.http.views import ApiView
 from api.rest.openapi import ACCEPT_LANGUAGE, operation
@@ -18,7 +19,7 @@ class RulesView(ApiView):
 
 
 class ScoreView(ApiView):
-    @operation("score_position", {200: Result}, body=PositionInput, cost=5)
+    @operation("score_position", {200: Result}, body=PositionInput, cost=costs.SCORE)
     def post(self, request: Request) -> Response:
         """Score any position, such as a game on a real table. Nothing is stored."""
         return Response(score(self.caller.app, self.read_body(PositionInput)))

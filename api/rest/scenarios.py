@@ -1,6 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http import costs
 from api.http.languages import list_languages
 from api.http.permissions import IsPlayer, ManagesApp
 from api.http.views import ApiView
@@ -34,7 +35,7 @@ class ScenarioView(ApiView):
         {200: Scenario, 201: Scenario},
         body=ScenarioInput,
         permission=ManagesApp,
-        cost=50,
+        cost=costs.SCENARIO,
     )
     def put(self, request: Request, slug: str) -> Response:
         """Create or replace a scenario. Its old games and its players' bests stay as they are."""

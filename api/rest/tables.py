@@ -3,6 +3,7 @@ from collections.abc import Callable
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.http import costs
 from api.http.permissions import IsPlayer, MayWrite
 from api.http.views import ApiView
 from api.rest.openapi import operation
@@ -69,7 +70,12 @@ class BotsView(ApiView):
 
 class RetryView(ApiView):
     @operation(
-        "retry_game", {201: Game}, body=RetryInput, idempotent=True, permission=IsPlayer, cost=5
+        "retry_game",
+        {201: Game},
+        body=RetryInput,
+        idempotent=True,
+        permission=IsPlayer,
+        cost=costs.RETRY,
     )
     def post(self, request: Request, game_id: str) -> Response:
         """Play on from one of your turns of a finished game, against bots and with a new deck."""

@@ -34,8 +34,9 @@ from strawberry import Schema
 from strawberry.extensions import SchemaExtension
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
+from api.http import costs
 from games.common.errors import Code, Problem
-from games.common.paging import MAX_PAGE_SIZE
+from games.common.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 
 # A field that loads a game, or anything else from the database, costs as much as this many others.
 LOAD_COST = 100
@@ -45,6 +46,7 @@ VALUE_COST = 10
 ALIAS_LETTERS_PER_FIELD = 10
 # Against rate limits, an operation counts as one request for each this much of its cost.
 COST_OF_A_REQUEST = 500
+GAME_COST = costs.GAMES * COST_OF_A_REQUEST // DEFAULT_PAGE_SIZE
 MAX_PAIRS = 10_000
 # The standard introspection query is 15 deep, and graphql-core bounds its kind by another rule.
 INTROSPECTION = frozenset({"__schema", "__type"})
@@ -55,6 +57,7 @@ class Cost(NamedTuple):
     own: int
     # For a connection: what it costs to load each item. Its selection is paid for each item too.
     per_item: int | None = None
+    signs_in: bool = False
 
 
 class Size(NamedTuple):
@@ -63,6 +66,7 @@ class Size(NamedTuple):
     cost: int = 0
     # How many of the fields read the database.
     loads: int = 0
+    sign_ins: int = 0
 
 
 class CostLimiter(SchemaExtension):
@@ -91,6 +95,7 @@ def check_size(
     _check("depth", size.depth, settings.KINGDOM_MAX_GRAPHQL_DEPTH)
     _check("number of aliases", size.aliases, settings.KINGDOM_MAX_GRAPHQL_ALIASES)
     _check("cost", size.cost, settings.KINGDOM_MAX_GRAPHQL_COST)
+    _check("number of sign-ins", size.sign_ins, 1)
     _check("number of pairs of like-named fields", _count_pairs(document), MAX_PAIRS)
     return size
 
@@ -181,8 +186,8 @@ class _Measure:
         sizes = [
             self._measure(node, parent) for node in (selections.selections if selections else ())
         ]
-        depths, aliases, prices, loads = zip(Size(), *sizes, strict=True)
-        return Size(max(depths), sum(aliases), sum(prices), sum(loads))
+        depths, *counts = zip(Size(), *sizes, strict=True)
+        return Size(max(depths), *map(sum, counts))
 
     def _measure(self, node: SelectionNode, parent: str) -> Size:
         if isinstance(node, FieldNode):
@@ -205,8 +210,8 @@ class _Measure:
         # An unknown field is for validation to report, too.
         declared = getattr(owner and owner.implementation, "fields", {}).get(name)
         child = get_named_type(declared.type).name if declared else ""
-        depth, aliases, cost, loads = self.add_up(field.selection_set, child)
-        own, per_item = _find_cost(declared, parent)
+        depth, aliases, cost, loads, sign_ins = self.add_up(field.selection_set, child)
+        own, per_item, signs_in = _find_cost(declared, parent)
         if name in INTROSPECTION:
             # Each of its fields is answered for every type in the schema.
             depth, cost = 0, cost * LOAD_COST
@@ -216,7 +221,9 @@ class _Measure:
         cost += sum(self._price(argument.value) for argument in field.arguments or ())
         if field.alias:
             cost += len(field.alias.value) // ALIAS_LETTERS_PER_FIELD
-        return Size(depth + 1, aliases + bool(field.alias), cost + 1, loads + bool(own))
+        return Size(
+            depth + 1, aliases + bool(field.alias), cost + 1, loads + bool(own), sign_ins + signs_in
+        )
 
     def _price(self, value: ValueNode) -> int:
         """What the variables in an argument cost. Literals are bounded by the query's tokens."""

@@ -6,7 +6,7 @@ import strawberry
 from strawberry import BasePermission
 
 from api.graphql.core.context import Info
-from api.graphql.core.cost import LOAD_COST, Cost
+from api.graphql.core.cost import COST_OF_A_REQUEST, LOAD_COST, Cost
 from api.http.permissions import AnyCaller
 
 
@@ -16,17 +16,21 @@ def field(
     *,
     even_if_banned: bool = False,
     loads: int = 1,
+    cost: int | None = None,
+    signs_in: bool = False,
     per_item: int | None = None,
     graphql_type: Any = None,
 ) -> Any:
     """A query's or a mutation's field, which reads the database about `loads` times.
 
-    For a connection, `per_item` is the cost of loading each item.
+    A costly operation names its `cost` from `api.http.costs` instead. For a connection, `per_item`
+    is the cost of loading each item. A field that `signs_in` may wait for an identity provider.
     """
+    own = cost * COST_OF_A_REQUEST if cost else loads * LOAD_COST
     return strawberry.field(
         description=description,
         permission_classes=[_adapt(permission, even_if_banned)] if permission else [],
-        metadata={"cost": Cost(loads * LOAD_COST, per_item)},
+        metadata={"cost": Cost(own, per_item, signs_in)},
         graphql_type=graphql_type,
     )
 

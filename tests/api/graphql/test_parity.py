@@ -3,8 +3,11 @@
 import re
 
 import pytest
+from graphql import parse
 
+from api.graphql.core.cost import COST_OF_A_REQUEST, check_size
 from api.graphql.schema import schema
+from api.rest.urls import urlpatterns
 from tests.support.client import get_id, graphql_code, ok
 
 # Each REST operation that a player may use, and the field that does the same.
@@ -137,6 +140,29 @@ def test_each_of_a_players_routes_has_its_field(nobody):
     assert operations == set(FIELDS)
     for root, field in (name.split(".") for name in FIELDS.values()):
         assert field in schema._schema.type_map[root].fields
+
+
+def test_an_operation_counts_as_the_same_number_of_requests_in_both_apis():
+    handlers = [
+        handler
+        for view in (route.callback.cls for route in urlpatterns if hasattr(route.callback, "cls"))
+        for handler in vars(view).values()
+        if hasattr(handler, "operation_name")
+    ]
+    rest = {handler.operation_name: handler.cost for handler in handlers}
+    fields = FIELDS | {
+        "export_player": "Query.playerExport",
+        "import_record": "Mutation.importRecord",
+    }
+
+    def count_requests(name):
+        root, field = name.split(".")
+        document = parse(f"{{ ... on {root} {{ {field} }} }}")
+        return max(1, check_size(schema, document, None, {}).cost // COST_OF_A_REQUEST)
+
+    assert {name: count_requests(field) for name, field in fields.items()} == {
+        name: rest[name] for name in fields
+    }
 
 
 def test_a_table_from_invitation_to_resignation(ada, bob):
