@@ -34,7 +34,7 @@ from api.graphql import (
 from api.graphql.core import errors
 from api.graphql.core.cost import CostLimiter
 from api.graphql.core.executor import Executor
-from api.graphql.core.shapes import SCALARS
+from api.graphql.core.shapes import SCALARS, finish_types
 from api.graphql.subscriptions import Subscription
 
 SUBJECTS = (
@@ -82,6 +82,7 @@ def merge(name: str, description: str) -> type:
     return root
 
 
+finish_types()
 schema = Schema(
     merge("Query", "Reading."),
     merge("Mutation", "Writing."),

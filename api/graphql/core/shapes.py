@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from datetime import date, datetime
 from enum import Enum
@@ -19,6 +20,7 @@ from games.common.shapes import Id, Input
 
 _TIME = TypeAdapter(datetime)
 _exposed: set[type] = set()
+_extensions: dict[str, tuple[type, tuple[type, ...]]] = {}
 
 T = TypeVar("T", bound=type)
 
@@ -35,29 +37,49 @@ def expose(*shapes: Any) -> None:
             continue
         for field in shape.model_fields.values():
             expose(*_find_shapes(field.annotation))
-            # GraphQL gives null where REST leaves a field out. REST's serializer is built by now.
-            field.exclude_if = None
         decorate = (
             strawberry.pydantic.input if issubclass(shape, Input) else strawberry.pydantic.type
         )
-        decorate(shape, description=description)
+        with _showing_nulls(shape):
+            decorate(shape, description=description)
         for exposed in get_object_definition(shape, strict=True).fields:
             exposed.graphql_name = shape.model_fields[exposed.python_name].serialization_alias
 
 
-def extend(*types: type) -> Callable[[T], T]:
-    """Add a class's fields and interfaces to these types, which its resolvers get as `root`."""
+def extend(*shapes: type) -> Callable[[T], T]:
+    """Have `finish_types` add a class's fields and interfaces to the types of these shapes.
+
+    Its resolvers get the shape as `root`.
+    """
 
     def decorate(extension: T) -> T:
-        added = get_object_definition(strawberry.type(extension), strict=True)
-        for kind in types:
-            definition = get_object_definition(kind, strict=True)
-            own = {field.python_name for field in definition.fields}
-            definition.fields += [copy(f) for f in added.fields if f.python_name not in own]
-            definition.interfaces += added.interfaces
+        expose(*shapes)
+        _extensions[f"{extension.__module__}.{extension.__name__}"] = extension, shapes
         return extension
 
     return decorate
+
+
+def finish_types() -> None:
+    """Extend types only once all are exposed, so that the order of imports makes no difference."""
+    for _, (extension, shapes) in sorted(_extensions.items()):
+        added = get_object_definition(strawberry.type(extension), strict=True)
+        for shape in shapes:
+            definition = get_object_definition(shape, strict=True)
+            own = {field.python_name for field in definition.fields}
+            definition.fields += [copy(f) for f in added.fields if f.python_name not in own]
+            definition.interfaces += added.interfaces
+
+
+@contextmanager
+def _showing_nulls(shape: type[BaseModel]) -> Iterator[None]:
+    """GraphQL gives null where REST leaves a field out, and Strawberry refuses `exclude_if`."""
+    rules = [(field, field.exclude_if) for field in shape.model_fields.values()]
+    for field, _ in rules:
+        field.exclude_if = None
+    yield
+    for field, rule in rules:
+        field.exclude_if = rule
 
 
 def _find_shapes(annotation: object) -> Iterator[type]:
