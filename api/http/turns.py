@@ -51,7 +51,7 @@ class Pool(Generic[Work]):
         self._run, self._at_once = run, at_once
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._free_threads = threads
-        self._shared_running = max(1, threads * at_once - 1)
+        self._shared_running = max(2, threads * at_once - 1)
         self._running: Counter[Place] = Counter()
         # At both levels, whoever has waited longest for a turn comes first.
         self._apps: OrderedDict[Hashable, OrderedDict[Place, deque[_Call]]] = OrderedDict()

@@ -19,12 +19,10 @@ from tests.support.installation import Installation
 from tests.support.light import FIRST_GAME, LightClient, write_request
 from tests.support.services import Postgres, Redis, freeze
 
-WEB_THREADS = 4
-CROWD = 8 * WEB_THREADS
+CROWD = 32
 # Longer than any time-out that the service has for the database.
 FREEZE_SECONDS = 6
 SETTINGS = {
-    "KINGDOM_WEB_THREADS": WEB_THREADS,
     "KINGDOM_BOT_PROCESSES": 1,
     "KINGDOM_WEBHOOKS_ALLOW_PRIVATE": True,
 }

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from tests.chaos.checks import CHECKS
-from tests.chaos.cluster import CROWD, WEB_THREADS
+from tests.chaos.cluster import CROWD
 
 SHOWN = 5
 
@@ -43,7 +43,7 @@ def _list_figures(history):
     yield "Bot's turn", _spread([wait for game in games for wait in _list_waits_for_bots(game)])
     yield "503", f"{_spread([s for o in outages for s in o.seconds_alone])}, one at a time"
     crowded = _spread([s for outage in outages for s in outage.seconds_in_a_crowd])
-    yield "503", f"{crowded}, {CROWD} at once on {WEB_THREADS} threads"
+    yield "503", f"{crowded}, {CROWD} at once"
     recovery = _spread([outage.seconds_to_recover for outage in outages])
     yield "Recovery", f"{recovery}, from PostgreSQL's return to the first 200"
     yield "Floods", str(dict(sum(map(Counter, history.floods), Counter())))
