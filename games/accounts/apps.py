@@ -29,6 +29,7 @@ DEMO_APP = "demo"
 OPERATOR = "operator"
 _PLAIN_SETTINGS = {
     "allow_guests",
+    "public_api",
     "chat",
     "prune_guests",
     "guests_in_rated_games",
@@ -161,6 +162,7 @@ def get_settings(app: App) -> AppSettings:
             for provider in app.identity_providers.all()
         ],
         allow_guests=app.allow_guests,
+        public_api=app.public_api,
         origins=origins,
         expansion_access=ExpansionAccess(app.expansion_access),
         exclude_goals=app.exclude_goals or [],

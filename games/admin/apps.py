@@ -47,6 +47,7 @@ class AppAdmin(OperatorAdmin):
         "name",
         "slug",
         "allow_guests",
+        "public_api",
         "requests_per_minute",
         "games_per_player",
         "keep_games_days",

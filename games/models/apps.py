@@ -25,6 +25,12 @@ class App(models.Model):
     name = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
     allow_guests = models.BooleanField(default=False, help_text="Anyone may sign up as a player.")
+    public_api = models.BooleanField(
+        "public API",
+        default=False,
+        db_default=False,
+        help_text="Anyone may read what is public, and players may use other clients.",
+    )
     requests_per_minute = models.PositiveIntegerField(null=True, blank=True, help_text=_OVERRIDE)
     games_per_player = models.PositiveIntegerField(null=True, blank=True, help_text=_OVERRIDE)
     keep_games_days = models.PositiveIntegerField(

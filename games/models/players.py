@@ -30,6 +30,7 @@ class Player(models.Model):
     expansions = CompactJSONField(null=True, help_text="Those that they own.")
     restricted_by_app = models.BooleanField(default=False, db_default=False)
     friends_only = models.BooleanField(default=False, db_default=False, help_text="Invitations.")
+    incognito = models.BooleanField(default=False, db_default=False, help_text="To the public.")
     friend_code = models.CharField(max_length=10, null=True)  # noqa: DJ001
     vacation_until = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)

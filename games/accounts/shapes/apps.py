@@ -141,6 +141,8 @@ class AppSettings(App):
 
     allow_guests: bool
     """Whether anyone may sign up as a guest."""
+    public_api: bool
+    """Whether anyone may read what is public, and players may use third-party clients."""
     origins: list[str]
     """The web sites whose pages may call the API."""
     clocks_paused: bool
@@ -194,6 +196,8 @@ class AppSettingsInput(Input):
 
     allow_guests: StrictBool | None = None
     """Whether anyone may sign up as a guest."""
+    public_api: StrictBool | None = None
+    """Let anyone read what is public, and let players use third-party clients."""
     clocks_paused: StrictBool | None = None
     """Stop all of the app's clocks during an outage of its own, or start them again."""
     keep_games_days: Annotated[StrictInt, Field(ge=0, le=MAX_KEEP_DAYS)] | None = None
