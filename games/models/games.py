@@ -114,6 +114,9 @@ class Game(Deal, DueWork):
                 name="games_with_open_seats",
             ),
             models.Index(
+                fields=["app", "-updated_at"], condition=Q(visibility="public"), name="games_public"
+            ),
+            models.Index(
                 fields=["id"], condition=Q(damaged_version__isnull=False), name="games_damaged"
             ),
             models.Index(

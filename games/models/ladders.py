@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from games.common.enums import LadderStatus
+from games.common.enums import LadderStatus, Visibility
 from games.models.apps import App
 from games.models.choices import list_choices
 from games.models.due_work import DueWork, index_due
@@ -21,6 +21,13 @@ class Ladder(DueWork):
     bank_seconds = models.PositiveIntegerField(null=True)
     expansions = models.JSONField(null=True)
     rated = models.BooleanField()
+    running_scores = models.BooleanField(default=False, db_default=False)
+    visibility = models.CharField(
+        max_length=8,
+        choices=list_choices(Visibility),
+        default=Visibility.PRIVATE.value,
+        db_default=Visibility.PRIVATE.value,
+    )
     starts_at = models.DateTimeField(null=True)
     ends_at = models.DateTimeField(null=True)
     repeats_from = models.DateTimeField(

@@ -26,6 +26,20 @@ class FirebaseAccount(models.Model):
         return self.project_id
 
 
+class NotificationTexts(models.Model):
+    """An app's own words for notifications, in one language."""
+
+    app = models.ForeignKey(App, models.CASCADE, related_name="notification_texts", db_index=False)
+    language = models.CharField(max_length=24)
+    texts = models.JSONField(help_text="A title and a body for each type of event.")
+
+    class Meta:
+        verbose_name_plural = "notification texts"
+        constraints = [
+            models.UniqueConstraint(fields=["app", "language"], name="one_wording_a_language")
+        ]
+
+
 class Device(DueWork):
     """It is sent one notification at a time. A failure postpones its `due_at`."""
 

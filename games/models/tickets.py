@@ -38,6 +38,7 @@ class Ticket(models.Model):
         default=False, help_text="The player chose its terms, and not the app."
     )
     expansions = models.JSONField(null=True)
+    running_scores = models.BooleanField(default=False, db_default=False)
     ladder = models.ForeignKey(
         Ladder, models.CASCADE, null=True, related_name="tickets", db_index=False
     )

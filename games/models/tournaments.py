@@ -25,6 +25,7 @@ class Tournament(DueWork):
     starts_at = models.DateTimeField(null=True)
     max_players = models.PositiveIntegerField()
     rated = models.BooleanField()
+    running_scores = models.BooleanField(default=False, db_default=False)
     setup = models.JSONField(null=True, help_text="As it was asked for.")
 
     status = models.CharField(
