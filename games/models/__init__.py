@@ -12,6 +12,7 @@ from games.models.messages import Message
 from games.models.moderation import Block, InvitationNote, Report, Voiding
 from games.models.players import Player, Sighting
 from games.models.push import Device, FirebaseAccount, Notification, PushChoice, PushFeed
+from games.models.records import RecordsHead
 from games.models.runtime import Count, Heartbeat
 from games.models.scenarios import Scenario, ScenarioBest
 from games.models.sessions import RefreshToken, Token

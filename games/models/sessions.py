@@ -25,11 +25,12 @@ class Token(Credential):
     """Acts as one player. Revoking a token deletes it."""
 
     PREFIX = "kd_player_"
+    ACCESS_PREFIX = "kd_access_"
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
     scope = models.CharField(max_length=8, choices=list_choices(Scope))
     expires_at = models.DateTimeField(db_index=True)
-    # Tokens are always found by their player, so this needs no index. Null if a backend issued it.
+    # Tokens are always found by their player, so this needs no index. Null outside a session.
     refresh_token = models.ForeignKey(
         RefreshToken,
         models.DO_NOTHING,
@@ -44,6 +45,15 @@ class Token(Credential):
     is_renewable = models.BooleanField(
         default=True, help_text="False once its session's refresh token has been used again."
     )
+    name = models.TextField(
+        blank=True, default="", db_default="", help_text="Only an access token has one."
+    )
+    last_used_at = models.DateTimeField(null=True, help_text="Kept for an access token only.")
 
     def __str__(self) -> str:
         return f"{self.scope} token {self.pk}"
+
+    @property
+    def is_access_token(self) -> bool:
+        """Whether its player made it for a third party's client."""
+        return bool(self.name)

@@ -42,6 +42,41 @@ class Token(Output):
     """Only a sign-up, a sign-in or a refresh gives one."""
 
 
+class AccessTokenInput(Input):
+    """What a third party's client may do for the player."""
+
+    name: Name
+    """Which client it is for. Only the player and their app see this."""
+    scope: Annotated[Scope, one_of("scope", Scope)]
+    """Whether the client may play, or only read."""
+    ttl_seconds: Annotated[StrictInt, Field(ge=1, le=365 * DAY)] = 90 * DAY
+    """How long the token lasts."""
+
+
+class AccessToken(Output):
+    """A token that a player has made for a third party's client, without its secret."""
+
+    id: Id
+    """The id to revoke it by."""
+    name: str
+    """Which client it is for."""
+    scope: Scope
+    """What it may do."""
+    created_at: datetime
+    """When it was made."""
+    last_used_at: datetime | None
+    """When it last came with a request."""
+    expires_at: datetime
+    """When it stops working."""
+
+
+class NewAccessToken(AccessToken):
+    """An access token that has just been made."""
+
+    token: str
+    """The secret, which is shown only this once."""
+
+
 class GuestInput(Input):
     """Someone who wants to play without a backend vouching for them."""
 
