@@ -77,7 +77,7 @@ class Query:
 
     @field("One of the app's players.")
     def player(self, info: Info, id: PlayerId) -> PlayerDetails | None:
-        return players.get_player(info.context.caller, id)
+        return players.get_player(info.context.anyone, id)
 
     @field("For an app key alone: its players, newest first.", ReadsPlayers, per_item=1)
     def players(

@@ -41,7 +41,7 @@ class ChallengeEdges:
         after: After = None,
         friends: FriendsOnly = False,
     ) -> Connection[RankedAttempt]:
-        listed = partial(leaderboard.list_ranked, info.context.caller, root.id)
+        listed = partial(leaderboard.list_ranked, info.context.anyone, root.id)
         return Connection.page(listed, first, after, AttemptsQuery, friends=friends)
 
 
@@ -49,7 +49,7 @@ class ChallengeEdges:
 class Query:
     @field("A challenge, with the caller's own attempt.")
     def challenge(self, info: Info, id: ChallengeId) -> Challenge | None:
-        return reading.get_challenge(info.context.caller, id)
+        return reading.get_challenge(info.context.anyone, id)
 
     @field("The app's challenges, newest first.", per_item=5)
     def challenges(
@@ -59,7 +59,7 @@ class Query:
         after: After = None,
         status: Annotated[ChallengeStatus | None, about("Only those with this status.")] = None,
     ) -> Connection[Challenge]:
-        listed = partial(reading.list_challenges, info.context.caller)
+        listed = partial(reading.list_challenges, info.context.anyone)
         return Connection.page(listed, first, after, ChallengesQuery, status=status)
 
 

@@ -23,13 +23,13 @@ LadderSlug = Annotated[strawberry.ID, about("The ladder's slug.")]
 class Query:
     @field("A ladder, with the caller's standing.")
     def ladder(self, info: Info, slug: LadderSlug) -> Ladder | None:
-        return reading.get_ladder(info.context.caller, slug)
+        return reading.get_ladder(info.context.anyone, slug)
 
     @field("The app's ladders, newest first.", per_item=5)
     def ladders(
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[Ladder]:
-        return Connection.page(partial(reading.list_ladders, info.context.caller), first, after)
+        return Connection.page(partial(reading.list_ladders, info.context.anyone), first, after)
 
 
 @strawberry.type

@@ -21,7 +21,7 @@ class Query:
         graphql_type=Node | None,
     )
     def node(self, info: Info, id: Annotated[strawberry.ID, about("Its id.")]) -> Any:
-        caller = info.context.caller
+        caller = info.context.anyone
         for find in (get_game, get_ticket):
             try:
                 return find(caller, id)

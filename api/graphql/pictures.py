@@ -21,4 +21,4 @@ class Query:
         game_id: GameId,
         version: Annotated[int | None, about("Draw it as it stood at this version.")] = None,
     ) -> str | None:
-        return draw_game(info.context.caller, game_id, VersionQuery.read({"version": version}))
+        return draw_game(info.context.anyone, game_id, VersionQuery.read({"version": version}))

@@ -34,7 +34,7 @@ class PlayerEdges:
 
 
 def _find_stats(player: Any, info: Info) -> shapes.Stats | None:
-    return find_stats(info.context.caller, player.id) if player.id else None
+    return find_stats(info.context.anyone, player.id) if player.id else None
 
 
 @strawberry.type
@@ -52,7 +52,7 @@ class Query:
         ladder: Annotated[strawberry.ID | None, about("This ladder's ratings.")] = None,
         season: Annotated[int | None, about("Its season. The default is the newest.")] = None,
     ) -> Connection[shapes.LeaderboardEntry]:
-        listed = partial(list_leaders, info.context.caller)
+        listed = partial(list_leaders, info.context.anyone)
         query = shapes.LeaderboardQuery
         return Connection.page(
             listed,
@@ -75,11 +75,11 @@ class Query:
         against: Annotated[strawberry.ID | None, about("Also their record against them.")] = None,
     ) -> shapes.Stats | None:
         query = shapes.StatsQuery.read({"against": against})
-        return get_stats(info.context.caller, player_id, query)
+        return get_stats(info.context.anyone, player_id, query)
 
     @field("What each game did to a player's rating, newest first.", per_item=1)
     def rating_changes(
         self, info: Info, player_id: PlayerId, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[shapes.RatingChange]:
-        listed = partial(list_rating_changes, info.context.caller, player_id)
+        listed = partial(list_rating_changes, info.context.anyone, player_id)
         return Connection.page(listed, first, after)

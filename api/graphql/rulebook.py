@@ -26,7 +26,7 @@ def choose_language(info: Info, language: str | None) -> str:
 class Query:
     @field("The sections, tiles, goal cards and bots, with their texts.")
     def rules(self, info: Info, language: Language = None) -> Rules:
-        return get_rules(info.context.caller.app, choose_language(info, language))
+        return get_rules(info.context.anyone.app, choose_language(info, language))
 
     @field("The score sheet of any position, such as a game on a real table.", cost=costs.SCORE)
     def score(self, info: Info, input: Annotated[PositionInput, about("The position.")]) -> Result:

@@ -50,14 +50,14 @@ class Subscription:
     ) -> AsyncGenerator[LogEntry, None]:
         return subscribe(
             info,
-            lambda: LogFeed(info.context.caller, game_id, StreamQuery.read({"after": after}).after),
+            lambda: LogFeed(info.context.anyone, game_id, StreamQuery.read({"after": after}).after),
         )
 
     @strawberry.subscription(
         description="The game as the caller sees it: at once, then after each change until it ends."
     )
     def game(self, info: Info, game_id: GameId) -> AsyncGenerator[Game, None]:
-        return subscribe(info, lambda: StateFeed(info.context.caller, game_id, None))
+        return subscribe(info, lambda: StateFeed(info.context.anyone, game_id, None))
 
     @strawberry.subscription(
         description="News of the caller's games, beginning with waiting invitations and turns."

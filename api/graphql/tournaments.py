@@ -42,14 +42,14 @@ class TournamentEdges:
     def standings(
         self, root: Tournament, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[TournamentStanding]:
-        return Connection.page(partial(list_standings, info.context.caller, root.id), first, after)
+        return Connection.page(partial(list_standings, info.context.anyone, root.id), first, after)
 
 
 @strawberry.type
 class Query:
     @field("A tournament.")
     def tournament(self, info: Info, id: TournamentId) -> Tournament | None:
-        return reading.get_tournament(info.context.caller, id)
+        return reading.get_tournament(info.context.anyone, id)
 
     @field("The app's tournaments, newest first.", per_item=5)
     def tournaments(
@@ -60,7 +60,7 @@ class Query:
         status: Annotated[TournamentStatus | None, about("Only those with this status.")] = None,
         joined: Annotated[bool | None, about("Only those that I have entered.")] = False,
     ) -> Connection[Tournament]:
-        listed = partial(reading.list_tournaments, info.context.caller)
+        listed = partial(reading.list_tournaments, info.context.anyone)
         return Connection.page(listed, first, after, TournamentsQuery, status=status, joined=joined)
 
 

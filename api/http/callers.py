@@ -1,16 +1,20 @@
 """Admitting a request: who is calling, from where, and whether they are within their limits."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple
+from urllib.parse import unquote_plus
 
 from api.http import limits, origins, tenants
 from games.accounts import sightings, usage
-from games.accounts.callers import Caller, check_claim, read_claim
+from games.accounts.callers import Caller, Visitor, check_claim, identify_visitor, read_claim
 from games.accounts.credentials import Claim, look_up
 from games.accounts.links import Presented, identify_by_link
 from games.common.errors import Code, Problem
-from games.runtime.rates import charge_all
+from games.runtime.rates import Charge, charge_all
+
+_APP_PARAMETER = re.compile(r"(?:^|&)app=([^&]*)")
 
 # The caller of the request being served, once `admit` has let them in.
 admitted: ContextVar[Caller | None] = ContextVar("admitted", default=None)
@@ -27,6 +31,7 @@ class RequestInfo(NamedTuple):
     accept_language: str = ""
     # A signed link, which identifies the caller in place of the Authorization header.
     link: Presented | None = None
+    app_id: str | None = None
 
     @classmethod
     def from_environ(cls, environ: Mapping[str, Any]) -> "RequestInfo":
@@ -37,7 +42,20 @@ class RequestInfo(NamedTuple):
             origin=environ.get("HTTP_ORIGIN"),
             host=environ.get("HTTP_HOST", ""),
             accept_language=environ.get("HTTP_ACCEPT_LANGUAGE", ""),
+            app_id=environ.get("HTTP_X_APP") or _read_app_parameter(environ),
         )
+
+    @property
+    def is_public(self) -> bool:
+        """Whether it names an app in place of a credential. A bad credential is not overlooked."""
+        return bool(self.app_id) and not (self.authorization or self.player_id or self.link)
+
+
+def _read_app_parameter(environ: Mapping[str, Any]) -> str | None:
+    """An `EventSource`, an `<img>` and a download can't send a header, so they send `?app=`."""
+    query = environ.get("QUERY_STRING", "")
+    found = _APP_PARAMETER.search(query) if query else None
+    return unquote_plus(found[1]) if found else None
 
 
 # Gives the id of the game that a request is a move in, if it is one.
@@ -62,18 +80,19 @@ def admit_all(requests: Sequence[tuple[RequestInfo, FindMove]]) -> list[Admissio
     """Any number of requests take one trip to the database, and one to Redis."""
     senders = [sender for sender, _ in requests]
     identities = _identify_all(senders)
-    refusals = charge_all(
-        [
-            limits.prepare_charge(found if isinstance(found, Caller) else None, sender.address)
-            for sender, found in zip(senders, identities, strict=True)
-        ]
-    )
+    refusals = charge_all(list(map(_prepare_charge, senders, identities)))
     return [
         _attempt(_let_in, *request, found, refusal)
         if isinstance(found, Caller)
         else refusal or found
         for request, found, refusal in zip(requests, identities, refusals, strict=True)
     ]
+
+
+def _prepare_charge(sender: RequestInfo, found: Caller | Problem) -> Charge:
+    if sender.is_public:
+        return limits.prepare_public_charge(limits.find_network(sender.address))
+    return limits.prepare_charge(found if isinstance(found, Caller) else None, sender.address)
 
 
 def _identify_all(senders: Sequence[RequestInfo]) -> list[Caller | Problem]:
@@ -83,6 +102,9 @@ def _identify_all(senders: Sequence[RequestInfo]) -> list[Caller | Problem]:
     def identify(sender: RequestInfo) -> Caller:
         if sender.link:
             return identify_by_link(*sender.link)
+        if sender.is_public:
+            visitor = Visitor(limits.find_network(sender.address))
+            return identify_visitor(sender.app_id or "", visitor)
         if sender not in claims:
             detail = "Send the header `Authorization: Bearer <app key or player token>`."
             raise Problem(Code.UNAUTHENTICATED, detail)
@@ -104,11 +126,13 @@ def _read_claim(sender: RequestInfo) -> Claim | None:
 def _let_in(
     sender: RequestInfo, find_move: FindMove, caller: Caller, refusal: Problem | None
 ) -> Caller:
-    usage.count(caller.app.pk, "requests")
+    if not caller.is_public:
+        usage.count(caller.app.pk, "requests")
     sightings.note(caller)
     if refusal and not limits.may_move_anyway(caller, find_move()):
         raise refusal
-    origins.check_origin(caller.app, sender.origin, sender.host)
+    if not caller.is_third_party:
+        origins.check_origin(caller.app, sender.origin, sender.host)
     return caller
 
 

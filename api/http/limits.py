@@ -4,7 +4,7 @@ import ipaddress
 
 from django.conf import settings
 
-from games.accounts.callers import Caller
+from games.accounts.callers import Caller, Visitor
 from games.models import App
 from games.play.access import is_to_move
 from games.runtime.rates import HOUR, MINUTE, Budget, Charge, charge, charge_all, charge_player
@@ -16,6 +16,11 @@ def prepare_charge(caller: Caller | None, address: str) -> Charge:
         network = find_network(address)
         return Charge(network, [Budget("address", network, settings.KINGDOM_RATE_PER_ADDRESS)])
     return _prepare_own_charge(caller)
+
+
+def prepare_public_charge(network: str) -> Charge:
+    """The public draws on no budget that a player needs, not even to sign in from this address."""
+    return Charge(network, [Budget("public", network, settings.KINGDOM_PUBLIC_RATE_PER_ADDRESS)])
 
 
 def may_move_anyway(caller: Caller, game_id: str | None) -> bool:
@@ -60,6 +65,8 @@ def find_network(address: str) -> str:
 
 def _prepare_own_charge(caller: Caller) -> Charge:
     """A player's own limit comes first, so that a player who is over it costs the app nothing."""
+    if isinstance(caller.credential, Visitor):
+        return prepare_public_charge(caller.credential.network)
     app = caller.app
     shared = Budget("app", app.slug, app.requests_per_minute or settings.KINGDOM_RATE_PER_APP)
     if caller.player is None:

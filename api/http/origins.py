@@ -1,6 +1,9 @@
 """Which web sites' pages may call the API for an app."""
 
+import re
+
 from corsheaders.signals import check_request_enabled
+from django.conf import settings
 from django.db import DatabaseError
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -27,7 +30,7 @@ def check_origin(app: App, origin: str | None, host: str) -> None:
 
 @receiver(check_request_enabled)
 def allow_cors(request: HttpRequest, **kwargs: object) -> bool:
-    """Let a preflight pass if any app lists its origin, since a preflight has no credential.
+    """Let a preflight pass if any app may allow its origin, since a preflight has no credential.
 
     `check_origin` then checks the real request against its own app.
     """
@@ -35,9 +38,15 @@ def allow_cors(request: HttpRequest, **kwargs: object) -> bool:
     if not origin or request.META.get(ORIGIN_REFUSED):
         return False
     try:
-        return _is_listed(origin)
+        return _is_listed(origin) or _may_be_third_party(request, origin)
     except DatabaseError:
         return False
+
+
+def _may_be_third_party(request: HttpRequest, origin: str) -> bool:
+    is_api = re.match(settings.CORS_URLS_REGEX, request.path_info) is not None
+    is_foreign = origin.isprintable() and not _is_own(origin, request.headers.get("Host", ""))
+    return is_api and is_foreign and App.objects.filter(public_api=True).exists()
 
 
 def _is_listed(origin: str, **filters: App) -> bool:

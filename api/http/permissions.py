@@ -16,6 +16,8 @@ RECENT = timedelta(minutes=10)
 
 
 class AnyCaller(BasePermission):
+    """Anyone with a credential. Every permission but `Public` needs one."""
+
     # Goes into the description of each operation that has this permission.
     about: ClassVar[str] = ""
 
@@ -25,6 +27,12 @@ class AnyCaller(BasePermission):
 
     def check(self, caller: Caller) -> None:
         """Raise the `Problem` that tells a caller why they may not."""
+
+
+class Public(AnyCaller):
+    """For reading what `games.accounts.sight` lets the public see."""
+
+    about = "If the app has `public_api`, its id in `X-App` or `?app=` can replace the credential."
 
 
 class IsNotBanned(AnyCaller):

@@ -20,7 +20,8 @@ from api.http.callers import RequestInfo
 from api.http.kinds import ORDINARY, Classified, find_game_id
 from api.http.origins import ORIGIN_REFUSED, ForeignOrigin
 from api.http.parsing import Shape, read_json, read_query
-from games.accounts.callers import Caller
+from api.http.permissions import Public
+from games.accounts.callers import Caller, require_credential
 from games.accounts.links import Presented
 from games.common.errors import Problem
 from games.common.shapes import Input
@@ -67,6 +68,8 @@ class ApiView(APIView):
     renderer_classes = (ShapeRenderer,)
     content_negotiation_class = IgnoreAccept
     metadata_class = None
+    # These say who is calling, and so belong to no operation's own query.
+    identifying_parameters: tuple[str, ...] = ("app",)
 
     @classmethod
     def classify_post(
@@ -91,6 +94,13 @@ class ApiView(APIView):
     def get_handler(cls, method: str) -> object:
         return getattr(cls, "get" if method == "HEAD" else method.lower(), None)
 
+    def check_permissions(self, request: Request) -> None:
+        permissions = self.get_permissions()
+        if isinstance(request.auth, Caller) and Public not in map(type, permissions):
+            require_credential(request.auth)
+        for permission in permissions:
+            permission.has_permission(request, self)
+
     def get_permissions(self) -> list[Any]:
         """Each method has its own, which `api.rest.openapi.operation` gives it."""
         handler = self.get_handler(self.request.method or "")
@@ -113,7 +123,10 @@ class ApiView(APIView):
         return shape.read(read_json(self.request.body))
 
     def read_query(self, shape: type[Shape]) -> Shape:
-        return read_query(shape, self.request.query_params)
+        query = self.request.query_params.copy()
+        for name in self.identifying_parameters:
+            query.pop(name, None)
+        return read_query(shape, query)
 
     def handle_exception(self, exc: Exception) -> Any:
         self.request.META[ORIGIN_REFUSED] = isinstance(exc, ForeignOrigin)
@@ -126,18 +139,15 @@ class ApiView(APIView):
         self, request: Request, response: HttpResponseBase, *args: Any, **kwargs: Any
     ) -> Any:
         response.setdefault("Cache-Control", "private, no-store")
-        patch_vary_headers(response, ("Authorization", "X-Player"))
+        patch_vary_headers(response, ("Authorization", "X-Player", "X-App"))
         return super().finalize_response(request, cast("Any", response), *args, **kwargs)
 
 
 class LinkableView(ApiView):
     """A stream or a picture, which a link can open too."""
 
+    identifying_parameters = ("app", "link")
+
     @property
     def is_resuming(self) -> bool:
         return bool(self.request.headers.get("Last-Event-ID"))
-
-    def read_query(self, shape: type[Shape]) -> Shape:
-        query = self.request.query_params.copy()
-        query.pop("link", None)
-        return read_query(shape, query)

@@ -1,8 +1,8 @@
-"""Keeping one player's streams from delaying everybody else's."""
+"""Keeping one person's streams from delaying everybody else's."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Hashable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from weakref import WeakValueDictionary
 
@@ -13,24 +13,38 @@ from games.accounts.callers import Caller
 SECONDS_FOR_EACH_COST = 0.00001
 
 _used = Meter(share=0.05, burst_seconds=0.15)
-_reading: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+# Addresses are cheap, so all of the public together has a share too.
+_used_by_public = Meter(share=0.2, burst_seconds=0.5)
+_reading: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
 
 def take_turn(caller: Caller) -> AbstractAsyncContextManager[None]:
-    """A player's streams read one at a time, so each player has one place in the queue."""
-    if caller.player is None:
+    """One person's streams read one at a time, so each person has one place in the queue."""
+    if caller.is_app:
         return nullcontext()
-    return _reading.setdefault(caller.player.pk, asyncio.Lock())
+    return _reading.setdefault(_name_person(caller), asyncio.Lock())
 
 
 @asynccontextmanager
 async def pace(caller: Caller, cost: int) -> AsyncIterator[None]:
-    """Wrap the work on one item. A player who is over their share of the event loop waits first."""
-    account = caller.app.pk, caller.player and caller.player.pk
-    while caller.player and (seconds := _used.find_wait(account)):
+    """Wrap the work on one item. A person who is over their share of the event loop waits first."""
+    accounts = [] if caller.is_app else [(_used, _name_person(caller))]
+    if caller.is_public:
+        accounts.append((_used_by_public, "public"))
+    while seconds := max((meter.find_wait(name) for meter, name in accounts), default=0):
         await asyncio.sleep(seconds)
-    # Counted ahead, since the player's other subscriptions may run while this one awaits a thread.
+
+    def count(seconds: float) -> None:
+        for meter, name in accounts:
+            meter.add(name, seconds)
+
+    # Counted ahead, since their other subscriptions may run while this one awaits a thread.
     estimate, began = cost * SECONDS_FOR_EACH_COST, time.thread_time()
-    _used.add(account, estimate)
+    count(estimate)
     yield
-    _used.add(account, max(0, time.thread_time() - began - estimate))
+    count(max(0, time.thread_time() - began - estimate))
+
+
+def _name_person(caller: Caller) -> Hashable:
+    """A player, or else a visitor, who is known only by their address."""
+    return caller.player.pk if caller.player else caller.credential

@@ -7,6 +7,7 @@ from api.http.permissions import (
     ManagesApp,
     ManagesPlayers,
     OwnsAccount,
+    Public,
     ReadsApp,
     ReadsPlayers,
     SignedInRecently,
@@ -86,7 +87,7 @@ class PlayersView(ApiView):
 
 
 class PlayerView(ApiView):
-    @operation("get_player", {200: PlayerDetails})
+    @operation("get_player", {200: PlayerDetails}, permission=Public)
     def get(self, request: Request, player_id: str) -> Response:
         """Read one of the app's players."""
         return Response(players.get_player(self.caller, player_id))

@@ -1,7 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsPlayer, ManagesApp, Moderates
+from api.http.permissions import IsPlayer, ManagesApp, Moderates, Public
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.shapes.players import Disqualification
@@ -18,7 +18,7 @@ from games.play.shapes.games import Game
 
 
 class ChallengesView(ApiView):
-    @operation("list_challenges", {200: Page[Challenge]}, query=ChallengesQuery)
+    @operation("list_challenges", {200: Page[Challenge]}, query=ChallengesQuery, permission=Public)
     def get(self, request: Request) -> Response:
         """List the app's challenges, newest first."""
         query = self.read_query(ChallengesQuery)
@@ -37,7 +37,7 @@ class ChallengesView(ApiView):
 
 
 class ChallengeView(ApiView):
-    @operation("get_challenge", {200: Challenge})
+    @operation("get_challenge", {200: Challenge}, permission=Public)
     def get(self, request: Request, challenge_id: str) -> Response:
         """Read a challenge, with the caller's own attempt."""
         return Response(reading.get_challenge(self.caller, challenge_id))
@@ -53,7 +53,12 @@ class AttemptsView(ApiView):
 
 
 class LeaderboardView(ApiView):
-    @operation("get_challenge_leaderboard", {200: ChallengeLeaderboard}, query=AttemptsQuery)
+    @operation(
+        "get_challenge_leaderboard",
+        {200: ChallengeLeaderboard},
+        query=AttemptsQuery,
+        permission=Public,
+    )
     def get(self, request: Request, challenge_id: str) -> Response:
         """List finished attempts by their lead over the best bot, and then by gold."""
         query = self.read_query(AttemptsQuery)

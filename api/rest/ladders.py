@@ -1,7 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import ManagesApp, Moderates
+from api.http.permissions import ManagesApp, Moderates, Public
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.common.paging import Page, PageQuery
@@ -10,14 +10,14 @@ from games.ladders.shapes import Ladder, LadderInput, SeasonDisqualification
 
 
 class LaddersView(ApiView):
-    @operation("list_ladders", {200: Page[Ladder]}, query=PageQuery)
+    @operation("list_ladders", {200: Page[Ladder]}, query=PageQuery, permission=Public)
     def get(self, request: Request) -> Response:
         """List the app's ladders, with how many players wait and the caller's standing."""
         return Response(reading.list_ladders(self.caller, self.read_query(PageQuery)).to_page())
 
 
 class LadderView(ApiView):
-    @operation("get_ladder", {200: Ladder})
+    @operation("get_ladder", {200: Ladder}, permission=Public)
     def get(self, request: Request, slug: str) -> Response:
         """Read a ladder, with the caller's standing."""
         return Response(reading.get_ladder(self.caller, slug))

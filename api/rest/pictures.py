@@ -3,6 +3,7 @@ from drf_spectacular.utils import OpenApiResponse
 from rest_framework.request import Request
 
 from api.http import costs
+from api.http.permissions import Public
 from api.http.views import LinkableView
 from api.rest.openapi import operation
 from games.pictures.drawing import draw_game
@@ -22,6 +23,7 @@ class BoardView(LinkableView):
         {(200, MEDIA_TYPE): PICTURE, (200, AS_TEXT): PICTURE},
         query=VersionQuery,
         cost=costs.PICTURE,
+        permission=Public,
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Draw a game's board, now or at an earlier version."""

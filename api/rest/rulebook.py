@@ -3,6 +3,7 @@ from rest_framework.response import Response
 
 from api.http import costs
 from api.http.languages import pick_language
+from api.http.permissions import Public
 from api.http.views import ApiView
 from api.rest.openapi import ACCEPT_LANGUAGE, operation
 from games.rulebook.catalogue import Rules, get_rules
@@ -10,7 +11,7 @@ from games.rulebook.scores import PositionInput, Result, score
 
 
 class RulesView(ApiView):
-    @operation("get_rules", {200: Rules}, parameters=[ACCEPT_LANGUAGE])
+    @operation("get_rules", {200: Rules}, parameters=[ACCEPT_LANGUAGE], permission=Public)
     def get(self, request: Request) -> Response:
         """List the sections, tiles, goal cards and bots, with texts in English or German."""
         language = pick_language(self.sender.accept_language)

@@ -1,7 +1,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsPlayer, ManagesApp, Moderates
+from api.http.permissions import IsPlayer, ManagesApp, Moderates, Public
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.shapes.players import Disqualification
@@ -16,7 +16,9 @@ from games.tournaments.shapes import (
 
 
 class TournamentsView(ApiView):
-    @operation("list_tournaments", {200: Page[Tournament]}, query=TournamentsQuery)
+    @operation(
+        "list_tournaments", {200: Page[Tournament]}, query=TournamentsQuery, permission=Public
+    )
     def get(self, request: Request) -> Response:
         """List the app's tournaments, newest first."""
         query = self.read_query(TournamentsQuery)
@@ -36,14 +38,16 @@ class TournamentsView(ApiView):
 
 
 class TournamentView(ApiView):
-    @operation("get_tournament", {200: Tournament})
+    @operation("get_tournament", {200: Tournament}, permission=Public)
     def get(self, request: Request, tournament_id: str) -> Response:
         """Read a tournament."""
         return Response(reading.get_tournament(self.caller, tournament_id))
 
 
 class StandingsView(ApiView):
-    @operation("list_standings", {200: Page[TournamentStanding]}, query=PageQuery)
+    @operation(
+        "list_standings", {200: Page[TournamentStanding]}, query=PageQuery, permission=Public
+    )
     def get(self, request: Request, tournament_id: str) -> Response:
         """List a tournament's entrants, best first."""
         query = self.read_query(PageQuery)

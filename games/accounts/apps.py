@@ -77,6 +77,8 @@ def change_settings(app: App, changes: AppSettingsInput) -> None:
     for name, value in values.items():
         setattr(app, name, value)
     app.save(update_fields=values)
+    if changes.public_api is False:
+        announcements.announce(Topic("public", app.pk))
     if changes.clocks_paused is not None:
         set_paused(app, paused=changes.clocks_paused)
     if changes.origins is not None:

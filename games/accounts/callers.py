@@ -13,11 +13,19 @@ from games.models import ApiKey, App, Player, Token
 
 
 @dataclass(frozen=True)
+class Visitor:
+    """What a member of the public has in place of a credential."""
+
+    # Their address, as limits count it.
+    network: str
+
+
+@dataclass(frozen=True)
 class Caller:
-    """An app key alone, an app key acting as a player, or a player's token."""
+    """An app key alone, an app key acting as a player, a player's token, or the public."""
 
     app: App
-    credential: ApiKey | Token
+    credential: ApiKey | Token | Visitor
     player: Player | None = None
     idempotency_key: str | None = None
 
@@ -29,7 +37,16 @@ class Caller:
 
     @property
     def is_app(self) -> bool:
-        return self.player is None
+        return self.player is None and isinstance(self.credential, ApiKey)
+
+    @property
+    def is_public(self) -> bool:
+        return isinstance(self.credential, Visitor)
+
+    @property
+    def is_third_party(self) -> bool:
+        """Whether they call from a client that the app need not know, and so from any origin."""
+        return self.is_public
 
     @property
     def is_guest(self) -> bool:
@@ -39,7 +56,7 @@ class Caller:
     def scope(self) -> Scope:
         if isinstance(self.credential, Token):
             return Scope(self.credential.scope)
-        return Scope.PLAY if KeyScope.PLAY in self.credential.scopes else Scope.READ
+        return Scope.PLAY if KeyScope.PLAY in self.key_scopes else Scope.READ
 
     @property
     def key_scopes(self) -> list[KeyScope]:
@@ -94,8 +111,28 @@ def check_claim(claim: Claim, found: Found | None) -> Caller:
     return Caller(app, credential, player)
 
 
+def identify_visitor(app_id: str, visitor: Visitor) -> Caller:
+    """The caller who names an app by its public id, and has no credential."""
+    slug = app_id.strip().lower()
+    app = App.objects.filter(slug=slug).first() if slug.isascii() and slug.isprintable() else None
+    if app is None:
+        raise Problem(Code.UNAUTHENTICATED, "There is no app with this id.")
+    if not app.public_api:
+        detail = "This app has not turned on `public_api`, so send a key or a token."
+        raise Problem(Code.FORBIDDEN, detail)
+    return Caller(app, visitor)
+
+
+def require_credential(caller: Caller) -> Caller:
+    if caller.is_public:
+        raise Problem(Code.UNAUTHENTICATED, "This is not public, so send a key or a token.")
+    return caller
+
+
 def confirm(caller: Caller) -> Caller:
     """Identify a caller afresh, for a connection that outlasts its request."""
+    if isinstance(caller.credential, Visitor):
+        return identify_visitor(caller.app.slug, caller.credential)
     player_id = caller.player.external_id if caller.player else None
     claim = Claim(type(caller.credential), caller.credential.digest, player_id)
     confirmed = check_claim(claim, *look_up([claim]))
@@ -132,8 +169,12 @@ def find_player(
     try:
         return players.get(external_id=checked)
     except Player.DoesNotExist:
-        detail = f"This app has no player {player_id!r}; create one with PUT /players/{{id}}."
-        raise Problem(Code.NOT_FOUND, detail, pointer=pointer, player=player_id) from None
+        raise refuse_player_id(player_id, pointer) from None
+
+
+def refuse_player_id(player_id: str, pointer: str | None) -> Problem:
+    detail = f"This app has no player {player_id!r}; create one with PUT /players/{{id}}."
+    return Problem(Code.NOT_FOUND, detail, pointer=pointer, player=player_id)
 
 
 def require_active(player: Player) -> None:

@@ -11,7 +11,7 @@ from django.core import signing
 from django.utils import timezone
 from pydantic import Field, StrictInt
 
-from games.accounts.callers import Caller, confirm
+from games.accounts.callers import Caller, Visitor, confirm
 from games.common.errors import Code, Problem
 from games.common.shapes import Input, Output
 from games.models import ApiKey, App, Player, Token
@@ -61,6 +61,7 @@ def read_path(request: LinkInput) -> re.Match[str]:
 
 def sign(caller: Caller, path: str, seconds: int) -> Link:
     credential, expires_at = caller.credential, timezone.now() + timedelta(seconds=seconds)
+    assert not isinstance(credential, Visitor)
     if isinstance(credential, Token):
         expires_at = min(expires_at, credential.expires_at)
     # After a restore, another credential may have the same key, but not the same time.

@@ -18,7 +18,7 @@ from games.accounts.callers import (
 from games.accounts.profiles import admit_change
 from games.accounts.restriction import withdraw_friend_requests
 from games.accounts.shapes import players as shapes
-from games.accounts.sight import Reader, present_player
+from games.accounts.sight import Reader, find_shown_player, present_player
 from games.accounts.vapid import write_public_key
 from games.common.codes import make_code
 from games.common.paging import Slice, slice_by_pk
@@ -109,6 +109,7 @@ def get_me(caller: Caller) -> shapes.Me:
         guest=row.is_guest,
         friend_code=row.friend_code if reader.sees_secrets else None,
         friends_only=row.friends_only or row.is_restricted,
+        incognito=row.is_incognito,
         restricted=row.is_restricted,
         expansions=row.expansions or [],
         mute=_present_sanction(row.muted_at, row.muted_until, row.mute_reason),
@@ -125,7 +126,7 @@ def list_players(caller: Caller, query: shapes.PlayersQuery) -> Slice[shapes.Pla
 
 
 def get_player(caller: Caller, player_id: str) -> shapes.PlayerDetails:
-    return present_player_details(find_player(caller.app, player_id), to=Reader.of(caller))
+    return present_player_details(find_shown_player(caller, player_id), to=Reader.of(caller))
 
 
 def present_player_details(row: Player, *, to: Reader) -> shapes.PlayerDetails:
@@ -136,6 +137,7 @@ def present_player_details(row: Player, *, to: Reader) -> shapes.PlayerDetails:
         "ban": _present_sanction(row.banned_at, row.banned_until, row.ban_reason),
         "mute": _present_sanction(row.muted_at, row.muted_until, row.mute_reason),
         "restricted": row.is_restricted,
+        "incognito": row.is_incognito,
         "expansions": row.expansions or [],
         "created_at": row.created_at,
         "last_seen_at": sightings.find_last(row) if to.sees_private_facts else None,

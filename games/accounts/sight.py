@@ -11,7 +11,8 @@ from typing import Self
 
 from django.db.models import Q, QuerySet
 
-from games.accounts.callers import Caller
+from games.accounts.callers import Caller, find_player, refuse_player_id
+from games.accounts.keyed_hashes import make_hash
 from games.accounts.shapes import players as shapes
 from games.common.enums import KeyScope, Scope, Visibility
 from games.common.shapes import Id
@@ -36,11 +37,14 @@ class Reader:
     sees_secrets: bool = False
     # Birth dates, sanctions and the like.
     sees_private_facts: bool = False
+    # Anybody at all, with no credential.
+    is_public: bool = False
 
     @classmethod
     def of(cls, caller: Caller) -> Self:
         reads_players = caller.is_app and any(s in caller.key_scopes for s in PLAYER_SCOPES)
-        return cls(caller.player, caller.is_app, caller.scope is Scope.PLAY, reads_players)
+        may_play = caller.scope is Scope.PLAY
+        return cls(caller.player, caller.is_app, may_play, reads_players, caller.is_public)
 
     @property
     def is_restricted(self) -> bool:
@@ -49,7 +53,15 @@ class Reader:
     @property
     def kind(self) -> Hashable:
         """Readers of one kind see a game alike, unless one of them has a seat in it."""
-        return self.is_app, self.sees_secrets, self.is_restricted and self.player
+        return self.is_app, self.is_public, self.sees_secrets, self.is_restricted and self.player
+
+    def may_identify(self, player: Player) -> bool:
+        """Whether they may learn who this player is, or find them by their id."""
+        return not (self.is_public and player.is_incognito)
+
+    def match_identifiable(self, path: str = "") -> Q:
+        """`may_identify` as a condition, on the player whom a `path` such as "player__" names."""
+        return Player.match_named_in_public(path) if self.is_public else Q()
 
     def sees_words_of(self, author: Player) -> bool:
         """Whether they may see what this player has chosen, such as a name."""
@@ -86,9 +98,21 @@ OPERATOR = Reader(None, is_app=True, sees_private_facts=True)
 WEBHOOK = Reader(None, is_app=True)
 
 
+def find_shown_player(caller: Caller, player_id: str, *, pointer: str | None = None) -> Player:
+    """A player whom the caller may not identify is refused just as an unknown id is."""
+    player = find_player(caller.app, player_id, pointer=pointer)
+    if not Reader.of(caller).may_identify(player):
+        raise refuse_player_id(player_id, pointer)
+    return player
+
+
 def present_player(row: Player | None, *, to: Reader) -> shapes.Player:
     if row is None or row.external_id is None:
         return shapes.Player(id=None, name=None)
+    if not to.may_identify(row):
+        # An id is often a user name. The hash has a key, so that the name confirms no guess at it.
+        keyed = make_hash(f"incognito:{row.app_id}:{row.external_id}")
+        return shapes.Player(id=None, name=_make_neutral_name(keyed))
     if not to.sees_words_of(row):
         return shapes.Player(id=Id(row.external_id), name=_make_neutral_name(row.external_id))
     return shapes.Player(
@@ -99,6 +123,6 @@ def present_player(row: Player | None, *, to: Reader) -> shapes.Player:
     )
 
 
-def _make_neutral_name(player_id: str) -> str:
-    """It follows from the id alone, so it never changes, and tells nothing that the id does not."""
-    return f"Player {1000 + int.from_bytes(sha256(player_id.encode()).digest()) % 9000}"
+def _make_neutral_name(source: str) -> str:
+    """It follows from its source alone, so it stays the same, and tells nothing more."""
+    return f"Player {1000 + int.from_bytes(sha256(source.encode()).digest()) % 9000}"

@@ -67,6 +67,19 @@ class Player(models.Model):
         return self.restricted_by_app or self.is_child
 
     @property
+    def is_incognito(self) -> bool:
+        """The public is shown a restricted player exactly as one who has chosen this."""
+        return self.incognito or self.is_restricted
+
+    @staticmethod
+    def match_named_in_public(path: str = "") -> Q:
+        """The opposite of `is_incognito`, as a condition."""
+        today = timezone.now().date()
+        last_adult = today.replace(year=today.year - ADULT_AGE)
+        is_adult = Q((f"{path}birth_date", None)) | Q((f"{path}birth_date__lte", last_adult))
+        return is_adult & Q((f"{path}incognito", False), (f"{path}restricted_by_app", False))
+
+    @property
     def is_name_held(self) -> bool:
         return self.renamed_until is not None and self.renamed_until > timezone.now()
 

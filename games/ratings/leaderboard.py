@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from games.accounts.access import require_player
-from games.accounts.callers import Caller, find_player
-from games.accounts.sight import Reader, present_player
+from games.accounts.callers import Caller
+from games.accounts.sight import Reader, find_shown_player, present_player
 from games.common.paging import Slice, read_cursor, write_cursor
 from games.models import Friendship, Standing
 from games.ratings import ranks
@@ -24,8 +24,10 @@ def list_leaders(caller: Caller, query: LeaderboardQuery) -> Slice[LeaderboardEn
         else Standing.objects.filter(ranks.IS_ACTIVE, app=caller.app, rating__isnull=False)
     )
     board = board.annotate(merit=F("listed_rating" if ladder else "rating"))
+    reader = Reader.of(caller)
     if query.players:
         board = board.filter(player__app=caller.app, player__external_id__in=query.players)
+        board = board.filter(reader.match_identifiable("player__"))
     if query.friends:
         board = board.filter(player__in=Friendship.list_circle(require_player(caller)))
     if query.min_games:
@@ -33,7 +35,6 @@ def list_leaders(caller: Caller, query: LeaderboardQuery) -> Slice[LeaderboardEn
     found = _read_page(caller, board.select_related("player").order_by("-merit", "pk"), query)
     page = found[: query.limit]
     rank_of = ranks.find_ranks(caller.app, ladder, {row.merit for row in page})
-    reader = Reader.of(caller)
     entries = [
         LeaderboardEntry(
             rank=rank_of[row.merit],
@@ -53,7 +54,7 @@ def _read_page(caller: Caller, board: QuerySet[Any], query: LeaderboardQuery) ->
         return list(_select_below(board, merit, pk)[: query.limit + 1])
     if query.around is None:
         return list(board[: query.limit + 1])
-    own = board.filter(player=find_player(caller.app, query.around, pointer="/around")).first()
+    own = board.filter(player=find_shown_player(caller, query.around, pointer="/around")).first()
     if own is None:
         return []
     higher = board.filter(Q(merit__gt=own.merit) | Q(pk__lt=own.pk), merit__gte=own.merit)

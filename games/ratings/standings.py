@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any
 
 from engine.names import Goal, Status
-from games.accounts.callers import Caller, find_player
-from games.accounts.sight import Reader, present_player
+from games.accounts.callers import Caller
+from games.accounts.sight import Reader, find_shown_player, present_player
 from games.common.enums import NotCounted
 from games.common.errors import Code, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
@@ -19,10 +19,10 @@ MAX_HEAD_TO_HEAD = 1000
 
 
 def get_stats(caller: Caller, player_id: str, query: shapes.StatsQuery) -> shapes.Stats:
-    player = find_player(caller.app, player_id)
+    player = find_shown_player(caller, player_id)
     if query.against is None:
         return sum_up(player)
-    rival = find_player(caller.app, query.against, pointer="/against")
+    rival = find_shown_player(caller, query.against, pointer="/against")
     if rival == player:
         raise Problem(Code.INVALID_REQUEST, "Name another player.", pointer="/against")
     if not (caller.is_app or caller.player in (player, rival)):
@@ -43,7 +43,7 @@ def sum_up(player: Player) -> shapes.Stats:
 def list_rating_changes(
     caller: Caller, player_id: str, query: PageQuery
 ) -> Slice[shapes.RatingChange]:
-    player = find_player(caller.app, player_id)
+    player = find_shown_player(caller, player_id)
     is_own = caller.is_app or caller.player == player
     page = slice_by_pk(player.rating_changes.all(), query)
     return page.map(lambda row: present_rating_change(row, with_game=is_own))

@@ -43,7 +43,7 @@ class Api(httpx.Client):
     def credentials(self):
         return {
             name: self.headers[name]
-            for name in ("Authorization", "X-Player")
+            for name in ("Authorization", "X-Player", "X-App")
             if name in self.headers
         }
 
@@ -51,6 +51,9 @@ class Api(httpx.Client):
         return Api(
             self.origin, transport=self.transport, headers={"Authorization": f"Bearer {secret}"}
         )
+
+    def visiting(self, app_id):
+        return Api(self.origin, transport=self.transport, headers={"X-App": app_id})
 
     def signed_in(self, response):
         session = ok(response, 201)
@@ -192,6 +195,7 @@ NEW_DETAILS = {
     "ban": None,
     "mute": None,
     "restricted": False,
+    "incognito": False,
     "expansions": [],
     "created_at": mock.ANY,
     "last_seen_at": mock.ANY,

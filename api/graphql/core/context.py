@@ -7,7 +7,7 @@ import strawberry
 from api.http import callers
 from api.http.callers import RequestInfo
 from api.http.origins import ForeignOrigin
-from games.accounts.callers import Caller, require_unbanned
+from games.accounts.callers import Caller, require_credential, require_unbanned
 from games.common.errors import Code, Problem
 
 
@@ -40,6 +40,15 @@ class Context:
 
     @property
     def caller_even_if_banned(self) -> Caller:
+        return require_credential(self._identified)
+
+    @property
+    def anyone(self) -> Caller:
+        """The caller, who may be the public. A field is closed to them unless it takes this."""
+        return require_unbanned(self._identified)
+
+    @property
+    def _identified(self) -> Caller:
         if isinstance(self.identity, Problem):
             raise self.identity
         return self.identity

@@ -58,7 +58,8 @@ async def serve_socket(scope: Scope, receive: Receive, send: Send) -> None:
         return
     await send({"type": "websocket.accept", "subprotocol": protocol})
     begin_request()
-    sender = RequestInfo.from_environ(read_headers(scope))
+    query = {"QUERY_STRING": scope.get("query_string", b"").decode("latin-1")}
+    sender = RequestInfo.from_environ(read_headers(scope) | query)
     await Connection(_SOCKETS[protocol](receive, drop_slow_reader(scope, send), sender)).serve()
 
 
@@ -86,9 +87,13 @@ class Connection(handlers.BaseGraphQLTransportWSHandler[Any, None]):
         given = {name.lower(): value for name, value in (headers | params).items()}
         secret = given.get("authorization", self._sender.authorization)
         player_id = given.get("x-player", self._sender.player_id)
-        if not all(isinstance(value, str | None) for value in (secret, player_id)):
-            raise Problem(Code.INVALID_REQUEST, "Authorization and X-Player must be strings.")
-        self._sender = self._sender._replace(authorization=secret, player_id=player_id)
+        app_id = given.get("x-app", self._sender.app_id)
+        if not all(isinstance(value, str | None) for value in (secret, player_id, app_id)):
+            detail = "Authorization, X-Player and X-App must be strings."
+            raise Problem(Code.INVALID_REQUEST, detail)
+        self._sender = self._sender._replace(
+            authorization=secret, player_id=player_id, app_id=app_id
+        )
         self._socket.sender = self._sender
         self._caller = require_unbanned(await self._dispatch(partial(callers.admit, self._sender)))
         self._held.enter_context(hold_slot(self._caller))

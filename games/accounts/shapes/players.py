@@ -97,6 +97,8 @@ class ProfileChanges(Input):
     """An ISO 3166 code of two letters, or `none` to remove it."""
     friends_only: StrictBool | None = None
     """Whether only friends may invite them."""
+    incognito: StrictBool | None = None
+    """Whether the public sees only a neutral name for them. A restricted player always has one."""
 
 
 class PlayerChanges(ProfileChanges):
@@ -121,9 +123,9 @@ class Player(Output):
     """One of an app's users. An erased player has neither id nor name."""
 
     id: Id | None
-    """The id that the app gave this player."""
+    """The id that the app gave this player. The public gets null for one who is incognito."""
     name: str | None
-    """Their name. A restricted player sees a neutral one for everybody but their friends."""
+    """Their name, or a neutral one such as `Player 4711` if the caller may not see it."""
 
     avatar: str | None = None
     """The id of their picture in the client."""
@@ -157,6 +159,8 @@ class PlayerDetails(Player):
     """Their mute. Only the app key sees this."""
     restricted: bool | None
     """Whether they are protected as a child. Only the app key sees this."""
+    incognito: bool | None
+    """Whether the public sees only a neutral name for them. Only the app key sees this."""
     expansions: list[Expansion] | None
     """The expansions that they own. Only the app key sees this."""
     created_at: datetime | None
@@ -186,6 +190,8 @@ class Me(Output):
     """What another player sends to become their friend. It needs the scope `play`."""
     friends_only: bool
     """Whether only friends may invite them."""
+    incognito: bool
+    """Whether the public sees only a neutral name for them."""
     restricted: bool
     """Whether they are protected as a child. Others can't tell."""
     expansions: list[Expansion]
