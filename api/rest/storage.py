@@ -2,7 +2,7 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.http.permissions import IsPlayer
+from api.http.permissions import IsPlayer, ManagesPlayers, ReadsPlayers
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.common.paging import Page, PageQuery
@@ -38,16 +38,43 @@ class DataView(ApiView):
     )
     def put(self, request: Request, key: str) -> Response:
         """Keep a value, such as settings or a saved game, for all of the caller's devices."""
-        data, is_new = values.put_data(self.caller, key, self.read_body(DataInput), self._condition)
+        body, condition = self.read_body(DataInput), _read_condition(request)
+        data, is_new = values.put_data(self.caller, key, body, condition)
         return Response(data, 201 if is_new else 200, headers={"ETag": data.etag})
 
     @operation("delete_data", {204: None}, permission=IsPlayer, parameters=CONDITIONS)
     def delete(self, request: Request, key: str) -> Response:
         """Delete one of the caller's values."""
-        values.delete_data(self.caller, key, self._condition)
+        values.delete_data(self.caller, key, _read_condition(request))
         return Response(status=204)
 
-    @property
-    def _condition(self) -> values.Condition:
-        headers = self.request.headers
-        return values.Condition(headers.get("If-Match"), headers.get("If-None-Match"))
+
+class PlayerDataView(ApiView):
+    @operation("get_player_data", {200: Data}, permission=ReadsPlayers)
+    def get(self, request: Request, player_id: str, key: str) -> Response:
+        """Read a value that the app has stored for a player."""
+        data = values.get_player_data(self.caller, player_id, key)
+        return Response(data, headers={"ETag": data.etag})
+
+    @operation(
+        "put_player_data",
+        {200: Data, 201: Data},
+        body=DataInput,
+        permission=ManagesPlayers,
+        parameters=CONDITIONS,
+    )
+    def put(self, request: Request, player_id: str, key: str) -> Response:
+        """Keep a value that the player can read but not change, such as their coins."""
+        body, condition = self.read_body(DataInput), _read_condition(request)
+        data, is_new = values.put_player_data(self.caller, player_id, key, body, condition)
+        return Response(data, 201 if is_new else 200, headers={"ETag": data.etag})
+
+    @operation("delete_player_data", {204: None}, permission=ManagesPlayers, parameters=CONDITIONS)
+    def delete(self, request: Request, player_id: str, key: str) -> Response:
+        """Delete a value that the app has stored for a player."""
+        values.delete_player_data(self.caller, player_id, key, _read_condition(request))
+        return Response(status=204)
+
+
+def _read_condition(request: Request) -> values.Condition:
+    return values.Condition(request.headers.get("If-Match"), request.headers.get("If-None-Match"))

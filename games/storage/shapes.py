@@ -33,7 +33,9 @@ class DataSummary(Output):
     """One of a player's values, without its content."""
 
     key: Id
-    """The name that the client gave it."""
+    """The name that it was stored under."""
+    read_only: bool
+    """Whether the app's backend stored it, so that the player can't change it."""
     etag: str
     """Send this as `If-Match` to change it only if no other device has since."""
     updated_at: datetime
