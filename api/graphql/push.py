@@ -13,7 +13,7 @@ from api.graphql.core.shapes import expose
 from api.http.permissions import IsPlayer, ManagesApp, ReadsApp
 from games.accounts.access import require_player
 from games.common.paging import DEFAULT_PAGE_SIZE
-from games.push import devices, firebase
+from games.push import devices, firebase, wording
 from games.push.shapes import (
     Device,
     DeviceInput,
@@ -21,10 +21,14 @@ from games.push.shapes import (
     FirebaseInput,
     Notifications,
     NotificationsChanges,
+    NotificationTexts,
+    NotificationTextsInput,
 )
 
 expose(Device, DeviceInput, Firebase, FirebaseInput, Notifications, NotificationsChanges)
+expose(NotificationTexts, NotificationTextsInput)
 
+LanguageTag = Annotated[str, about("A language tag, such as `fr` or `pt-BR`.")]
 DeviceId = Annotated[strawberry.ID, about("The id that the client chose for the device.")]
 
 
@@ -43,6 +47,12 @@ class Query:
     @field("For an app key alone: its service account.", ReadsApp)
     def firebase(self, info: Info) -> Firebase | None:
         return firebase.get_account(info.context.caller.app)
+
+    @field("For an app key alone: its own texts, language by language.", ReadsApp, per_item=1)
+    def notification_texts(
+        self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+    ) -> Connection[NotificationTexts]:
+        return Connection.page(partial(wording.list_texts, info.context.caller.app), first, after)
 
 
 @strawberry.type
@@ -73,4 +83,18 @@ class Mutation:
     @field("For an app key alone: remove its service account. Always true.", ManagesApp)
     def delete_firebase(self, info: Info) -> bool:
         firebase.delete_account(info.context.caller.app)
+        return True
+
+    @field("For an app key alone: replace the texts in a language, or add one.", ManagesApp)
+    def put_notification_texts(
+        self,
+        info: Info,
+        language: LanguageTag,
+        input: Annotated[NotificationTextsInput, about("The texts.")],
+    ) -> NotificationTexts:
+        return wording.put_texts(info.context.caller.app, language, input)[0]
+
+    @field("For an app key alone: remove its own texts in a language. Always true.", ManagesApp)
+    def delete_notification_texts(self, info: Info, language: LanguageTag) -> bool:
+        wording.delete_texts(info.context.caller.app, language)
         return True

@@ -6,7 +6,7 @@ from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.access import require_player
 from games.common.paging import Page, PageQuery
-from games.push import devices, firebase
+from games.push import devices, firebase, wording
 from games.push.shapes import (
     Device,
     DeviceInput,
@@ -14,6 +14,8 @@ from games.push.shapes import (
     FirebaseInput,
     Notifications,
     NotificationsChanges,
+    NotificationTexts,
+    NotificationTextsInput,
 )
 
 
@@ -67,4 +69,41 @@ class FirebaseView(ApiView):
     def delete(self, request: Request) -> Response:
         """Remove the service account. Nothing is sent through FCM until there is another."""
         firebase.delete_account(self.caller.app)
+        return Response(status=204)
+
+
+class LanguagesView(ApiView):
+    @operation(
+        "list_notification_texts",
+        {200: Page[NotificationTexts]},
+        query=PageQuery,
+        permission=ReadsApp,
+    )
+    def get(self, request: Request) -> Response:
+        """List the app's own texts for notifications, language by language."""
+        return Response(wording.list_texts(self.caller.app, self.read_query(PageQuery)).to_page())
+
+
+class TextsView(ApiView):
+    @operation("get_notification_texts", {200: NotificationTexts}, permission=ReadsApp)
+    def get(self, request: Request, language: str) -> Response:
+        """Read the app's own texts for notifications in one language."""
+        return Response(wording.get_texts(self.caller.app, language))
+
+    @operation(
+        "put_notification_texts",
+        {200: NotificationTexts, 201: NotificationTexts},
+        body=NotificationTextsInput,
+        permission=ManagesApp,
+    )
+    def put(self, request: Request, language: str) -> Response:
+        """Replace the texts of notifications in a language, or add a language."""
+        body = self.read_body(NotificationTextsInput)
+        texts, is_new = wording.put_texts(self.caller.app, language, body)
+        return Response(texts, 201 if is_new else 200)
+
+    @operation("delete_notification_texts", {204: None}, permission=ManagesApp)
+    def delete(self, request: Request, language: str) -> Response:
+        """Remove the app's own texts in a language."""
+        wording.delete_texts(self.caller.app, language)
         return Response(status=204)

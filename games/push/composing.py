@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.conf import settings
 from django.utils import timezone
 
 from games.accounts.sight import Reader, present_player
 from games.common.enums import EventType
-from games.common.translation import translate
 from games.models import Notification, Player, PushChoice
 from games.push.kinds import KINDS
 from games.push.relevance import Relevance
+from games.push.wording import Wording
 
 # For a notification that no turn's end bounds.
 LIFETIME = timedelta(days=7)
@@ -38,6 +37,7 @@ class Composer:
         self._players = Player.objects.in_bulk(players | senders)
         self._choices = PushChoice.objects.in_bulk(players)
         self._relevance = Relevance(rows)
+        self._wording = Wording([row.device for row in rows])
 
     def compose(self, row: Notification) -> Push | None:
         """None if it should no longer be sent."""
@@ -49,20 +49,14 @@ class Composer:
         are_active = all(one.is_active for one in (player, sender) if one)
         if seconds < 1 or is_off or not are_active or not self._relevance.holds(row):
             return None
-        language = _choose_language(row.device.language)
         name = present_player(sender, to=Reader(player)).name or ""
         payload = {
             "type": row.type,
             "game": str(seat.game) if seat else None,
             "tournament": str(row.tournament) if row.tournament else None,
-            "title": translate(kind.title, language),
-            "body": translate(kind.body, language).format(name=name),
+            **self._wording.write(row.type, row.device, name)._asdict(),
         }
         # Any notification of the game may take the place of the one about the turn.
         is_urgent = seat is not None and seat.game.awaiting_id == player.pk
         # FCM refuses more than four weeks.
         return Push(row.topic, min(seconds, 28 * 24 * 3600), payload, is_urgent)
-
-
-def _choose_language(tag: str) -> str:
-    return tag if tag in settings.KINGDOM_CATALOGUES else tag.partition("-")[0]

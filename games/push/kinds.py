@@ -6,6 +6,9 @@ from django.utils.translation import gettext_noop as _
 
 from games.common.enums import EventType
 
+# In a text, this stands for the name of the player who invited, asked or wrote.
+NAME = "{name}"
+
 
 class Kind(NamedTuple):
     # The field of `Notifications` that turns it off.

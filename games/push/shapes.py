@@ -1,4 +1,4 @@
-"""The shapes of devices, and of a player's choice of notifications."""
+"""The shapes of devices, of a player's choice of notifications, and of an app's texts."""
 
 from base64 import urlsafe_b64decode
 from contextlib import suppress
@@ -11,8 +11,10 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import AfterValidator, Field, StrictBool, StringConstraints, model_validator
 
-from games.common.fields import ClientKey, Language
+from games.common.enums import EventType
+from games.common.fields import ClientKey, Language, Remark, no_repeats, one_of
 from games.common.shapes import Id, Input, Output
+from games.push.kinds import KINDS, NAME
 from games.runtime.addresses import check_url
 
 
@@ -80,7 +82,7 @@ class DeviceInput(Input):
     """A device, with either `web_push` or `fcm_token`."""
 
     language: Language = "en"
-    """The language of its notifications. One that Kingdom lacks gives English."""
+    """The language of its notifications. One that Kingdom and the app lack gives English."""
     web_push: WebPushInput | None = None
     """A browser's subscription."""
     fcm_token: (
@@ -148,6 +150,62 @@ class NotificationsChanges(Input):
     """That one of their games has ended."""
     round: StrictBool | None = None
     """That a tournament's round has begun."""
+
+
+class LanguagePath(Input):
+    language: Language
+
+
+class NotificationTextInput(Input):
+    """The words for one type of event. `{name}` stands for who invited, asked or wrote."""
+
+    type: Annotated[EventType, one_of("type of notification", map(EventType, KINDS))]
+    """An event that players are notified of."""
+    # With a name in each, the longest of these still fit into the 4 KB of a push message.
+    title: Annotated[Remark, Field(max_length=50)]
+    """Up to 50 characters."""
+    body: Annotated[Remark, Field(max_length=200)]
+    """Up to 200 characters."""
+
+    @model_validator(mode="after")
+    def _check_name(self) -> Self:
+        names = max(self.title.count(NAME), self.body.count(NAME))
+        if names and NAME not in KINDS[self.type].body:
+            raise ValueError(f"No player sends {self.type}, so its texts can't have {NAME}.")
+        if names > 1:
+            raise ValueError(f"A title and a body may each have {NAME} once.")
+        return self
+
+
+class NotificationTextsInput(Input):
+    """All of an app's own texts in one language."""
+
+    texts: Annotated[
+        list[NotificationTextInput],
+        Field(min_length=1, max_length=len(KINDS)),
+        no_repeats("type", lambda text: text.type),
+    ]
+    """A type that is left out keeps its usual words."""
+
+
+class NotificationText(Output):
+    """An app's own words for one type of event."""
+
+    type: EventType
+    """The event."""
+    title: str
+    """The notification's title."""
+    body: str
+    """Its body."""
+
+
+class NotificationTexts(Output):
+    """An app's own texts in one language."""
+
+    language: str
+    """The language's tag, in lower case."""
+    texts: list[NotificationText]
+    """The types of event that the app has words for."""
 
 
 class FirebaseInput(Input):

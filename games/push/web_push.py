@@ -1,6 +1,5 @@
 """Sending by Web Push: RFC 8030, encrypted as RFC 8291 says and signed as RFC 8292 does."""
 
-import json
 import time
 from functools import lru_cache
 from http import HTTPStatus
@@ -12,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from django.conf import settings
 
 from games.accounts.vapid import load_private_key, write_public_key
+from games.common.compact_json import write_json
 from games.models import Device
 from games.push.composing import Push
 from games.push.shapes import decode
@@ -35,7 +35,7 @@ async def send(device: Device, push: Push, post: Post) -> Outcome:
         "Urgency": "high" if push.is_urgent else "normal",
     }
     body = http_ece.encrypt(
-        json.dumps(push.payload).encode(),
+        write_json(push.payload).encode(),
         private_key=ec.generate_private_key(ec.SECP256R1()),
         dh=decode(subscription["keys"]["p256dh"]),
         auth_secret=decode(subscription["keys"]["auth"]),
