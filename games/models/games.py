@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.db.models import Q
 
-from engine.names import SeatStatus, Status
+from engine.names import ENDED, SeatStatus, Status
 from engine.setup import Setup
 from games.common.enums import NotCounted, OnTimeout, Starter, Visibility
 from games.models.apps import App
@@ -89,6 +89,10 @@ class Game(Deal, DueWork):
         null=True, help_text="The first entry that did not replay when the game was last read."
     )
 
+    listed_at = models.DateTimeField(
+        null=True, help_text="Its place in the export of records, which `records.listing` gives."
+    )
+
     class Meta:
         permissions = [("view_secrets", "Can see the seed and hidden cards of a running game")]
         constraints = [
@@ -131,6 +135,16 @@ class Game(Deal, DueWork):
                 fields=["app", "ladder", "season", "status"],
                 condition=Q(ladder__isnull=False),
                 name="games_in_ladders",
+            ),
+            models.Index(
+                fields=["app", "updated_at", "id"],
+                condition=Q(listed_at=None, status__in=sorted(map(str, ENDED))),
+                name="games_to_list",
+            ),
+            models.Index(
+                fields=["app", "listed_at"],
+                condition=Q(listed_at__isnull=False),
+                name="games_listed",
             ),
         ]
 
