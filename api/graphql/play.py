@@ -42,14 +42,14 @@ UpdatedAfter = Annotated[datetime | None, about("Only games that have changed si
 def connect_games(
     info: Info, first: int | None, after: str | None, **filters: Any
 ) -> Connection[Game]:
-    listed = partial(reading.list_games, info.context.caller)
+    listed = partial(reading.list_games, info.context.anyone)
     return Connection.page(listed, first, after, GamesQuery, **filters)
 
 
 def connect_log(
     info: Info, game_id: str, first: int | None, after: str | None, after_version: int | None
 ) -> Connection[LogEntry]:
-    listed = partial(list_entries, info.context.caller, game_id)
+    listed = partial(list_entries, info.context.anyone, game_id)
     return Connection.page(listed, first, after, LogQuery, after=after_version)
 
 
@@ -71,14 +71,14 @@ class GameEdges(Node):
 class Query:
     @field("A game as the caller may see it.")
     def game(self, info: Info, id: GameId) -> Game | None:
-        return reading.get_game(info.context.caller, id)
+        return reading.get_game(info.context.anyone, id)
 
     @field("A game as it stood at a version.")
     def game_at(
         self, info: Info, game_id: GameId, version: Annotated[int, about("The version.")]
     ) -> GameSnapshot | None:
         query = VersionQuery.read({"version": version})
-        return to_snapshot(reading.get_game(info.context.caller, game_id, query.version))
+        return to_snapshot(reading.get_game(info.context.anyone, game_id, query.version))
 
     @field("A game as it would be after these actions. Nothing is stored.", MayWrite)
     def preview(

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from api.http import costs
 from api.http.kinds import MAX_CHEAP_BYTES, Classified, Move
-from api.http.permissions import ManagesPlayers, MayWrite
+from api.http.permissions import ManagesPlayers, MayWrite, Public
 from api.http.replies import EVENT_STREAM, StreamResponse
 from api.http.views import ApiView, LinkableView
 from api.rest.openapi import operation
@@ -40,7 +40,13 @@ IF_NONE_MATCH = OpenApiParameter(
 
 
 class GamesView(ApiView):
-    @operation("list_games", {200: Page[GameSummary]}, query=GamesQuery, cost=costs.GAMES)
+    @operation(
+        "list_games",
+        {200: Page[GameSummary]},
+        query=GamesQuery,
+        cost=costs.GAMES,
+        permission=Public,
+    )
     def get(self, request: Request) -> Response:
         """List games, newest first. A player gets their own unless a filter names others."""
         return Response(reading.list_summaries(self.caller, self.read_query(GamesQuery)).to_page())
@@ -53,7 +59,13 @@ class GamesView(ApiView):
 
 
 class GameView(ApiView):
-    @operation("get_game", {200: Game, 304: None}, query=VersionQuery, parameters=[IF_NONE_MATCH])
+    @operation(
+        "get_game",
+        {200: Game, 304: None},
+        query=VersionQuery,
+        parameters=[IF_NONE_MATCH],
+        permission=Public,
+    )
     def get(self, request: Request, game_id: str) -> Response:
         """Read a game as the caller may see it, now or at an earlier version."""
         game = reading.get_game(self.caller, game_id, self.read_query(VersionQuery).version)
@@ -87,7 +99,7 @@ class ActionsView(ApiView):
 
 
 class LogView(ApiView):
-    @operation("list_log_entries", {200: Page[LogEntry]}, query=LogQuery)
+    @operation("list_log_entries", {200: Page[LogEntry]}, query=LogQuery, permission=Public)
     def get(self, request: Request, game_id: str) -> Response:
         """List what has happened, oldest first."""
         return Response(log.list_entries(self.caller, game_id, self.read_query(LogQuery)).to_page())
@@ -105,7 +117,9 @@ ANSWERS = {
 
 
 class StreamView(LinkableView):
-    @operation("stream_log", ANSWERS, query=StreamQuery, parameters=[LAST_EVENT_ID])
+    @operation(
+        "stream_log", ANSWERS, query=StreamQuery, parameters=[LAST_EVENT_ID], permission=Public
+    )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Follow the log as Server-Sent Events, until the game ends. Heartbeats are comments."""
         query = self.read_query(StreamQuery)

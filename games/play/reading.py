@@ -10,6 +10,7 @@ from django.db.models.expressions import RawSQL
 from engine.names import SeatStatus, Status
 from games.accounts.access import read_id, require_app
 from games.accounts.callers import Caller
+from games.accounts.sight import Reader
 from games.common.enums import Visibility
 from games.common.paging import Slice, read_cursor, write_cursor
 from games.models import Block, Game, Seat
@@ -74,7 +75,8 @@ def _filter(caller: Caller, query: shapes.GamesQuery) -> QuerySet[Game]:
     """With no player, tournament or lobby asked for, a player gets their own games."""
 
     def select_seats(player_id: str) -> QuerySet[Seat]:
-        return Seat.objects.filter(player__app=caller.app, player__external_id=player_id)
+        may_ask = Reader.of(caller).match_identifiable("player__")
+        return Seat.objects.filter(may_ask, player__app=caller.app, player__external_id=player_id)
 
     games = select_visible_games(caller)
     if query.status:

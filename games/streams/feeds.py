@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from django.db import InterfaceError, OperationalError
 from pydantic import BaseModel, TypeAdapter
 
-from games.accounts.callers import Caller, confirm
+from games.accounts.callers import Caller, Visitor, confirm
 from games.accounts.sight import Reader
 from games.events.handover import NumberedEvents
 from games.models import Token
@@ -45,9 +45,8 @@ class Feed(ABC, Generic[T]):
 
     def __init__(self, caller: Caller, *topics: Topic) -> None:
         self.caller = caller
-        kind: Any = "token" if isinstance(caller.credential, Token) else "key"
         player = [Topic("player", caller.player.pk)] if caller.player else []
-        self.credentials = (Topic(kind, caller.credential.pk), *player)
+        self.credentials = (_name_credential(caller), *player)
         self.topics = [*topics, *self.credentials]
 
     @abstractmethod
@@ -90,6 +89,12 @@ def read_together(feeds: Sequence[Feed[Any]]) -> list[Sequence[Any] | Exception]
         except Exception as error:
             outcomes.append(error)
     return outcomes
+
+
+def _name_credential(caller: Caller) -> Topic:
+    if isinstance(caller.credential, Visitor):
+        return Topic("public", caller.app.pk)
+    return Topic("token" if isinstance(caller.credential, Token) else "key", caller.credential.pk)
 
 
 def _expect(caller: Caller) -> list[Hashable]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from games.events.handover import NumberedEvents
 from games.events.sequencing import sequence_all
-from games.models import ApiKey, FeedHead, Game, Player, Recipient, Token
+from games.models import ApiKey, App, FeedHead, Game, Player, Recipient, Token
 from games.play.handover import NewEntries
 from games.runtime.announcements import Topic
 
@@ -52,6 +52,8 @@ def _select_fingerprints(kind: str) -> QuerySet[Any, Any]:
         case "player":
             players = Player.objects.filter(external_id__isnull=False, banned_at=None)
             return players.values_list("pk", *RESTRICTING)
+        case "public":
+            return App.objects.filter(public_api=True).values_list("pk")
         case "key":
             return ApiKey.objects.filter(revoked_at=None).values_list("pk")
         case _:
