@@ -266,7 +266,7 @@ CORS_ALLOW_HEADERS = [
     *(f"x-b3-{name}" for name in ("parentspanid", "sampled", "spanid", "traceid")),
     *(f"x-datadog-{name}" for name in ("origin", "parent-id", "sampling-priority", "trace-id")),
 ]
-CORS_EXPOSE_HEADERS = ["etag", "location", "retry-after", "x-request-id"]
+CORS_EXPOSE_HEADERS = ["date", "etag", "location", "retry-after", "x-request-id"]
 CORS_PREFLIGHT_MAX_AGE = 600
 
 # REST
