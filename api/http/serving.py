@@ -1,4 +1,4 @@
-"""Finding a thread for each request: the one for moves, one for sign-ins, or an ordinary one."""
+"""Finding a thread for each request: one for moves, sign-ins or the public, or an ordinary one."""
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -27,18 +27,21 @@ def _run_each(works: Sequence[Callable[[], Any]]) -> list[Any]:
 _ordinary = Pool("web", _run_each, threads=settings.KINGDOM_WEB_THREADS)
 # With threads of their own, sign-ins whose provider hangs delay nothing else.
 _sign_ins = Pool("sign-in", _run_each, threads=SIGN_IN_THREADS)
+# The public has one too, so no player ever queues behind them.
+_public = Pool("public", _run_each)
 
 
 async def serve(sender: RequestInfo, work: Callable[[], T], kind: Classified = ORDINARY) -> T:
     """Run a request's work when its sender's turn comes. Raises a `Problem` if it is refused."""
     place = tenants.find_place(sender.authorization, sender.player_id, sender.address)
-    may_be_move = kind not in (ORDINARY, SIGN_IN)
+    pool = _public if sender.is_public else _ordinary
+    may_be_move = kind not in (ORDINARY, SIGN_IN) and not sender.is_public
     with arrivals.receive_move() if may_be_move else nullcontext():
         if callable(kind):
-            kind = await run_in_turn(place, kind)
-        if isinstance(kind, Move) and kind.is_cheap:
+            kind = await run_in_turn(place, kind, pool)
+        if may_be_move and isinstance(kind, Move) and kind.is_cheap:
             return await moves.play(place, sender, kind, work)
-        return await run_in_turn(place, work, _sign_ins if kind is SIGN_IN else _ordinary)
+        return await run_in_turn(place, work, _sign_ins if kind is SIGN_IN else pool)
 
 
 async def run_in_turn(place: Place, work: Callable[[], T], pool: Pool[Any] = _ordinary) -> T:

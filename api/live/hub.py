@@ -57,8 +57,8 @@ class Hub:
         self._unnumbered: set[int] = set()
         self._is_numbering = False
         self._listener = Listener(self._notify)
-        # Each app has a lane for each kind of topic. Lanes take turns, so that the news of a large
-        # tournament holds up neither moves nor other apps.
+        # Each app, and its public, has a lane for each kind of topic. Lanes take turns, so that the
+        # news of a large tournament holds up neither moves nor other apps.
         self._lanes: dict[Hashable, dict[Topic, Reads]] = {}
         self._rests_until: dict[Hashable, float] = {}
         self._readers = 0
@@ -198,7 +198,7 @@ class Hub:
 
 
 def _name_lane(feed: Feed[Any]) -> Hashable:
-    return feed.caller.app.pk, feed.topics[0].kind
+    return feed.caller.app.pk, feed.caller.is_public, feed.topics[0].kind
 
 
 @cache

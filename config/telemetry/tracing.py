@@ -25,7 +25,7 @@ from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapProp
 
 from api.http.callers import admitted
 from api.http.middleware import Handler, name_request
-from games.models import Token
+from games.models import ApiKey
 
 _PARENT = "traceparent"
 _propagator = TraceContextTextMapPropagator()
@@ -74,7 +74,12 @@ def _open_request_span(request: HttpRequest, began: int) -> Span:
     """A `traceparent` can demand a trace, and anybody can become a player. Only a key is obeyed."""
     caller = admitted.get()
     parent = request.headers.get(_PARENT, "") if caller else ""
-    if caller and parent and isinstance(caller.credential, Token) and not _would_trace_anyway():
+    if (
+        caller
+        and parent
+        and not isinstance(caller.credential, ApiKey)
+        and not _would_trace_anyway()
+    ):
         return trace.INVALID_SPAN
     context = _propagator.extract({_PARENT: parent})
     return _tracer.start_span("request", context, SpanKind.SERVER, start_time=began)

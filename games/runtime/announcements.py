@@ -20,9 +20,12 @@ _SENDER = uuid.uuid4().hex
 
 
 class Topic(NamedTuple):
-    """What changed: a game, a player's `news`, an app's `events`, or a credential or its player."""
+    """What changed: a game, a player's `news`, an app's `events`, or somebody's right to read.
 
-    kind: Literal["game", "news", "events", "player", "key", "token"]
+    That right is a credential's, its player's, or that of an app's `public`.
+    """
+
+    kind: Literal["game", "news", "events", "player", "key", "token", "public"]
     pk: int
 
 
