@@ -101,3 +101,19 @@ def test_restricting_again_keeps_a_request_that_came_by_code(way, backend, ada, 
     WAYS_TO_RESTRICT[way](backend)
 
     assert list_friends(bob) == {"ada": "received"}
+
+
+def test_linking_a_childs_account_withdraws_what_waits(
+    backend, ada, nobody, sign_in, sign_up, issuer
+):
+    child = nobody.signed_in(sign_in(issuer.sign()))
+    ok(backend.patch(f"/players/{child.id}", json={"restricted": True}))
+    ok(child.delete("/me"), 204)
+    guest = sign_up()
+    ok(ask(ada, player=guest.id), 201)
+    ada.start_game("ada", guest.id)
+
+    ok(guest.post("/me/identities", json={"id_token": issuer.sign()}))
+
+    assert list_friends(guest) == {}
+    assert guest.read_all("/games", invited=guest.id) == []
