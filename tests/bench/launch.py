@@ -38,10 +38,10 @@ class Launch:
         # When the move that ended each game's last turn was sent.
         self.moved_at = {}
 
-    async def call(self, kind, token, *request):
+    async def call(self, kind, token, *request, client=None):
         """A refused request is counted. One that was shed is sent again a second later."""
         began, written = time.perf_counter(), write_request(token, "POST", *request)
-        while (answer := await self.client.exchange(written, 30))[0] not in (200, 201):
+        while (answer := await (client or self.client).exchange(written, 30))[0] not in (200, 201):
             self.refusals[kind, answer[0]] += 1
             if answer[0] not in (None, 429, 503):
                 return None
@@ -51,7 +51,11 @@ class Launch:
 
     async def be_guest(self, number):
         await asyncio.sleep(number * ARRIVAL_SECONDS / GUESTS)
-        guest = await self.call("A sign-up", "", "/guests", {"app": self.app, "name": "Guest"})
+        # One address may sign up only so many guests in an hour.
+        phone = LightClient(self.stack.web.port, f"127.0.1.{1 + number % 100}")
+        body = {"app": self.app, "name": "Guest"}
+        guest = await self.call("A sign-up", "", "/guests", body, client=phone)
+        phone.close()
         async with asyncio.TaskGroup() as tasks:
             subscribed = asyncio.Event()
             tasks.create_task(self.keep_following(number, guest["token"], subscribed, tasks))

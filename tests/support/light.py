@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import uuid
+from functools import partial
 
 FIRST_GAME = {"preset": "first_game", "cards": ["grass"]}
 # It is stored like any move, and leaves the game ready for the same again.
@@ -25,8 +26,12 @@ def write_request(key, method, path, body=None, player=None):
 
 
 class LightClient:
-    def __init__(self, port):
+    def __init__(self, port, address=None):
+        """It sends from this `address` on loopback, if it is given one."""
         self.port, self.idle = port, []
+        self.connect = partial(
+            asyncio.open_connection, "127.0.0.1", port, local_addr=address and (address, 0)
+        )
 
     async def send(self, request, seconds):
         """The answer's status, or None if it took too long and the connection was closed."""
@@ -40,7 +45,7 @@ class LightClient:
                 # The server closes a connection that has been idle for long.
                 while (opened := self.idle.pop() if self.idle else None) and opened[0].at_eof():
                     opened[1].close()
-                reader, writer = opened or await asyncio.open_connection("127.0.0.1", self.port)
+                reader, writer = opened or await self.connect()
                 writer.write(request)
                 head = await reader.readuntil(b"\r\n\r\n")
                 body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
