@@ -7,7 +7,7 @@ from django.db.models import Model, QuerySet
 
 from games.accounts.callers import Caller
 from games.common.errors import Code, Problem
-from games.models import Player
+from games.models import App, Player
 
 Row = TypeVar("Row", bound=Model)
 
@@ -25,6 +25,13 @@ def require_player(caller: Caller) -> Player:
         detail = "Only a player may do this; send X-Player with the app key, or a player token."
         raise Problem(Code.FORBIDDEN, detail)
     return caller.player
+
+
+def require_public_api(app: App, *, pointer: str) -> None:
+    """Refuse an option that an app gets only with its public API."""
+    if not app.public_api:
+        detail = "This needs the app's public API; turn it on with `public_api` in PATCH /app."
+        raise Problem(Code.FORBIDDEN, detail, pointer=pointer)
 
 
 def read_id(text: str, kind: str) -> UUID:
