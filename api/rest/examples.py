@@ -100,6 +100,10 @@ BODIES: dict[str, Any] = {
     },
     "set_vacation": {"until": "A time in the next days, such as 2026-01-31T12:00:00Z"},
     "put_data": {"value": {"sound": False}},
+    "put_player_data": {"value": 100},
+    "put_notification_texts": {
+        "texts": [{"type": "turn.started", "title": "À toi de jouer", "body": "Construis !"}]
+    },
     "retry_game": {"version": 3},
     "score_position": {
         "sections": _FIRST_GAME,
@@ -113,7 +117,7 @@ BODIES: dict[str, Any] = {
     "rotate_webhook_secret": {"overlap_seconds": 3600},
     "redeliver_since": {"since": _AT, "failed_only": True},
 }
-_NAMES = {"slug": "first-steps", "key": "settings", "device_id": "phone"}
+_NAMES = {"slug": "first-steps", "key": "settings", "device_id": "phone", "language": "fr"}
 # These are tried as Ada, by an app key.
 AS_A_PLAYER = {
     *("play", "get_game", "get_hint", "mark_seen", "send_message", "resign_game", "create_ticket"),
@@ -134,6 +138,8 @@ def add_examples(result: dict[str, Any], **unused: object) -> dict[str, Any]:
                 is_player = parameter["name"] == "X-Player" and name in AS_A_PLAYER
                 if is_player or parameter["name"] == "player_id":
                     parameter["example"] = "ada"
+                elif parameter["name"] == "key" and name.endswith("_player_data"):
+                    parameter["example"] = "coins"
                 elif parameter["name"] in _NAMES:
                     parameter["example"] = _NAMES[parameter["name"]]
     return result | {"info": result["info"] | {"description": FIRST_STEPS}}
