@@ -46,6 +46,8 @@ class Setup(NamedTuple):
     start: tuple[Start, ...] = ()
     # The game is scored at once when the seat that begins has had this many turns.
     turns: int | None = None
+    # Whether somebody chose the seed, and so knows the whole deal.
+    has_chosen_seed: bool = False
 
     @property
     def last_turn(self) -> int | None:
@@ -57,7 +59,7 @@ class Setup(NamedTuple):
 
     @property
     def is_scripted(self) -> bool:
-        return bool(self.cards or self.nomads)
+        return bool(self.cards or self.nomads or self.has_chosen_seed)
 
 
 def draw_sections(seed: bytes, rules: Ruleset = BASE_GAME) -> tuple[Section, ...]:

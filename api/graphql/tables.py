@@ -10,11 +10,11 @@ from api.graphql.core.context import Info
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
 from api.http import costs
-from api.http.permissions import IsPlayer, MayWrite
+from api.http.permissions import IsPlayer, ManagesPlayers, MayWrite
 from games.accounts.callers import Caller
 from games.play import seen
 from games.play.shapes.games import Game, SeenInput
-from games.tables import creating, leaving, rematches, retries, seating, vacations
+from games.tables import creating, leaving, rematches, retries, seating, timeouts, vacations
 from games.tables.shapes import BotsInput, GameInput, Invite, RetryInput, Vacation, VacationInput
 
 expose(Game, GameInput, BotsInput, RetryInput, Invite, Vacation, VacationInput)
@@ -120,4 +120,7 @@ class Mutation:
         leaving.abort,
         MayWrite,
         "End a game with no result: the app, or its creator while it waits.",
+    )
+    time_out_game = offer(
+        timeouts.time_out, ManagesPlayers, "In a scripted game, make the running clock expire."
     )

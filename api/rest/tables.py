@@ -4,12 +4,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http import costs
-from api.http.permissions import IsPlayer, MayWrite
+from api.http.permissions import IsPlayer, ManagesPlayers, MayWrite
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.callers import Caller
 from games.play.shapes.games import Game
-from games.tables import leaving, rematches, retries, seating, vacations
+from games.tables import leaving, rematches, retries, seating, timeouts, vacations
 from games.tables.shapes import BotsInput, Invite, RetryInput, Vacation, VacationInput
 
 
@@ -45,6 +45,13 @@ class AbortView(TableView):
     def post(self, request: Request, game_id: str) -> Response:
         """End a game with no result: the app at any time, its creator while it waits."""
         return self.change(leaving.abort, game_id)
+
+
+class TimeOutView(TableView):
+    @operation("time_out_game", {200: Game}, idempotent=True, permission=ManagesPlayers)
+    def post(self, request: Request, game_id: str) -> Response:
+        """In a scripted game, make the running clock expire at once."""
+        return self.change(timeouts.time_out, game_id)
 
 
 class JoinByCodeView(TableView):

@@ -1,14 +1,19 @@
 """Reading JSON that nobody has checked, with errors that point at the fault."""
 
+import re
 import reprlib
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, TypeVar
 
+from engine.chance import SEED_BYTES
 from engine.errors import Refusal, Rule
 from engine.hexes import BY_NAME, Hex
 
 Name = TypeVar("Name", bound=StrEnum)
+
+SEED = re.compile(f"[0-9a-fA-F]{{{2 * SEED_BYTES}}}")
+NO_SEED = f"A seed is {2 * SEED_BYTES} hex digits."
 
 
 class Field:
@@ -69,6 +74,11 @@ class Field:
         if hex_ := BY_NAME.get(str(self.value).strip().upper()):
             return hex_
         raise self.refuse(f"{reprlib.repr(self.value)} is no hex; name one from A1 to T20.")
+
+    def read_seed(self) -> bytes:
+        if isinstance(self.value, str) and SEED.fullmatch(self.value.strip()):
+            return bytes.fromhex(self.value.strip())
+        raise self.refuse(NO_SEED)
 
     def check_distinct(self, kind: str, names: Sequence[object]) -> None:
         for index, name in enumerate(names):

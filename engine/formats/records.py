@@ -1,11 +1,11 @@
 """Records and saved games. docs/records.md describes the format."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from engine.bots import BotLevel
-from engine.chance import SEED_BYTES, commit_to
+from engine.chance import commit_to
 from engine.errors import Refusal, Rule, UnknownRules
 from engine.formats.fields import Field
 from engine.formats.games import describe_entry, describe_result
@@ -20,7 +20,7 @@ from engine.state import Entry, State
 from engine.view import narrate
 
 FORMAT = "kingdom-record"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 # What each type of entry states. The rest of it follows from the replay. Any other has a seat.
 _STATED = {
@@ -46,13 +46,14 @@ def describe_record(state: State, log: Sequence[Entry]) -> dict[str, Any]:
     """All of a record that follows from its set-up and its log."""
     setup, board = state.setup, state.position.board
     is_scored = state.table.status is Status.FINISHED
+    chosen = {"seed": setup.seed.hex()} if setup.has_chosen_seed else {}
     return {
         "format": FORMAT,
         "format_version": _choose_format_version(setup),
         "rules_version": setup.rules_version,
         "status": state.table.status,
         "end_reason": state.table.end_reason,
-        "setup": describe_setup(setup, with_script=True) | {"cards": list(setup.cards)},
+        "setup": describe_setup(setup, with_script=True) | {"cards": list(setup.cards)} | chosen,
         "seed": setup.seed.hex(),
         "commitment": commit_to(setup.seed),
         "cards": list_draws(setup, log),
@@ -94,6 +95,8 @@ def blaming_the_record() -> Iterator[None]:
 
 def _choose_format_version(setup: Setup) -> int:
     """The oldest that can hold the game, so that older releases read all that they can play."""
+    if setup.has_chosen_seed:
+        return 4
     if setup.start or setup.turns:
         return 3
     return 2 if setup.expansions else 1
@@ -105,7 +108,7 @@ def _read_deal(record: Field) -> Setup:
     if (version := record["format_version"].read_number(1, 2**31)) > FORMAT_VERSION:
         detail = f"This release reads records up to format version {FORMAT_VERSION}; upgrade it."
         raise record["format_version"].refuse(detail)
-    seats, seed = record["seats"].read_list(MIN_SEATS, MAX_SEATS), _read_seed(record["seed"])
+    seats, seed = record["seats"].read_list(MIN_SEATS, MAX_SEATS), record["seed"].read_seed()
     try:
         rules_version = record["rules_version"].read_number(0, 2**31)
         setup = read_setup(record["setup"], len(seats), seed, rules_version)
@@ -114,6 +117,8 @@ def _read_deal(record: Field) -> Setup:
     if version != _choose_format_version(setup):
         detail = f"A game with this set-up has format version {_choose_format_version(setup)}."
         raise record["format_version"].refuse(detail)
+    if setup.seed != seed:
+        raise record["setup"]["seed"].refuse("This is not the record's `seed`.")
     if commit_to(seed) != record["commitment"].value:
         raise record["seed"].refuse("The seed's SHA-256 is not the record's commitment.")
     board = set_up_board(setup)
@@ -125,13 +130,6 @@ def _read_deal(record: Field) -> Setup:
         invited=tuple(n for n, seat in enumerate(seats) if seat["invited"].read_flag()),
         timeouts_to_forfeit=1 if forfeits_at_once else TIMEOUTS_TO_FORFEIT,
     )
-
-
-def _read_seed(field: Field) -> bytes:
-    with suppress(ValueError):
-        if len(seed := bytes.fromhex(field.read_text())) == SEED_BYTES:
-            return seed
-    raise field.refuse(f"A seed is {2 * SEED_BYTES} hex digits.")
 
 
 def _read_entry(field: Field) -> Entry:

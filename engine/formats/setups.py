@@ -39,11 +39,16 @@ def describe_setup(setup: Setup, *, with_script: bool) -> dict[str, Any]:
 
 
 def read_setup(field: Field, seats: int, seed: bytes, rules_version: int | None = None) -> Setup:
-    """Under the newest rules, unless a version is given. Raises `UnknownRules` or a `Refusal`."""
+    """Under the newest rules, unless a version is given. Raises `UnknownRules` or a `Refusal`.
+
+    A seed in the set-up takes the place of `seed`.
+    """
     field.allow(
         *("preset", "sections", "goals", "exclude_goals", "cards"),
-        *("expansions", "nomads", "start", "turns"),
+        *("expansions", "nomads", "start", "turns", "seed"),
     )
+    if field["seed"]:
+        seed = field["seed"].read_seed()
     expansions = tuple(f.read_name("expansion", Expansion) for f in field["expansions"].read_list())
     field["expansions"].check_distinct("expansion", expansions)
     rules = get_newest_ruleset(expansions)
@@ -69,6 +74,7 @@ def read_setup(field: Field, seats: int, seed: bytes, rules_version: int | None 
         nomads=_read_nomad_tiles(field["nomads"], board),
         start=read_start(field["start"], board, seats) if field["start"] else (),
         turns=field["turns"].read_number(1, MAX_TURNS) if field["turns"] else None,
+        has_chosen_seed=bool(field["seed"]),
     )
 
 

@@ -11,7 +11,7 @@ from games.common.fields import Name, Opponents, Time, one_of
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output
 from games.play.shapes.games import Setup
-from games.rulebook.setups import SetupInput
+from games.rulebook.setups import Unseeded
 
 
 class ChallengeInput(Input):
@@ -23,7 +23,7 @@ class ChallengeInput(Input):
     """When unfinished attempts are aborted, within a year of its opening."""
     opens_at: Time | None = None
     """When attempts can begin. The default is at once."""
-    setup: SetupInput | None = None
+    setup: Unseeded | None = None
     """The board and the goal cards. What is left out is drawn."""
     name: Name | None = None
     """A title to show."""

@@ -39,6 +39,8 @@ class Deal(models.Model):
             ]
         if setup.turns:
             self.setup["turns"] = setup.turns
+        if setup.has_chosen_seed:
+            self.setup["has_chosen_seed"] = True
 
     def load_setup(self) -> Setup:
         stored, fixed = self.setup, self.setup.get("nomads", {})
@@ -57,6 +59,7 @@ class Deal(models.Model):
                 for settlements, tiles, supply in stored.get("start", ())
             ),
             turns=stored.get("turns"),
+            has_chosen_seed=stored.get("has_chosen_seed", False),
         )
 
 

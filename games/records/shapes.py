@@ -55,6 +55,8 @@ class RecordSetup(Input):
     """The position that the game began from."""
     turns: Annotated[StrictInt | None, Field(exclude_if=is_none)] = None
     """A scenario's limit on turns."""
+    seed: Annotated[Digest | None, Field(exclude_if=is_none)] = None
+    """The record's seed again, if it was chosen and not drawn."""
 
 
 class RecordPlayer(Input):

@@ -18,7 +18,7 @@ def check_setup(app: App, requested: SetupInput | None, at: str = "/setup") -> N
         check_pools(requested.rules, requested.sections, requested.goals, at)
         _check_names(requested.rules, requested.exclude_goals, f"{at}/exclude_goals")
         _check_nomad_tiles(requested.rules, requested.sections, requested.nomads, at)
-        excluded = {*(app.exclude_goals or ()), *(requested.exclude_goals or ())}
+        excluded = set(requested.list_unwanted_goals(app))
         if not requested.goals and len({*requested.rules.goal_cards} - excluded) < GOALS_IN_PLAY:
             detail = "With those that the app excludes, this leaves fewer than three goal cards."
             raise Problem(Code.INVALID_REQUEST, detail, pointer=f"{at}/exclude_goals")

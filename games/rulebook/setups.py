@@ -3,7 +3,7 @@
 import secrets
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, StrictBool, StrictInt, model_validator
+from pydantic import AfterValidator, Field, StrictBool, StrictInt, WithJsonSchema, model_validator
 
 from engine import setup as setups
 from engine.board import SUPPLY, Section
@@ -101,6 +101,19 @@ Starts = Annotated[
 ]
 
 
+def _read_seed(text: str) -> str:
+    if not fields.SEED.fullmatch(seed := text.strip()):
+        raise ValueError(fields.NO_SEED)
+    return seed.lower()
+
+
+Seed = Annotated[
+    str,
+    AfterValidator(_read_seed),
+    WithJsonSchema({"type": "string", "pattern": f"^{fields.SEED.pattern}$"}),
+]
+
+
 class SetupInput(Input):
     """What to play on and for. What is left out is drawn at random."""
 
@@ -118,9 +131,10 @@ class SetupInput(Input):
     """Expansions to play with, of those that the app has opted in to."""
     nomads: NomadTiles | None = None
     """Nomad tiles to lay on `sections` in place of dealt ones. Only an app key alone may."""
-
     start: Starts | None = None
     """A position to begin from, seat by seat, on given `sections` or a `preset`. It is unrated."""
+    seed: Seed | None = None
+    """64 hex digits that decide all that is drawn, for tests. Only an app key alone may set it."""
 
     @model_validator(mode="after")
     def _check_exclusions(self) -> Self:
@@ -137,8 +151,14 @@ class SetupInput(Input):
         return get_newest_ruleset(self.expansions or ())
 
     @property
-    def is_scripted(self) -> bool:
-        return bool(self.cards or self.nomads)
+    def scripted_parts(self) -> list[str]:
+        """The fields with which it fixes what would otherwise be dealt."""
+        return [name for name in ("cards", "nomads", "seed") if getattr(self, name)]
+
+    def list_unwanted_goals(self, app: App) -> list[str]:
+        """The app's come first. A seed ignores them, so that it deals the same game anywhere."""
+        of_the_app = () if self.seed else app.exclude_goals or ()
+        return list(dict.fromkeys([*of_the_app, *(self.exclude_goals or ())]))
 
     def to_json(self) -> dict[str, Any]:
         """For storing. `read` takes it back."""
@@ -146,11 +166,18 @@ class SetupInput(Input):
 
 
 def _refuse_script(setup: SetupInput) -> SetupInput:
-    if setup.is_scripted or setup.start:
+    if setup.scripted_parts or setup.start:
         raise ValueError("Every game here has a deal of its own, so it can't be scripted.")
     return setup
 
 
+def _refuse_seed(setup: SetupInput) -> SetupInput:
+    if setup.seed:
+        raise ValueError("A contest's deal must be a secret, so it can't take a `seed`.")
+    return setup
+
+
+Unseeded = Annotated[SetupInput, AfterValidator(_refuse_seed)]
 # For a set-up that is used again and again.
 Unscripted = Annotated[SetupInput, AfterValidator(_refuse_script)]
 
@@ -158,9 +185,9 @@ Unscripted = Annotated[SetupInput, AfterValidator(_refuse_script)]
 def draw_setup(
     app: App, requested: SetupInput, seats: int, invited: tuple[int, ...] = ()
 ) -> setups.Setup:
-    """A new game's set-up, under the newest rules and with a new seed. Check the request first."""
-    # The app's exclusions come first, in case both together have come to leave too few cards.
-    unwanted = dict.fromkeys([*(app.exclude_goals or ()), *(requested.exclude_goals or ())])
+    """A new game's set-up, under the newest rules. Check the request first."""
+    # The app's exclusions and the request's together may have come to leave too few cards.
+    unwanted = requested.list_unwanted_goals(app)
     cards = requested.rules.goal_cards
     excluded = [goal for goal in unwanted if goal in cards][: len(cards) - GOALS_IN_PLAY]
     # An app's exclusions apply only to goal cards that are drawn.

@@ -116,9 +116,8 @@ def _lay_table(table: NewTable, by: Actor) -> Journal:
 
 def _check_options(caller: Caller, request: GameInput) -> None:
     check_setup(caller.app, request.setup)
-    is_scripted = bool(request.setup and request.setup.is_scripted)
-    if request.setup and is_scripted:
-        part = "cards" if request.setup.cards else "nomads"
+    scripted = request.setup.scripted_parts if request.setup else []
+    for part in scripted:
         access.require_app(caller, f"script the {part}", pointer=f"/setup/{part}")
     if request.metadata is not None:
         access.require_app(caller, "set metadata", pointer="/metadata")
@@ -127,7 +126,7 @@ def _check_options(caller: Caller, request: GameInput) -> None:
         needs = {
             "needs a clock; set `turn_seconds`": request.turn_seconds is None,
             "starts with humans only": any(seat.bot for seat in request.seats),
-            "can't have a scripted deal": is_scripted,
+            "can't have a scripted deal": bool(scripted),
             "begins on an empty board": bool(request.setup and request.setup.start),
         }
         if need := next((need for need, is_missed in needs.items() if is_missed), None):

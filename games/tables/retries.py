@@ -77,7 +77,8 @@ def _deal_again(state: State, log: Sequence[Entry]) -> Setup:
     """
     board, drawn = state.position.board, tuple(list_draws(state.setup, log))
     nomads = tuple((space, board.tile_at(space)) for space in unpack(board.nomad_spaces))
-    setup = state.setup._replace(seed=secrets.token_bytes(SEED_BYTES), cards=drawn, nomads=nomads)
+    seed = secrets.token_bytes(SEED_BYTES)
+    setup = state.setup._replace(seed=seed, has_chosen_seed=False, cards=drawn, nomads=nomads)
     for hidden in range(state.setup.seats - 1, 0, -1):
         shorter = setup._replace(cards=drawn[:-hidden])
         with suppress(BrokenLog):

@@ -41,7 +41,7 @@ class GameInput(Options):
     ]
     """Two to five seats, in playing order."""
     setup: SetupInput | None = None
-    """The board, the goal cards and any scripted cards."""
+    """The board, the goal cards and any scripted cards or seed."""
     bank_seconds: BankSeconds | None = None
     """A reserve for each seat, which a turn draws on once `turn_seconds` are used up."""
     hints: StrictBool = True

@@ -1,14 +1,43 @@
 """Warning and timing out players, and aborting games that nobody plays."""
 
+from engine.errors import Rule
 from engine.names import EndReason, EntryType, Status
 from engine.state import Entry
+from games.accounts.callers import Caller
 from games.clocks import arrivals, deadlines, outages, steps
 from games.common.enums import Actor, EventType
+from games.common.errors import Code, Problem
 from games.models import Work
 from games.play.journal import Journal
-from games.play.locking import lock_game
+from games.play.locking import change_game, lock_game
+from games.play.presenting import present_game
+from games.play.shapes.games import Game
 from games.play.work import claim_game, game_job
 from games.tables.leaving import drop_out
+
+
+def time_out(caller: Caller, game_id: str) -> Game:
+    """Make the running clock expire now, so that a test need not wait for it."""
+
+    def change(journal: Journal) -> None:
+        row, seat = journal.game, journal.state.position.seat
+        if not journal.state.setup.is_scripted:
+            detail = "Only a scripted game can be timed out; create one with `setup.seed`."
+            raise Problem(Code.FORBIDDEN, detail)
+        if row.status != Status.ACTIVE:
+            detail = f"No clock is running, because the game is {row.status}."
+            raise Problem(Rule.GAME_NOT_ACTIVE, detail, status=row.status)
+        if row.turn_seconds is None:
+            raise Problem(Code.FORBIDDEN, "This game has no clock; create one with `turn_seconds`.")
+        if row.deadline is None:
+            detail = "No clock is running, because a bot is to move or the clock is paused."
+            raise Problem(Rule.NOT_YOUR_TURN, detail, seat=seat)
+        if row.banks:
+            row.banks[seat] = 0
+        # The log and the events must be those of a real time-out.
+        drop_out(journal, Entry(EntryType.TIMED_OUT, seat), Actor.SYSTEM)
+
+    return present_game(change_game(caller, game_id, change, "time_out"), caller)
 
 
 @game_job(Work.CLOCK)

@@ -35,6 +35,8 @@ class Command(BaseCommand):
             f"The seed matches {source} commitment, and deals the {len(record.cards)} cards.",
             f"All {len(record.log)} log entries keep the rules.",
         ]
+        if record.setup.seed:
+            lines.append("The seed was chosen and not drawn, so the deal was no secret.")
         if scripted := len(record.setup.cards):
             lines.append(
                 f"The app scripted the first {scripted} cards; the seed does not cover those."
