@@ -21,7 +21,7 @@ from games.records.importing import import_record
 class Query:
     @field("An ended game's record: the same JSON as REST's file.", cost=costs.RECORD)
     def record(self, info: Info, game_id: GameId) -> Json | None:
-        return Json(export_record(info.context.caller, game_id).model_dump(mode="json"))
+        return Json(export_record(info.context.anyone, game_id).model_dump(mode="json"))
 
 
 @strawberry.type

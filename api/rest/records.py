@@ -3,7 +3,7 @@ from rest_framework.response import Response
 
 from api.http import costs
 from api.http.parsing import read_json
-from api.http.permissions import IsPlayer, ManagesPlayers
+from api.http.permissions import IsPlayer, ManagesPlayers, Public
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.offline.uploads import UploadInput, upload_game
@@ -15,7 +15,7 @@ from games.records.shapes import Record
 
 
 class RecordView(ApiView):
-    @operation("export_record", {200: Record}, cost=costs.RECORD)
+    @operation("export_record", {200: Record}, cost=costs.RECORD, permission=Public)
     def get(self, request: Request, game_id: str) -> Response:
         """Export an ended game as one self-contained file."""
         record = export_record(self.caller, game_id)

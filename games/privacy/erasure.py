@@ -28,7 +28,7 @@ from games.tables.retention import delete_games
 # These go back to what a new row has.
 _PERSONAL = (
     *("external_id", "name", "birth_date", "avatar", "country", "expansions"),
-    *("friends_only", "friend_code", "vacation_until"),
+    *("friends_only", "incognito", "friend_code", "vacation_until"),
     *("ban_reason", "mute_reason"),
 )
 
