@@ -98,6 +98,9 @@ FIELDS = {
     "get_data": "Query.data",
     "put_data": "Mutation.putData",
     "delete_data": "Mutation.deleteData",
+    "get_player_data": "Query.playerData",
+    "put_player_data": "Mutation.putPlayerData",
+    "delete_player_data": "Mutation.deletePlayerData",
     "list_tournaments": "Query.tournaments",
     "get_tournament": "Query.tournament",
     "list_standings": "Tournament.standings",
@@ -121,7 +124,7 @@ FIELDS = {
 }
 FOR_THE_APP = re.compile(
     r"/api/v1/(app|webhooks|records|players$|players/.*/(tokens|export))"
-    r"|(put|erase)_player|(change|delete)_game"
+    r"|(put|erase)_player$|(change|delete)_game"
 )
 CREATE = (
     "mutation($input: GameInput!) { createGame(input: $input) { id metadata setup { goals } } }"
