@@ -11,8 +11,6 @@ from games.models.log import IdempotencyKey, LogEntry
 from games.models.messages import Message
 from games.models.moderation import Block, InvitationNote, Report, Voiding
 from games.models.players import Player, Sighting
-from games.models.records import RecordsHead
-||||||| base
 from games.models.push import (
     Device,
     FirebaseAccount,
@@ -21,6 +19,7 @@ from games.models.push import (
     PushChoice,
     PushFeed,
 )
+from games.models.records import RecordsHead
 from games.models.runtime import Count, Heartbeat
 from games.models.scenarios import Scenario, ScenarioBest
 from games.models.sessions import RefreshToken, Token
