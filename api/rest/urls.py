@@ -87,6 +87,7 @@ urlpatterns = [
     route("games/{game_id}/leave", tables.LeaveView),
     route("games/{game_id}/resign", tables.ResignView),
     route("games/{game_id}/abort", tables.AbortView),
+    route("games/{game_id}/time_out", tables.TimeOutView),
     route("games/{game_id}/rematch", tables.RematchView),
     route("games/{game_id}/retry", tables.RetryView),
     route("games/{game_id}/bots", tables.BotsView),

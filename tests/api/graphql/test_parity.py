@@ -28,6 +28,7 @@ FIELDS = {
     "leave_game": "Mutation.leaveGame",
     "resign_game": "Mutation.resignGame",
     "abort_game": "Mutation.abortGame",
+    "time_out_game": "Mutation.timeOutGame",
     "join_by_code": "Mutation.joinByCode",
     "add_bots": "Mutation.addBots",
     "mark_seen": "Mutation.markSeen",
