@@ -17,8 +17,8 @@ class Credential(models.Model):
         abstract = True
 
     @classmethod
-    def make_secret(cls) -> str:
-        return cls.PREFIX + secrets.token_hex(24)
+    def make_secret(cls, prefix: str | None = None) -> str:
+        return (prefix or cls.PREFIX) + secrets.token_hex(24)
 
     @staticmethod
     def hash(secret: str) -> str:
