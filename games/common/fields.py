@@ -97,6 +97,9 @@ def _read_hex(text: str) -> str:
 
 
 def _read_time(value: object) -> datetime:
+    if isinstance(value, str):
+        # In a query string, a zone's `+` that was not escaped arrives as a space.
+        value = re.sub(r"(?<=:\d\d|\d{3}) (?=\d\d:\d\d$)", "+", value)
     try:
         time = value if isinstance(value, datetime) else datetime.fromisoformat(cast("str", value))
         if time.tzinfo:
