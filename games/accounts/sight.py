@@ -12,7 +12,6 @@ from typing import Self
 from django.db.models import Q, QuerySet
 
 from games.accounts.callers import Caller, find_player, refuse_player_id
-from games.accounts.keyed_hashes import make_hash
 from games.accounts.shapes import players as shapes
 from games.common.enums import KeyScope, Scope, Visibility
 from games.common.shapes import Id
@@ -110,9 +109,8 @@ def present_player(row: Player | None, *, to: Reader) -> shapes.Player:
     if row is None or row.external_id is None:
         return shapes.Player(id=None, name=None)
     if not to.may_identify(row):
-        # An id is often a user name. The hash has a key, so that the name confirms no guess at it.
-        keyed = make_hash(f"incognito:{row.app_id}:{row.external_id}")
-        return shapes.Player(id=None, name=_make_neutral_name(keyed))
+        # An id is often a user name, so the neutral name must confirm no guess at it either.
+        return shapes.Player(id=None, name=_make_neutral_name(f"{row.pk}:{row.created_at}"))
     if not to.sees_words_of(row):
         return shapes.Player(id=Id(row.external_id), name=_make_neutral_name(row.external_id))
     return shapes.Player(

@@ -143,16 +143,6 @@ def test_a_player_chooses_to_be_incognito_unless_they_are_restricted(public, bac
     assert choose(False) == (True, 404)
 
 
-def test_a_neutral_name_confirms_no_guess_at_an_id(public, backend, shown_game, settings):
-    ok(backend.patch("/players/ada", json={"incognito": True}))
-    names = set()
-    for key in ("one", "two", "three"):
-        settings.SECRET_KEY = key
-        names.add(public.read(shown_game)["seats"][0]["player"]["name"])
-
-    assert len(names) > 1
-
-
 @pytest.mark.parametrize("today", ["2028-02-28", "2028-02-29", "2028-03-01", "2029-02-28"])
 def test_queries_and_rows_agree_on_who_is_incognito(backend, today):
     for born in ("2012-02-28", "2012-02-29", "2012-03-01", "2013-02-28", "2013-03-01", None):
