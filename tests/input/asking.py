@@ -40,6 +40,7 @@ def ask_by_graphql(world, find_body):
         "deal": {"bots": ["EASY"], "closesAt": find_body("POST /challenges")["closes_at"]},
         "cup": {"name": "Cup", "seats": 2, "rounds": 1, "turnSeconds": 60},
         "position": find_body("POST /score"),
+        "texts": {"texts": [{"type": "TURN_STARTED", "title": "T", "body": "B"}]},
         "away": find_body("PUT /me/vacation"),
         "account": {
             to_camel(k): v for k, v in find_body("PUT /app/firebase").items() if k != "type"
@@ -57,6 +58,7 @@ def ask_by_graphql(world, find_body):
         "deal": "ChallengeInput",
         "cup": "TournamentInput",
         "position": "PositionInput",
+        "texts": "NotificationTextsInput",
         "away": "VacationInput",
         "account": "FirebaseInput",
         "record": "JSON",
@@ -81,10 +83,8 @@ def ask_by_graphql(world, find_body):
 
 def hear_first(caller, query, variables):
     """What a subscription sends at once, read on this thread, which holds the test's rows."""
-    credentials = caller.credentials
-    sender = RequestInfo(
-        credentials.get("Authorization"), credentials.get("X-Player"), "", None, ""
-    )
+    headers = {f"HTTP_{k.upper().replace('-', '_')}": v for k, v in caller.credentials.items()}
+    sender = RequestInfo.from_environ(headers)
     context = Context.admit(sender)
 
     async def run_here(sender, work):

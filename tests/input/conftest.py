@@ -13,6 +13,7 @@ from tests.support.work import from_now, run_due_work
 ACCOUNT = make_account("https://tokens.invalid/")
 CHALLENGE = {"bots": ["easy"]}
 LADDER = {"name": "One", "seats": 2, "turn_seconds": 60}
+TEXT = {"type": "turn.started", "title": "Ada", "body": "B"}
 TOURNAMENT = {"name": "Cup", "seats": 2, "rounds": 1, "turn_seconds": 60}
 
 
@@ -27,7 +28,7 @@ def no_calls_out():
 @pytest.fixture(autouse=True)
 def no_rate_limits(settings):
     settings.KINGDOM_RATE_PER_PLAYER = settings.KINGDOM_RATE_PER_ADDRESS = 10**6
-    settings.KINGDOM_SIGN_UPS_PER_HOUR = 10**6
+    settings.KINGDOM_SIGN_UPS_PER_HOUR = settings.KINGDOM_PUBLIC_RATE_PER_ADDRESS = 10**6
 
 
 @pytest.fixture
@@ -46,12 +47,8 @@ def undone(db):
 @pytest.fixture
 def world(backend, ada, bob, cy, game, issuer):
     """The ids of one of everything. All that can be private is Ada's, and none of it is Cy's."""
-    ok(
-        backend.patch(
-            "/app",
-            json={"allow_guests": True, "chat": "text", "identity_providers": [issuer.provider]},
-        )
-    )
+    offers = {"allow_guests": True, "public_api": True, "chat": "text"}
+    ok(backend.patch("/app", json=offers | {"identity_providers": [issuer.provider]}))
     backend.add_player("dan")
     ok(ada.put("/me/blocks/dan"), 204)
     ok(ada.post(f"{game}/messages", json={"text": "Hi"}), 201)
@@ -76,6 +73,10 @@ def world(backend, ada, bob, cy, game, issuer):
         report=report,
         ladder=ok(backend.put("/ladders/one", json=LADDER), 201)["slug"],
         data=ok(ada.put("/me/data/save", json={"value": "Ada"}), 201)["key"],
+        coins=ok(backend.put("/players/bob/data/coins", json={"value": "Ada"}), 201)["key"],
+        language=ok(backend.put("/app/notification_texts/fr", json={"texts": [TEXT]}), 201)[
+            "language"
+        ],
         challenge=challenge["id"],
         attempt=ok(ada.post(f"/challenges/{challenge['id']}/attempts"), 201)["id"],
         tournament=tournament,
@@ -83,6 +84,7 @@ def world(backend, ada, bob, cy, game, issuer):
         app=backend.read("/me")["app"]["id"],
         id_token=issuer.sign(),
         active=get_id(game),
+        timed=get_id(backend.start_game("ada", "bob", setup={"seed": "0" * 64}, turn_seconds=600)),
         waiting=waiting["id"],
         code=waiting["invite_code"],
         ended=get_id(ended),
@@ -142,6 +144,8 @@ def find_body(world):
         "PUT /app/firebase": ACCOUNT,
         "PUT /me/vacation": {"until": from_now(days=1)},
         "PUT /me/data/{}": {"value": 1},
+        "PUT /players/{}/data/{}": {"value": 1},
+        "PUT /app/notification_texts/{}": {"texts": [TEXT | {"title": "Other"}]},
         "POST /score": {"board": ["G" * 20] * 20, "goals": [], "settlements": [["A1"]]},
         "POST /webhooks": {"url": "https://hooks.invalid/"},
         "POST /webhooks/{}/redeliver": {"since": "2020-01-01T00:00:00Z"},

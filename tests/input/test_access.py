@@ -7,11 +7,11 @@ import pytest
 from django.urls import resolve
 
 from api.graphql.schema import schema
-from api.http.permissions import IsAppKey, MayWrite, OwnsAccount
+from api.http.permissions import IsAppKey, MayWrite, OwnsAccount, Public
 from api.rest.urls import urlpatterns
 from config import urls
 from games.accounts.apps import issue_key, revoke_key
-from games.models import App
+from games.models import App, Game
 from tests.input.asking import ask_by_graphql, ask_by_rest
 from tests.support.client import ok
 
@@ -59,6 +59,13 @@ GET /me/vacation                                       ada    401    own  own   
 PUT /me/vacation                                       ada    401    own  own    403    401
 DELETE /me/vacation                                    ada    401    own  own    403    401
 GET /me/data                                           ada    401    own  own    ok     401
+GET /players/{bob}/data/{coins}                        app    401    404  403    403    401
+PUT /players/{bob}/data/{coins}                        app    401    404  403    403    401
+DELETE /players/{bob}/data/{coins}                     app    401    404  403    403    401
+GET /app/notification_texts                            app    401    own  403    403    401
+GET /app/notification_texts/{language}                 app    401    404  403    403    401
+PUT /app/notification_texts/{language}                 app    401    own  403    403    401
+DELETE /app/notification_texts/{language}              app    401    own  403    403    401
 GET /me/data/{data}                                    ada    401    404  404    ok     401
 PUT /me/data/{data}                                    ada    401    own  own    403    401
 DELETE /me/data/{data}                                 ada    401    own  own    403    401
@@ -104,6 +111,7 @@ GET /games/{active}/stream                             ada    401    404  404   
 POST /games/{waiting}/join                             ada    401    404  404    403    401
 POST /games/{waiting}/leave                            ada    401    404  404    403    401
 POST /games/{active}/resign                            ada    401    404  404    403    401
+POST /games/{timed}/time_out                           app    401    404  403    403    401
 POST /games/{waiting}/abort                            ada    401    404  404    403    401
 POST /games/{ended}/rematch                            ada    401    404  404    403    401
 POST /games/{waiting}/bots                             ada    401    404  404    403    401
@@ -190,6 +198,7 @@ mutation joinGame(gameId: $waiting) {id}               ada    401    404  404   
 mutation joinByCode(code: $code) {id}                  ada    401    404  ok     403    401
 mutation leaveGame(gameId: $waiting) {id}              ada    401    404  404    403    401
 mutation resignGame(gameId: $active) {id}              ada    401    404  404    403    401
+mutation timeOutGame(gameId: $timed) {id}              app    401    404  403    403    401
 mutation abortGame(gameId: $waiting) {id}              ada    401    404  404    403    401
 mutation rematch(gameId: $ended) {id}                  ada    401    404  404    403    401
 mutation addBots(gameId: $waiting) {id}                ada    401    404  404    403    401
@@ -272,6 +281,12 @@ query dataKeys {totalCount}                            ada    401    own  own   
 query data(key: $data) {value}                         ada    401    404  404    ok     401
 mutation putData(key: $data, value: 1) {key}           ada    401    own  own    403    401
 mutation deleteData(key: $data)                        ada    401    own  own    403    401
+query playerData(playerId: $bob, key: $coins) {value}  app    401    404  403    403    401
+mutation putPlayerData(playerId: $bob, key: $coins, value: 1) {key} app 401 404 403 403 401
+mutation deletePlayerData(playerId: $bob, key: $coins) app    401    404  403    403    401
+query notificationTexts {edges {node {texts {title}}}} app    401    own  403    403    401
+mutation putNotificationTexts(language: "fr", input: $texts) {language} app 401 own 403 403 401
+mutation deleteNotificationTexts(language: "fr")       app    401    own  403    403    401
 query invite(code: $code) {game}                       ada    401    404  ok     ok     401
 subscription events {data {game}}                      ada    401    own  own    ok     401
 subscription game(gameId: $active) {id}                ada    401    404  404    ok     401
@@ -305,6 +320,16 @@ SCOPES = {
     r"(?i)player|game|record|token|friendship": "play",
     r"": "manage",
 }
+# What the public gets. The first pattern that matches decides. Where none does, it gets the same
+# as nobody, so a new route or field has to be closed to it.
+PUBLIC = {
+    r"^GET /games/{\w+}(/log|/stream|/record|/board.svg)?$": "404",
+    r"^(query|subscription) (game|gameAt|gameLog|log|record|boardSvg)\(": "404",
+    r"^GET /(rules|games|records|leaderboard|players/{bob}(/stats|/ratings)?)$": "own",
+    r"^query (rules|games|node|leaderboard|player|stats|ratingChanges)\b": "own",
+    r"^GET /tournaments/{tournament}/standings": "ok",
+    r"^(GET /|query )(ladder|challenge|tournament)": "own",
+}
 OUTSIDERS = ("nobody", "app", "player", "reader", "revoked")
 
 
@@ -319,6 +344,10 @@ def read_rules(table):
     return [Rule(row[0], row[1], dict(zip(OUTSIDERS, row[2:], strict=True))) for row in rows]
 
 
+def find_public_outcome(request, outcomes):
+    return next((PUBLIC[each] for each in PUBLIC if re.search(each, request)), outcomes["nobody"])
+
+
 @pytest.fixture
 def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
     """Makes each rule's request as its owner and each outsider, and lists what broke the rule."""
@@ -331,6 +360,7 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
     owners = {"app": backend, "ada": ada, "guest": guest}
     outsiders = {
         "nobody": nobody,
+        "public": nobody.visiting(world.app),
         "player": backend.with_token("cy"),
         "reader": backend.with_token("ada", scope="read"),
     }
@@ -385,7 +415,8 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
             if owner != "app":
                 keys = {name: client.acting_as("ada") for name, client in keys.items()}
             callers = {"owner": owners[owner], **outsiders, **keys}
-            trials = [(name, callers[name], o) for name, o in {"owner": "ok", **outcomes}.items()]
+            more = {"owner": "ok", "public": find_public_outcome(request, outcomes)}
+            trials = [(name, callers[name], o) for name, o in (more | outcomes).items()]
             trials += list_scope_trials(ask, request, owner, outcomes)
             for name, caller, expected in trials:
                 if (found := try_as(caller, ask, request, expected)) != expected:
@@ -415,6 +446,9 @@ def test_every_rest_rule_is_what_its_views_permission_says():
         declared = {base for kind in handler.permission_classes for base in kind.__mro__}
 
         assert (not declared) == (outcomes["nobody"] == "ok"), request
+        is_public = find_public_outcome(request, outcomes) != outcomes["nobody"]
+        assert (Public in declared) == is_public, request
+        assert not is_public or method == "GET", request
         assert (IsAppKey in declared) == (owner == "app" and outcomes["player"] == "403"), request
         assert bool({IsAppKey, MayWrite} & declared) == (outcomes["reader"] == "403"), request
         assert (OwnsAccount in declared) == (owner == "guest" and outcomes["player"] == "403"), (
@@ -455,3 +489,19 @@ def test_every_rest_route_keeps_its_rule(walk, world, find_body):
 
 def test_every_root_graphql_field_keeps_its_rule(walk, world, find_body):
     assert walk(GRAPHQL, ask_by_graphql(world, find_body)) == []
+
+
+@pytest.mark.parametrize(
+    ("table", "make_ask"), [(REST, ask_by_rest), (GRAPHQL, ask_by_graphql)], ids=["REST", "GraphQL"]
+)
+def test_the_public_reads_public_games_until_the_app_turns_it_off(
+    table, make_ask, world, find_body, nobody, backend
+):
+    Game.objects.update(visibility="public")
+    ask, public = make_ask(world, find_body), nobody.visiting(world.app)
+    rules = read_rules(table)
+    requests = [r.request for r in rules if find_public_outcome(r.request, r.outcomes) == "404"]
+
+    assert {ask(public, request)[0] for request in requests} == {200}
+    ok(backend.patch("/app", json={"public_api": False}))
+    assert {ask(public, request)[0] for request in requests} == {403}

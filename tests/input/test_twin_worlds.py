@@ -1,6 +1,7 @@
 """Two worlds differ in one secret, and no request tells them apart for whoever may not know it.
 
 The requests are the access test's, with every GraphQL field that they lead to. Both worlds grow
+from games.models import Game
 from one database, with the same clock and the same chance, so their answers can be compared whole.
 """
 
@@ -20,6 +21,7 @@ from django.utils import timezone
 from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument
 
 from api.graphql.schema import schema
+from games.models import Game
 from games.runtime import counters
 from tests.input.asking import ask_by_graphql, ask_by_rest
 from tests.input.test_access import GRAPHQL, REST, read_rules
@@ -35,6 +37,10 @@ MORE_REST = [
     "GET /games/{waiting}",
     "GET /games/{active}?version=3",
     "GET /players/ada/stats?against={bob}",
+    "GET /games?awaiting={bob}",
+    "GET /games?invited={bob}",
+    "GET /leaderboard?around={bob}",
+    "GET /leaderboard?players={bob}",
     "GET /events?after=now",
 ]
 QUICK = [
@@ -122,6 +128,8 @@ def town(world, nobody, backend, stranger, issuer, push_service, settings, monke
     ok(backend.delete("/players/ada/friends/bob"), 204)
     ok(push_service.register(town.ada, world.device))
     send_pushes()
+    # Otherwise there would be no game that could give a secret away to the public.
+    Game.objects.filter(public_id__in=[world.active, world.waiting]).update(visibility="public")
     return town
 
 

@@ -53,6 +53,7 @@ def make_returned_child(town):
 # The access test's requests are Ada's, and most of them are about Bob.
 CALLERS = {
     "nobody": lambda town: town.nobody,
+    "the public": lambda town: town.nobody.visiting(town.world.app),
     "another app": lambda town: town.stranger,
     "ada": lambda town: town.ada,
     "ada's read token": lambda town: town.backend.with_token("ada", scope="read"),
@@ -123,9 +124,20 @@ def ask_as_a_child(town, player_id):
 
 
 def set_age(town, birth_date):
-    """An adult who takes invitations only from friends is all that a child may be taken for."""
-    changes = {"birth_date": birth_date, "friends_only": birth_date < "2000"}
+    """An adult who has chosen a child's protections is all that a child may be taken for."""
+    is_adult = birth_date < "2000"
+    changes = {"birth_date": birth_date, "friends_only": is_adult, "incognito": is_adult}
     ok(town.backend.patch("/players/bob", json=changes))
+
+
+def go_incognito(town, value):
+    """The requests ask for `bob`, who exists in only one of the two worlds."""
+    player_id, words, country = value
+    put_bob_on_every_list(town)
+    Game.objects.filter(challenge=None).update(visibility="public")
+    ok(town.bob.patch("/me", json={"name": words, "avatar": words, "country": country}))
+    ok(town.bob.patch("/me", json={"incognito": True}))
+    Player.objects.filter(external_id="bob").update(external_id=player_id)
 
 
 def turn_a_stranger_down(town, by_restriction):
@@ -137,7 +149,7 @@ def turn_a_stranger_down(town, by_restriction):
     else:
         ok(bob.delete("/me/friends/ada"), 204)
         ok(bob.post(f"{table}/leave"))
-        ok(bob.patch("/me", json={"friends_only": True}))
+        ok(bob.patch("/me", json={"friends_only": True, "incognito": True}))
 
 
 def block_dan(town, is_blocked):
@@ -193,6 +205,12 @@ SECRETS = {
         ("1990-01-01", from_now(days=-3650)[:10]),
         known_to=KEYS_THAT_READ_PLAYERS,
         suspects={"ada", "manage key"},
+    ),
+    "who an incognito player is": Secret(
+        go_incognito,
+        tuple(zip(("bob", "zed"), WORDS, ("DE", "FR"), strict=True)),
+        known_to=CALLERS.keys() - {"the public", "nobody", "another app"},
+        suspects={"the public"},
     ),
     "why a request has gone": Secret(
         turn_a_stranger_down, (False, True), known_to=KEYS_THAT_READ_PLAYERS, suspects={"ada"}
