@@ -71,7 +71,8 @@ def _prepare_own_charge(caller: Caller) -> Charge:
     shared = Budget("app", app.slug, app.requests_per_minute or settings.KINGDOM_RATE_PER_APP)
     if caller.player is None:
         return Charge("app key", [shared])
-    name = str(caller.player.pk)
+    # A third party's client must not use up what the player needs to revoke its token.
+    name = f"{caller.player.pk}:access" if caller.has_access_token else str(caller.player.pk)
     own = Budget("player", f"{app.slug}:{name}", settings.KINGDOM_RATE_PER_PLAYER)
     return Charge(name, [own, _get_guests_budget(app) if caller.is_guest else shared])
 

@@ -121,3 +121,14 @@ class SignedInRecently(OwnsAccount):
         ):
             detail = f"{self.about} Get one from POST /sessions, and try again."
             raise Problem(Code.TOKEN_EXPIRED, detail, max_age_seconds=RECENT.seconds)
+
+
+class MayGrantAccess(IsPlayer):
+    """A backend's player never signs in here, so the backend makes their access tokens."""
+
+    about = f"{SignedInRecently.about} An app key with X-Player will do too."
+
+    def check(self, caller: Caller) -> None:
+        super().check(caller)
+        if isinstance(caller.credential, Token):
+            SignedInRecently().check(caller)

@@ -15,7 +15,7 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import callers, errors, limits
+from api.http import callers, errors, limits, third_parties
 from api.http.callers import RequestInfo
 from api.http.kinds import ORDINARY, Classified, find_game_id
 from api.http.origins import ORIGIN_REFUSED, ForeignOrigin
@@ -98,6 +98,9 @@ class ApiView(APIView):
         permissions = self.get_permissions()
         if isinstance(request.auth, Caller) and Public not in map(type, permissions):
             require_credential(request.auth)
+        name = getattr(self.get_handler(request.method or ""), "operation_name", None)
+        if isinstance(request.auth, Caller) and name not in third_parties.OPERATIONS:
+            third_parties.refuse_access_token(request.auth)
         for permission in permissions:
             permission.has_permission(request, self)
 

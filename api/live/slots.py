@@ -54,6 +54,7 @@ def _list_limits(caller: Caller, has_own_socket: bool) -> dict[Owner, int]:
             group, most = "app's guests", settings.KINGDOM_MAX_STREAMS_FOR_GUESTS
         limits = {(group, caller.app.pk): most}
         if caller.player:
-            limits["player", caller.player.pk] = settings.KINGDOM_MAX_STREAMS_PER_PLAYER
+            person = "player's access tokens" if caller.has_access_token else "player"
+            limits[person, caller.player.pk] = settings.KINGDOM_MAX_STREAMS_PER_PLAYER
         sockets = {(f"{group}, in this process,", caller.app.pk): capacity * 9 // 10 or 1}
     return limits | sockets | {("server", 0): capacity} if has_own_socket else limits

@@ -46,7 +46,11 @@ class Caller:
     @property
     def is_third_party(self) -> bool:
         """Whether they call from a client that the app need not know, and so from any origin."""
-        return self.is_public
+        return self.is_public or self.has_access_token
+
+    @property
+    def has_access_token(self) -> bool:
+        return isinstance(self.credential, Token) and self.credential.is_access_token
 
     @property
     def is_guest(self) -> bool:
@@ -86,7 +90,7 @@ def identify(secret: str, player_id: str | None = None) -> Caller:
 
 
 def read_claim(secret: str, player_id: str | None) -> Claim:
-    kind = Token if secret.startswith(Token.PREFIX) else ApiKey
+    kind = Token if secret.startswith((Token.PREFIX, Token.ACCESS_PREFIX)) else ApiKey
     return Claim(kind, kind.hash(secret), player_id)
 
 
@@ -101,6 +105,8 @@ def check_claim(claim: Claim, found: Found | None) -> Caller:
         if player and player_id not in (None, player.external_id):
             detail = "A token acts as its own player alone; leave X-Player out."
             raise Problem(Code.FORBIDDEN, detail)
+        if credential.is_access_token:
+            require_third_parties(app, player)
     elif credential.revoked_at:
         raise _refuse_credential()
     elif player_id is not None:
@@ -121,6 +127,15 @@ def identify_visitor(app_id: str, visitor: Visitor) -> Caller:
         detail = "This app has not turned on `public_api`, so send a key or a token."
         raise Problem(Code.FORBIDDEN, detail)
     return Caller(app, visitor)
+
+
+def require_third_parties(app: App, player: Player | None = None) -> None:
+    """Refuse what is meant for third parties, unless the app, and this player, may have them."""
+    if not app.public_api:
+        raise Problem(Code.FORBIDDEN, "This app has not turned on `public_api`.")
+    if player and player.is_restricted:
+        # A third party reads this too, and must not learn that the player is a child.
+        raise Problem(Code.FORBIDDEN, "Access tokens are not available to this player.")
 
 
 def require_credential(caller: Caller) -> Caller:

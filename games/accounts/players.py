@@ -107,7 +107,7 @@ def get_me(caller: Caller) -> shapes.Me:
         app=present_app(caller.app),
         scope=caller.scope,
         guest=row.is_guest,
-        friend_code=row.friend_code if reader.sees_secrets else None,
+        friend_code=row.friend_code if reader.sees_secrets and reader.sees_account else None,
         friends_only=row.friends_only or row.is_restricted,
         incognito=row.is_incognito,
         restricted=row.is_restricted,

@@ -13,12 +13,13 @@ from django.db.models import Q, QuerySet
 
 from games.accounts.callers import Caller, find_player, refuse_player_id
 from games.accounts.shapes import players as shapes
-from games.common.enums import KeyScope, Scope, Visibility
+from games.common.enums import EventType, KeyScope, Scope, Visibility
 from games.common.shapes import Id
 from games.models import Friendship, Game, Message, Player
 
 # The scopes with which a key may read what the app knows of its players.
 PLAYER_SCOPES = (KeyScope.READ, KeyScope.PLAY, KeyScope.MODERATE)
+_ABOUT_THE_ACCOUNT = (EventType.FRIEND_REQUESTED, EventType.FRIEND_ACCEPTED)
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,21 @@ class Reader:
     sees_private_facts: bool = False
     # Anybody at all, with no credential.
     is_public: bool = False
+    # The player's friends and friend code, which a third party's client has no use for.
+    sees_account: bool = True
 
     @classmethod
     def of(cls, caller: Caller) -> Self:
         reads_players = caller.is_app and any(s in caller.key_scopes for s in PLAYER_SCOPES)
         may_play = caller.scope is Scope.PLAY
-        return cls(caller.player, caller.is_app, may_play, reads_players, caller.is_public)
+        return cls(
+            caller.player,
+            caller.is_app,
+            may_play,
+            reads_players,
+            caller.is_public,
+            not caller.is_third_party,
+        )
 
     @property
     def is_restricted(self) -> bool:
@@ -53,6 +63,10 @@ class Reader:
     def kind(self) -> Hashable:
         """Readers of one kind see a game alike, unless one of them has a seat in it."""
         return self.is_app, self.is_public, self.sees_secrets, self.is_restricted and self.player
+
+    @property
+    def hidden_events(self) -> tuple[EventType, ...]:
+        return () if self.sees_account else _ABOUT_THE_ACCOUNT
 
     def may_identify(self, player: Player) -> bool:
         """Whether they may learn who this player is, or find them by their id."""

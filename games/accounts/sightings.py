@@ -1,4 +1,4 @@
-"""When each player and key was last seen. A process notes it in memory, and stores it later."""
+"""When each player, key and access token was last seen. It is kept in memory at first."""
 
 from datetime import datetime
 
@@ -7,24 +7,25 @@ from django.utils import timezone
 
 from games.accounts.callers import Caller
 from games.common.batches import BATCH
-from games.models import ApiKey, Player, Sighting
+from games.models import ApiKey, Player, Sighting, Token
 
 _players: dict[int, datetime] = {}
-_keys: dict[int, datetime] = {}
+_uses: dict[tuple[type[ApiKey | Token], str], datetime] = {}
 
 
 def note(caller: Caller) -> None:
     if caller.player:
         _players[caller.player.pk] = timezone.now()
-    if isinstance(caller.credential, ApiKey):
-        _keys[caller.credential.pk] = timezone.now()
+    used = caller.credential
+    if isinstance(used, ApiKey) or (isinstance(used, Token) and used.is_access_token):
+        _uses[type(used), used.digest] = timezone.now()
 
 
 def store() -> None:
-    for pk in _keys.copy():
-        if at := _keys.pop(pk, None):
+    for model, digest in _uses.copy():
+        if at := _uses.pop((model, digest), None):
             is_older = Q(last_used_at=None) | Q(last_used_at__lt=at)
-            ApiKey.objects.filter(is_older, pk=pk).update(last_used_at=at)
+            model.objects.filter(is_older, digest=digest).update(last_used_at=at)
     noted = sorted(_players.copy())
     for start in range(0, len(noted), BATCH):
         times = {pk: at for pk in noted[start : start + BATCH] if (at := _players.pop(pk, None))}
@@ -42,5 +43,5 @@ def find_last(player: Player) -> datetime | None:
     return _players.get(player.pk) or (stored.at if stored else None)
 
 
-def find_last_use(key: ApiKey) -> datetime | None:
-    return _keys.get(key.pk) or key.last_used_at
+def find_last_use(used: ApiKey | Token) -> datetime | None:
+    return _uses.get((type(used), used.digest)) or used.last_used_at

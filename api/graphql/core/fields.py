@@ -4,10 +4,15 @@ from typing import Any
 
 import strawberry
 from strawberry import BasePermission
+from strawberry.permission import PermissionExtension
+from strawberry.types import get_object_definition
+from strawberry.utils.str_converters import to_camel_case
 
 from api.graphql.core.context import Info
 from api.graphql.core.cost import COST_OF_A_REQUEST, LOAD_COST, Cost
+from api.http import third_parties
 from api.http.permissions import AnyCaller
+from games.accounts.callers import Caller
 
 
 def field(
@@ -33,6 +38,23 @@ def field(
         metadata={"cost": Cost(own, per_item, signs_in)},
         graphql_type=graphql_type,
     )
+
+
+def close_to_access_tokens(*types: type) -> None:
+    """Guard each field of these types that has a resolver, unless `third_parties` lists it."""
+    for definition in (get_object_definition(kind, strict=True) for kind in types):
+        for each in definition.fields:
+            name = f"{definition.name}.{to_camel_case(each.python_name)}"
+            if each.base_resolver and name not in third_parties.FIELDS:
+                guard = PermissionExtension([_NoAccessToken()], use_directives=False)
+                each.extensions = [*each.extensions, guard]
+
+
+class _NoAccessToken(BasePermission):
+    def has_permission(self, source: Any, info: Info, **arguments: Any) -> bool:
+        if isinstance(info.context.identity, Caller):
+            third_parties.refuse_access_token(info.context.identity)
+        return True
 
 
 def _adapt(rule: type[AnyCaller], even_if_banned: bool) -> type[BasePermission]:

@@ -187,7 +187,7 @@ class Me(Output):
     country: str | None
     """An ISO 3166 code of two letters."""
     friend_code: str | None
-    """What another player sends to become their friend. It needs the scope `play`."""
+    """What another player sends to become their friend. It needs `play`, and no access token."""
     friends_only: bool
     """Whether only friends may invite them."""
     incognito: bool
