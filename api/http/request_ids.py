@@ -25,7 +25,7 @@ def begin_request() -> str:
 
 def read_forwarded_id(scope: Scope) -> str:
     given: bytes = dict(scope["headers"]).get(b"x-request-id", b"")
-    transport = scope.get("state", {}).get(TRANSPORT)
+    transport = scope.get("state", {}).get(TRANSPORT) if given else None
     # The scope's `client` is by now whom the proxy forwards for, so ask the connection itself.
     peer = transport and transport.get_extra_info("peername")
     if not (peer and _SAFE_ID.fullmatch(given)):

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from django.core.handlers.wsgi import WSGIHandler
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, get_resolver
 
 from api.http.asgi import Scope, read_headers
 from api.http.kinds import ORDINARY, Classified
@@ -37,7 +37,7 @@ def classify(environ: Environ, body: bytes) -> Classified:
     """Ask the request's view what kind of request it is."""
     if environ["REQUEST_METHOD"] == "POST":
         with suppress(Resolver404):
-            match = resolve(environ["PATH_INFO"])
+            match = get_resolver().resolve(environ["PATH_INFO"])
             if (view := getattr(match.func, "cls", None)) and issubclass(view, ApiView):
                 kind: Classified = view.classify_post(environ, match.kwargs, body)
                 return kind

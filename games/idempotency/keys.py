@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from uuid import UUID
 
 from games.accounts.callers import Caller
@@ -27,12 +28,18 @@ def prepare_key(caller: Caller, request: object) -> IdempotencyKey | None:
 
 def hash_key(caller: Caller) -> UUID | None:
     """What the caller's key is stored under, if they sent a valid one."""
-    given = caller.idempotency_key or ""
+    player_pk = caller.player.pk if caller.player else None
+    return _hash_key(caller.app.pk, player_pk, caller.idempotency_key or "")
+
+
+# A batch asks for each of its keys several times.
+@lru_cache
+def _hash_key(app_pk: int, player_pk: int | None, given: str) -> UUID | None:
     # The IETF's draft writes the key in quotes, and most clients without.
     bare = given[1:-1] if len(given) > 2 and given[0] == given[-1] == '"' else given
     if not _KEY.fullmatch(bare):
         return None
-    return _hash(caller.app.pk, caller.player and caller.player.pk, bare)
+    return _hash(app_pk, player_pk, bare)
 
 
 def find_first_use(key: IdempotencyKey) -> IdempotencyKey | None:
