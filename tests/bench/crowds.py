@@ -33,10 +33,11 @@ def measure():
 
         reads = prepare_reads(stack)
         yield from asyncio.run(compare_beside_reads(stack, write_move, reads))
-        yield asyncio.run(overload(stack, write_move))
+        for callers in (CALLERS, ENOUGH_CALLERS):
+            yield asyncio.run(overload(stack, write_move, callers))
 
 
-async def overload(stack, write_move):
+async def overload(stack, write_move, callers):
     """Each round has its own capacity, since the machine's speed drifts."""
     client, rounds, statuses = LightClient(stack.web.port), [], Counter()
     with stack.open_database() as database:
@@ -52,7 +53,7 @@ async def overload(stack, write_move):
             return float(count_moves() - before) / (time.perf_counter() - began)
 
         for _ in range(ROUNDS):
-            sending = client.repeat(write_move, ENOUGH_CALLERS, 4)
+            sending = client.repeat(write_move, callers, 4)
             capacity, _ = await asyncio.gather(find_rate(4), sending)
             sending = client.flood(write_move, 3 * capacity, SECONDS, TIMEOUT)
             rate, answers = await asyncio.gather(find_rate(SECONDS), sending)
@@ -65,7 +66,7 @@ async def overload(stack, write_move):
     rate, capacity = map(median, zip(*rounds, strict=True))
     spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
     figures = f"{rate:.0f}/s against {capacity:.0f}/s; {spread}; {dict(statuses)}"
-    name = "Moves played a second at three times capacity, over capacity"
+    name = f"Moves played a second at three times the capacity for {callers} callers, over that"
     return Row(name, figures, median(ratios), least=0.9)
 
 
