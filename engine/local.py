@@ -18,7 +18,7 @@ from engine.formats.actions import describe_hint, read_actions
 from engine.formats.fields import Field
 from engine.formats.games import describe_entry, describe_game, describe_result
 from engine.formats.records import blaming_the_record, check_record, describe_record
-from engine.formats.setups import read_setup
+from engine.formats.setups import read_setup, read_turns
 from engine.game import apply, begin, play_each
 from engine.names import EntryType, Status
 from engine.scoring import score_game
@@ -38,28 +38,20 @@ class LocalGame:
     """Every method takes and gives what REST does. One that raises a `Refusal` changes nothing."""
 
     def __init__(self, seats: Sequence[Json], setup: Json | None = None) -> None:
-        sitters = Field(seats, "/seats").read_list(MIN_SEATS, MAX_SEATS)
-        bots = [_read_bot(sitter) for sitter in sitters]
-        seed = secrets.token_bytes(SEED_BYTES)
-        requested = Field({} if setup is None else setup, "/setup")
-        self._state = begin(read_setup(requested, len(sitters), seed))
-        self._log: list[Entry] = []
-        # What the record holds besides the game itself.
-        self._facts: Json = {
-            "created_at": datetime.now(UTC).isoformat(),
-            "options": {},
-            "seats": [{"player": _read_player(sitter), "invited": False} for sitter in sitters],
-        }
-        self._stamps: list[Json] = []
-        self._append("player", *(Entry(EntryType.JOINED, n, bot=bot) for n, bot in enumerate(bots)))
-        self._append("system", Entry(EntryType.STARTED, 0))
+        self._begin(Field({"seats": seats, "setup": setup}))
 
     @classmethod
     def from_scenario(cls, scenario: Json, player: str = "player") -> Self:
         given = Field(scenario)
-        bots = [{"bot": bot.value} for bot in given["bots"].read_list(1, MAX_SEATS - 1)]
-        setup = given["setup"].read_object() if given["setup"] else {}
-        return cls([{"player": player}, *bots], setup | {"turns": given["turns"].value})
+        bots = [BotLevel.EASY]
+        if given["bots"]:
+            listed = given["bots"].read_list(MIN_SEATS - 1, MAX_SEATS - 1)
+            bots = [bot.read_name("bot", BotLevel) for bot in listed]
+        seats = [{"player": player}, *({"bot": bot} for bot in bots)]
+        table = Field({"seats": seats, "setup": given["setup"].value})
+        game = cls.__new__(cls)
+        game._begin(table, read_turns(given["turns"]))  # noqa: SLF001
+        return game
 
     @classmethod
     def load(cls, text: str | bytes) -> Self:
@@ -119,6 +111,23 @@ class LocalGame:
         hint = coach.suggest(look(self._state, require_turn(self._state, seat), undo_limit=0))
         return _to_json({"version": self._state.version} | describe_hint(hint))
 
+    def _begin(self, table: Field, turns: int | None = None) -> None:
+        sitters = table["seats"].read_list(MIN_SEATS, MAX_SEATS)
+        bots = [_read_bot(sitter) for sitter in sitters]
+        seed = secrets.token_bytes(SEED_BYTES)
+        requested = table["setup"] or Field({})
+        self._state = begin(read_setup(requested, len(sitters), seed)._replace(turns=turns))
+        self._log: list[Entry] = []
+        # What the record holds besides the game itself.
+        self._facts: Json = {
+            "created_at": datetime.now(UTC).isoformat(),
+            "options": {},
+            "seats": [{"player": _read_player(sitter), "invited": False} for sitter in sitters],
+        }
+        self._stamps: list[Json] = []
+        self._append("player", *(Entry(EntryType.JOINED, n, bot=bot) for n, bot in enumerate(bots)))
+        self._append("system", Entry(EntryType.STARTED, 0))
+
     def _restore(self, record: Field) -> None:
         self._log, self._state = check_record(record)
         seats, entries = record["seats"].read_list(), record["log"].read_list()
@@ -165,7 +174,13 @@ def _read_bot(seat: Field) -> str | None:
 
 
 def _read_player(seat: Field) -> Json | None:
-    return dict.fromkeys(("id", "name"), seat["player"].read_text()) if seat["player"] else None
+    """Like the server, this takes a whole number for the text of its digits."""
+    player = seat["player"]
+    if not player:
+        return None
+    is_number = isinstance(player.value, int | float)
+    name = str(player.read_number(0, 2**53 - 1)) if is_number else player.read_text()
+    return {"id": name, "name": name}
 
 
 def _read_time(field: Field) -> str:

@@ -14,6 +14,14 @@ Name = TypeVar("Name", bound=StrEnum)
 
 SEED = re.compile(f"[0-9a-fA-F]{{{2 * SEED_BYTES}}}")
 NO_SEED = f"A seed is {2 * SEED_BYTES} hex digits."
+# Forms write numbers as text.
+QUOTED_NUMBER = re.compile(r" *-?[0-9]{1,18} *")
+
+
+def find_hex(text: str) -> Hex | None:
+    """In any letter case, with spaces around it. `upper` alone would make an S of a long s."""
+    name = text.strip()
+    return BY_NAME.get(name.upper()) if name.isascii() else None
 
 
 class Field:
@@ -29,10 +37,13 @@ class Field:
         value = self.read_object().get(key)
         return Field(None if value == "" else value, f"{self.pointer}/{key}")
 
+    def without(self, key: str) -> "Field":
+        return Field(self.read_object() | {key: None}, self.pointer)
+
     def allow(self, *keys: str) -> None:
         """A field that is misspelt must not seem to have had an effect."""
-        for key in self.value if isinstance(self.value, dict) else ():
-            if key not in keys:
+        for key, value in self.read_object().items():
+            if key not in keys and value is not None:
                 raise self[key].refuse("There is no such field.")
 
     def read_object(self) -> dict[str, Any]:
@@ -48,10 +59,12 @@ class Field:
         return [Field(item, f"{self.pointer}/{index}") for index, item in enumerate(items)]
 
     def read_number(self, least: int, most: int) -> int:
-        is_number = type(self.value) in (int, float)
-        if not (is_number and least <= self.value <= most and self.value % 1 == 0):
+        number = self.value
+        if isinstance(number, str) and QUOTED_NUMBER.fullmatch(number):
+            number = int(number)
+        if not (type(number) in (int, float) and least <= number <= most and number % 1 == 0):
             raise self.refuse(f"This must be a whole number from {least} to {most}.")
-        return int(self.value)
+        return int(number)
 
     def read_flag(self) -> bool:
         if self and not isinstance(self.value, bool):
@@ -71,7 +84,7 @@ class Field:
         raise self.refuse(f"{reprlib.repr(self.value)} is no {kind}; choose from {offer}.")
 
     def read_hex(self) -> Hex:
-        if hex_ := BY_NAME.get(str(self.value).strip().upper()):
+        if hex_ := find_hex(str(self.value)):
             return hex_
         raise self.refuse(f"{reprlib.repr(self.value)} is no hex; name one from A1 to T20.")
 

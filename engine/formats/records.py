@@ -9,7 +9,7 @@ from engine.chance import commit_to
 from engine.errors import Refusal, Rule, UnknownRules
 from engine.formats.fields import Field
 from engine.formats.games import describe_entry, describe_result
-from engine.formats.setups import describe_setup, read_setup
+from engine.formats.setups import describe_setup, read_setup, read_turns
 from engine.formats.starts import describe_tiles
 from engine.game import replay
 from engine.names import EndReason, EntryType, Status, Tile
@@ -111,9 +111,10 @@ def _read_deal(record: Field) -> Setup:
     seats, seed = record["seats"].read_list(MIN_SEATS, MAX_SEATS), record["seed"].read_seed()
     try:
         rules_version = record["rules_version"].read_number(0, 2**31)
-        setup = read_setup(record["setup"], len(seats), seed, rules_version)
+        setup = read_setup(record["setup"].without("turns"), len(seats), seed, rules_version)
     except UnknownRules as error:
         raise record["rules_version"].refuse(f"{error} Upgrade Kingdom.") from None
+    setup = setup._replace(turns=read_turns(record["setup"]["turns"]))
     if version != _choose_format_version(setup):
         detail = f"A game with this set-up has format version {_choose_format_version(setup)}."
         raise record["format_version"].refuse(detail)

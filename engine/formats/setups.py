@@ -45,7 +45,7 @@ def read_setup(field: Field, seats: int, seed: bytes, rules_version: int | None 
     """
     field.allow(
         *("preset", "sections", "goals", "exclude_goals", "cards"),
-        *("expansions", "nomads", "start", "turns", "seed"),
+        *("expansions", "nomads", "start", "seed"),
     )
     if field["seed"]:
         seed = field["seed"].read_seed()
@@ -73,9 +73,13 @@ def read_setup(field: Field, seats: int, seed: bytes, rules_version: int | None 
         expansions=expansions,
         nomads=_read_nomad_tiles(field["nomads"], board),
         start=read_start(field["start"], board, seats) if field["start"] else (),
-        turns=field["turns"].read_number(1, MAX_TURNS) if field["turns"] else None,
         has_chosen_seed=bool(field["seed"]),
     )
+
+
+def read_turns(field: Field) -> int | None:
+    """Only a scenario sets this limit, so a request's set-up can't hold it."""
+    return field.read_number(1, MAX_TURNS) if field else None
 
 
 def _read_sections(field: Field, rules: Ruleset) -> tuple[Section, ...]:

@@ -4,7 +4,6 @@ A shape is a request or an answer, declared once for REST, OpenAPI and GraphQL. 
 one of its fields is that field's public description.
 """
 
-import re
 from collections.abc import Iterable
 from functools import cache
 from types import UnionType
@@ -13,6 +12,7 @@ from typing import Annotated, Any, NamedTuple, NewType, Self, Union, get_args, g
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
+from engine.formats.fields import QUOTED_NUMBER
 from games.common.errors import Fault, Problem
 
 Id = NewType("Id", str)
@@ -20,7 +20,6 @@ Id = NewType("Id", str)
 MAX_FAULTS = 20
 _MAX_KEY_LENGTH = 60
 _MAX_FIELDS = 100
-_INTEGER = re.compile(r" *-?[0-9]{1,18} *")
 _MESSAGES = {
     "missing": "This field is required.",
     "extra_forbidden": "There is no such field.",
@@ -118,7 +117,7 @@ def _tidy_value(value: object, kind: _Kind | None) -> object:
         return [_tidy_value(item, kind.items) for item in value]
     if (kind.is_integer or kind.is_id) and isinstance(value, float) and value.is_integer():
         value = int(value)
-    if kind.is_integer and isinstance(value, str) and _INTEGER.fullmatch(value):
+    if kind.is_integer and isinstance(value, str) and QUOTED_NUMBER.fullmatch(value):
         return int(value)
     # Beyond this, a JSON number may have lost digits on its way, and would name someone else.
     is_exact = type(value) is int and 0 <= value < 2**53

@@ -105,7 +105,7 @@ def test_a_scenarios_set_up_must_be_an_object(setup):
     assert (refusal.code, refusal.pointer) == ("invalid_request", "/setup")
 
 
-@pytest.mark.parametrize("value", [None, "1", [], {}, 0.5])
+@pytest.mark.parametrize("value", [None, "one", [], {}, 0.5])
 def test_an_argument_of_the_wrong_type_is_refused(value):
     assert refuse(LocalGame(PAIR).log, value).pointer == "/after"
     assert refuse(LocalGame.load, value).code == "invalid_record"

@@ -28,9 +28,8 @@ def draw_puzzle(number):
         "sections": [section._asdict() for section in sections],
         "cards": [board.terrain_at(own), *LAND],
         "start": [first, {"settlements": [NAMES[other] for other in others]}],
-        "turns": 1,
     }
-    return start_game(read_setup(Field(setup | extra), 2, seed))
+    return start_game(read_setup(Field(setup | extra), 2, seed)._replace(turns=1))
 
 
 def enumerate_gold(state):

@@ -13,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 from engine import LocalGame
 from tests.release import archive
 from tests.release.interfaces import INTERFACES
+from tests.release.saves import make_saves
 from tests.support.client import Api, get_id, ok, pick_action, play_to_the_end, wait_for
 from tests.support.installation import Installation
 from tests.support.issuer import Issuer
@@ -242,6 +243,7 @@ def main():
     for name, text in files.items():
         archive.write(archive.ARCHIVE / version, name, text)
     (INTERFACES / f"{version}.json").write_text(json.dumps(offered, indent=1) + "\n")
+    (INTERFACES.with_name("saves") / f"{version}.json").write_text(json.dumps(make_saves()) + "\n")
     print(f"Wrote {archive.ARCHIVE / version}.")
 
 
