@@ -155,11 +155,13 @@ def _compare_values(old, new, where, is_input):
 
 
 def _read(schema, keyword):
-    """A default may stand in the description. An empty list is what leaving one out means."""
+    """A default may stand in the description. An empty list or a null field is one left out."""
     if keyword != "default":
         return schema.get(keyword)
     described = re.search(r"By default `(.*)`\.$", schema.get("description", ""))
     default = json.loads(described[1]) if described else schema.get("default")
+    if isinstance(default, dict):
+        return {name: value for name, value in default.items() if value is not None}
     return None if default == [] else default
 
 
