@@ -11,7 +11,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 run: .venv/runtime.stamp
 	$(BIN)/kingdom serve $(ARGS)
 
-# The generator has an environment of its own, since it needs an older httpx than ours.
+# The generators have an environment of their own, since one needs an older httpx than ours.
 clients: .venv/dev.stamp
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv/clients
 	$(BIN)/uv pip install --quiet --python .venv/clients --requirement docs/examples/requirements.txt

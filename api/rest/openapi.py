@@ -12,7 +12,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_sche
 from api.http import errors
 from api.http.permissions import AnyCaller, IsAppKey, IsNotBanned
 from api.http.views import LinkableView
-from api.rest.schemas import describe, refer_to
+from api.rest.schemas import KNOWN_VALUES, describe, refer_to
 from games.common.shapes import Input
 from games.events.shapes import Event, FeedEvent
 from games.play.shapes.log import LogEntry
@@ -104,6 +104,20 @@ def describe_events(result: dict[str, Any], **unused: object) -> dict[str, Any]:
         "responses": {"2XX": {"description": "It has arrived. Anything else is tried again."}},
     }
     return result | {"webhooks": {"event": {"post": delivery}}}
+
+
+def list_known_values(result: dict[str, Any], **unused: object) -> dict[str, Any]:
+    """Give each open enum a closed twin that no field uses, so that clients get constants."""
+    components = result["components"]["schemas"]
+    for name, schema in list(components.items()):
+        if KNOWN_VALUES in schema:
+            components[f"Known{name}"] = {
+                "title": f"Known{name}",
+                "description": f"The values that a `{name}` has in this release.",
+                "type": "string",
+                "enum": schema[KNOWN_VALUES],
+            }
+    return result
 
 
 class Schema(AutoSchema):

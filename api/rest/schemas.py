@@ -10,6 +10,7 @@ from pydantic_core import core_schema
 from games.common.shapes import Input
 from games.records.shapes import Record
 
+KNOWN_VALUES = "x-extensible-enum"
 _REFERENCE = "#/components/schemas/{model}"
 
 
@@ -29,11 +30,19 @@ def refer_to(shape: type[BaseModel]) -> dict[str, str]:
 
 class Answers(GenerateJsonSchema):
     def enum_schema(self, schema: core_schema.EnumSchema) -> JsonSchemaValue:
-        """It names its values and takes any other, so that a client survives a new one."""
+        """A string that names its values, so that a client survives a new one.
+
+        With `enum`, generated code would refuse a new value. Of `anyOf` an enum and a string,
+        openapi-generator makes a class with no fields.
+        """
         described = super().enum_schema(schema)
-        values, kind = described.pop("enum"), {"type": described.pop("type")}
-        choices = [kind | {"enum": values, "title": f"Known{described.pop('title')}"}, kind]
-        return described | {"anyOf": choices, "x-extensible-enum": values}
+        described[KNOWN_VALUES] = described.pop("enum")
+        return described
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        """Any value includes null. Generators can't name the type of a choice between the two."""
+        described = super().nullable_schema(schema)
+        return {} if {} in described.get("anyOf", ()) else described
 
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
         """Generators take a field with a `default` to be always there, even in a request."""

@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
 import pytest
 
 from tests.support.client import get_id, ok
+from tests.support.guides import read_examples
+from tests.support.later_release import later_release
 from tests.support.reference import ROOT
 
 MODULES = ROOT / "docs/examples/node_modules"
@@ -20,6 +23,27 @@ pytestmark = [
         reason="it needs Node and the clients' tools; run `make clients`",
     ),
 ]
+needs_java = pytest.mark.skipif(not shutil.which("java"), reason="openapi-generator needs Java")
+
+# For each generator: its files of models, a field in one of them, and the types that it need not
+# generate.
+NATIVE_MODELS = {
+    "kotlin": (
+        "**/models/*.kt",
+        r"^    val `?(?P<name>\w+)`?: (?P<type>[^=\n]+)",
+        "String Int Long Boolean Any List Map BigDecimal LocalDate OffsetDateTime Format",
+    ),
+    "swift6": (
+        "**/Models/*.swift",
+        r"^    public var (?P<name>\w+): (?P<type>[^=\n]+)",
+        "String Int Int64 Bool Double Date JSONValue Format",
+    ),
+    "csharp": (
+        "**/Model/*.cs",
+        r"^        public (?P<type>[\w<>?, ]+) (?P<name>\w+) { get",
+        "Object Option List Dictionary DateOnly DateTime JsonElement FormatEnum",
+    ),
+}
 
 
 @pytest.fixture
@@ -41,6 +65,11 @@ def run(examples, backend, ada):
     tools = [MODULES / ".bin", PYTHON_TOOLS, os.environ["PATH"]]
     env = os.environ | {
         "PATH": os.pathsep.join(map(str, tools)),
+        "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+        "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
+        "DOTNET_NOLOGO": "1",
+        # The generator runs for seconds, which is too short for Java's optimiser to pay off.
+        "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1",
         "NO_PROXY": "127.0.0.1",
         "URL": backend.origin,
         "KEY": backend.headers["Authorization"].split()[1],
@@ -57,29 +86,78 @@ def run(examples, backend, ada):
     return run
 
 
+@pytest.fixture
+def run_with_new_values(run, backend):
+    def run_program(command):
+        with later_release(backend.origin) as url:
+            return run(f"URL={url} {command}")
+
+    return run_program
+
+
 def was_played_out(backend, game_id):
     game = backend.read(f"/games/{game_id.strip()}")
     return game["status"] == "finished" and len(game["seats"][0]["settlements"]) > 20
 
 
-def test_a_client_from_openapi_typescript_plays_a_game(run, backend, examples):
+def test_a_client_from_openapi_typescript_plays_a_game(run, run_with_new_values, backend, examples):
     run("openapi-typescript $URL/api/openapi.json --output kingdom.d.ts && tsc")
 
-    assert was_played_out(backend, run("node rest.js"))
+    assert was_played_out(backend, run_with_new_values("node rest.js"))
 
     source = examples / "rest.ts"
     source.write_text(source.read_text().replace('"end_turn"', '"endturn"'))
     assert '"endturn"' in run("tsc", status=2)
 
 
-def test_a_client_from_openapi_python_client_plays_a_game(run, backend, examples):
+def test_a_client_from_openapi_python_client_plays_a_game(
+    run, run_with_new_values, backend, examples
+):
     run(
         "openapi-python-client generate --url $URL/api/openapi.json --meta none"
         " --output-path kingdom_client --fail-on-warning"
     )
 
-    assert was_played_out(backend, run("python rest.py"))
+    assert was_played_out(backend, run_with_new_values("python rest.py"))
     assert (examples / "board.svg").read_text().startswith("<svg")
+
+
+@needs_java
+@pytest.mark.parametrize("generator", NATIVE_MODELS)
+def test_native_models_are_whole_and_take_new_values(run, examples, generator):
+    files, field, built_in = NATIVE_MODELS[generator]
+    run(
+        f"openapi-generator-cli generate -i $URL/api/openapi.json -g {generator} -o generated"
+        " --global-property models,modelDocs=false,modelTests=false"
+    )
+    sources = {path.stem: path.read_text() for path in (examples / "generated").glob(files)}
+    models = {
+        name: {m["name"].lower(): m["type"] for m in re.finditer(field, source, re.MULTILINE)}
+        for name, source in sources.items()
+    }
+    enums = {
+        name for name, source in sources.items() if re.search(rf"enum (class )?{name}\b", source)
+    }
+
+    def list_types(model):
+        return set(re.findall(r"\b[A-Z]\w*", " ".join(models[model].values())))
+
+    assert {name for name, fields in models.items() if not fields} - enums == set()
+    assert set().union(*map(list_types, models)) - {*models, *built_in.split()} == set()
+    answers = [name for name in models if not name.endswith(("Input", "Changes", "Verdict"))]
+    assert [name for name in answers if list_types(name) & enums] == []
+    assert "string" in models["Game"]["status"].lower()
+    assert "finished" in sources["KnownStatus"]
+
+
+@needs_java
+@pytest.mark.skipif(not shutil.which("dotnet"), reason="it needs the .NET SDK")
+def test_a_csharp_client_compiles_and_plays_a_game(run, run_with_new_values, backend):
+    generate, build, play = read_examples("native.md", "sh")[1].splitlines()
+
+    run(f"{generate} && {build} --disable-build-servers")
+
+    assert was_played_out(backend, run_with_new_values(play))
 
 
 def test_apollo_plays_a_game_with_previews_and_past_states_in_its_cache(run, backend):

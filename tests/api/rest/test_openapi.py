@@ -21,7 +21,10 @@ def test_every_route_is_described(document):
 def test_a_set_of_names_is_closed_in_a_request_and_open_in_an_answer(document):
     shapes = document["components"]["schemas"]
 
-    assert {name[-5:] for name, shape in shapes.items() if "enum" in shape} == {"Input"}
+    closed = [name for name, shape in shapes.items() if "enum" in shape]
+    assert all(name.endswith("Input") or name.startswith("Known") for name in closed)
+    assert "schemas/Known" not in repr(document)
+    assert shapes["KnownEntryType"]["enum"] == shapes["EntryType"]["x-extensible-enum"]
     assert "end_turn" in shapes["ActionTypeInput"]["enum"]
     assert "end_turn" in shapes["EntryType"]["x-extensible-enum"]
     jsonschema.validate("traded", shapes["EntryType"])
