@@ -57,6 +57,7 @@ BODIES: dict[str, Any] = {
     "disqualify_from_tournament": {"player": "ada"},
     "change_player": {"name": "Ada Lovelace"},
     "issue_token": {"ttl_seconds": 3600},
+    "create_access_token": {"name": "My terminal client", "scope": "play"},
     "sign_up": {"app": "demo", "name": "Gus"},
     "change_me": {"name": "Gustav"},
     "create_session": {"refresh_token": "kd_refresh_ and the rest, from Sign up"},

@@ -7,6 +7,7 @@ from engine.formats import records
 from engine.formats.fields import Field
 from engine.formats.records import FORMAT_VERSION, Checked
 from games.common.errors import Code, Problem
+from games.records.lines import strip_occasion
 from games.records.shapes import Record, RecordHeader
 
 YEARS = range(2000, 2200)
@@ -17,7 +18,7 @@ def read_record(data: object) -> Record:
     if not 1 <= RecordHeader.read(data).format_version <= FORMAT_VERSION:
         detail = f"This release reads records up to format version {FORMAT_VERSION}; upgrade it."
         raise Problem(Code.INVALID_RECORD, detail, pointer="/format_version")
-    return Record.read(data)
+    return Record.read(strip_occasion(data))
 
 
 def check_record(record: Record, at: str = "") -> Checked:
