@@ -1,7 +1,6 @@
 """Finding a thread for each request: one for moves, sign-ins or the public, or an ordinary one."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from contextvars import copy_context
 from functools import partial
 from typing import Any, TypeVar
@@ -35,13 +34,14 @@ async def serve(sender: RequestInfo, work: Callable[[], T], kind: Classified = O
     """Run a request's work when its sender's turn comes. Raises a `Problem` if it is refused."""
     place = tenants.find_place(sender.authorization, sender.player_id, sender.address)
     pool = _public if sender.is_public else _ordinary
-    may_be_move = kind not in (ORDINARY, SIGN_IN) and not sender.is_public
-    with arrivals.receive_move() if may_be_move else nullcontext():
-        if callable(kind):
-            kind = await run_in_turn(place, kind, pool)
-        if may_be_move and isinstance(kind, Move) and kind.is_cheap:
+    if callable(kind):
+        kind = await run_in_turn(place, kind, pool)
+    if isinstance(kind, Move) and kind.is_cheap and not sender.is_public:
+        # Any other request can be made to wait behind its sender's own costly ones. If that wait
+        # were free too, it would buy time to think.
+        with arrivals.receive_move():
             return await moves.play(place, sender, kind, work)
-        return await run_in_turn(place, work, _sign_ins if kind is SIGN_IN else pool)
+    return await run_in_turn(place, work, _sign_ins if kind is SIGN_IN else pool)
 
 
 async def run_in_turn(place: Place, work: Callable[[], T], pool: Pool[Any] = _ordinary) -> T:
