@@ -20,7 +20,7 @@ from api.http.kinds import Move
 from api.http.long_answers import send_in_parts
 from api.http.replies import ALIVE, Reply, refuse
 from api.http.request_ids import forwarded_id, read_forwarded_id
-from api.http.threads import MONITORING, run_on
+from api.http.threads import HEARTBEAT, MONITORING, run_on
 from api.http.turns import Place
 from api.live import sse
 from api.live.loops import keep_running
@@ -62,7 +62,7 @@ class Bridge:
 
     async def _beat(self) -> None:
         while True:
-            await asyncio.to_thread(self._heartbeat)
+            await run_on(HEARTBEAT, self._heartbeat)
             await asyncio.sleep(WEB_HEARTBEAT_SECONDS)
 
     async def _serve_http(self, scope: Scope, receive: Receive, send: Send) -> None:

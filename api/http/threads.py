@@ -15,6 +15,7 @@ T = TypeVar("T")
 STREAMS = ThreadPoolExecutor(settings.KINGDOM_STREAM_THREADS, thread_name_prefix="stream")
 # `/readyz` and `/metrics` are answered however busy the other threads are.
 MONITORING = ThreadPoolExecutor(2, thread_name_prefix="monitoring")
+HEARTBEAT = ThreadPoolExecutor(1, thread_name_prefix="heartbeat")
 
 
 async def run_on(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
