@@ -18,7 +18,8 @@ from pydantic import (
 )
 
 from engine.bots import BotLevel
-from engine.hexes import BY_NAME
+from engine.formats.fields import find_hex
+from engine.hexes import NAMES
 from engine.names import LAND, Expansion, Goal, Terrain, Tile
 from engine.rulesets import BASE_GAME, RULESETS
 from engine.setup import MAX_SEATS, MIN_SEATS
@@ -90,10 +91,9 @@ def check_player_id(text: str) -> str:
 
 
 def _read_hex(text: str) -> str:
-    name = text.strip().upper()
-    if name not in BY_NAME or not text.strip().isascii():
-        raise ValueError(f"{reprlib.repr(text)} is no hex; name one from A1 to T20.")
-    return name
+    if hex_ := find_hex(text):
+        return NAMES[hex_]
+    raise ValueError(f"{reprlib.repr(text)} is no hex; name one from A1 to T20.")
 
 
 def _read_time(value: object) -> datetime:
