@@ -290,6 +290,16 @@ SPECTACULAR_SETTINGS = {
         "persistAuthorization": True,
         "validatorUrl": None,
     },
+    "APPEND_COMPONENTS": {
+        "securitySchemes": {
+            "app": {
+                "type": "apiKey",
+                "in": "header",
+                "name": "X-App",
+                "description": "The id of an app that has `public_api`, in place of a credential.",
+            }
+        }
+    },
     "PREPROCESSING_HOOKS": ["api.rest.openapi.drop_optional_slashes"],
     "POSTPROCESSING_HOOKS": ["api.rest.openapi.describe_events", "api.rest.examples.add_examples"],
 }
