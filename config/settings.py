@@ -301,7 +301,11 @@ SPECTACULAR_SETTINGS = {
         }
     },
     "PREPROCESSING_HOOKS": ["api.rest.openapi.drop_optional_slashes"],
-    "POSTPROCESSING_HOOKS": ["api.rest.openapi.describe_events", "api.rest.examples.add_examples"],
+    "POSTPROCESSING_HOOKS": [
+        "api.rest.openapi.describe_events",
+        "api.rest.openapi.list_known_values",
+        "api.rest.examples.add_examples",
+    ],
 }
 
 # Celery. The database holds the work and the sweep re-sends it, so a message may be lost.
