@@ -15,7 +15,7 @@ def make_key(maker, **body):
 
 
 def test_a_key_shows_its_name_its_scopes_and_its_last_use(backend, monkeypatch):
-    monkeypatch.setattr(sightings, "_keys", {})
+    monkeypatch.setattr(sightings, "_uses", {})
     reader, _ = make_key(backend, name="Dashboard", scopes=[" Read"])
     newest, first = backend.read_all("/app/keys")
     assert (newest["name"], newest["scopes"], newest["last_used_at"]) == (
