@@ -44,7 +44,8 @@ class NewEntries(BaseModel):
 class NewEvents(BaseModel):
     """A player has new events in one game. They have no place in the feed yet."""
 
-    types: list[EventType]
+    # Each with the version of the game that it tells of.
+    events: list[tuple[EventType, int]]
     game: LocalGame = None
 
 
@@ -58,8 +59,8 @@ def list_announcements(journal: Journal) -> list[Announcement]:
     if journal.events:
         told.append(Announcement(Topic("events", row.app_id)))
     for pk in {pk for event in journal.events for pk in event.player_pks}:
-        types = [event.type for event in journal.events if pk in event.player_pks]
-        told.append(Announcement(Topic("news", pk), NewEvents(types=types, game=game)))
+        own = [(e.type, e.version or 0) for e in journal.events if pk in e.player_pks]
+        told.append(Announcement(Topic("news", pk), NewEvents(events=own, game=game)))
     return told
 
 

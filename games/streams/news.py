@@ -49,7 +49,7 @@ class NewsFeed(Feed[News]):
         self.position: int | None = None
         self._is_behind = False
         self.unsent: list[tuple[NewsType, UUID]] = []
-        # News that was told ahead of the feed of events, with the game's version at the time.
+        # The version of the newest news of each kind that has been told of each game.
         self._told: dict[tuple[NewsType, UUID], int] = {}
 
     def open(self, waiting: Sequence[Any], head: int) -> None:
@@ -82,16 +82,13 @@ class NewsFeed(Feed[News]):
             return self._skip_told(parcel)
         if not isinstance(parcel, NewEvents):
             return None
-        if not (kinds := [kind for kind in parcel.types if kind in _NEWS]):
+        if not (events := [(kind, version) for kind, version in parcel.events if kind in _NEWS]):
             return ()
         if parcel.game is None or self.must_query_to_show_players:
             return None
-        row, game = parcel.game.game, present_game(parcel.game, self.caller)
-        untold = [
-            _NEWS[kind] for kind in kinds if self._is_untold(kind, row.public_id, row.version)
-        ]
-        self._told |= {(kind, row.public_id): row.version for kind in untold}
-        return [News(type=kind, game=game) for kind in untold]
+        game_id, game = parcel.game.game.public_id, present_game(parcel.game, self.caller)
+        untold = [kind for kind, version in events if self._note(kind, game_id, version)]
+        return [News(type=_NEWS[kind], game=game) for kind in untold]
 
     def _skip_told(self, parcel: NumberedEvents) -> Sequence[News] | None:
         position = self.position or 0
@@ -109,11 +106,17 @@ class NewsFeed(Feed[News]):
     def _is_untold(self, event: EventType, game: UUID, version: int) -> bool:
         return version > self._told.get((_NEWS[event], game), -1)
 
+    def _note(self, event: EventType, game: UUID, version: int) -> bool:
+        """Say whether this is news. A read and a parcel may both bring it, in either order."""
+        if is_untold := self._is_untold(event, game, version):
+            self._told[_NEWS[event], game] = version
+        return is_untold
+
     def queue(self, events: Sequence[Any], read_up_to: int, head: int) -> None:
         """Take this player's own from the events of several players."""
         for position, players, event, game, version in events:
             is_own = self.caller.me.pk in players
-            if is_own and position > self.position and self._is_untold(event, game, version):
+            if is_own and position > self.position and self._note(event, game, version):
                 self.unsent.append((_NEWS[event], game))
         self.position = max(self.position or 0, read_up_to)
         self._is_behind = self.position < head
