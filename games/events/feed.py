@@ -44,6 +44,7 @@ def list_events(caller: Caller, query: EventsQuery, head: FeedHead | None = None
     now, head = timezone.now(), head or read_head(caller.app)
     reader, cursor = Reader.of(caller), query.cursor or query.after
     events = Event.objects.filter(app=caller.app).select_related("game")
+    events = events.exclude(type__in=reader.hidden_events)
     if cursor is None or cursor == OLDEST:
         after, events = 0, events.filter(created_at__gte=now - KEPT)
     elif cursor == NOW:

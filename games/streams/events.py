@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from games.accounts.callers import Caller
+from games.accounts.sight import Reader
 from games.events.feed import NOW, list_events, read_head
 from games.events.handover import NumberedEvents, select_newest_position
 from games.events.shapes import EventsQuery, FeedEvent
@@ -30,6 +31,7 @@ class EventFeed(Feed[FeedEvent]):
         present = list_events(caller, EventsQuery(after=after, limit=1)).cursor
         self.cursor = present if after == NOW else after
         self._read_up_to: object = _UNREAD
+        self._hidden = Reader.of(caller).hidden_events
 
     def read(self, shared: SharedRead) -> Sequence[FeedEvent]:
         app, query = self.caller.app, EventsQuery(after=self.cursor)
@@ -41,7 +43,8 @@ class EventFeed(Feed[FeedEvent]):
         if moment == self._read_up_to:
             return ()
         part, self.cursor = shared.once(
-            (self.topics[0], "events", self.cursor), lambda: list_events(self.caller, query, head)
+            (self.topics[0], "events", self.cursor, self._hidden),
+            lambda: list_events(self.caller, query, head),
         )
         self.has_more, self._read_up_to = part.has_more, _UNREAD if part.has_more else moment
         return part.items
@@ -53,7 +56,7 @@ class EventFeed(Feed[FeedEvent]):
         if not isinstance(parcel, NumberedEvents) or parcel.after != self._read_up_to:
             return None
         self.cursor, self._read_up_to = parcel.events[-1].cursor, parcel.position
-        return parcel.events
+        return [event for event in parcel.events if event.type not in self._hidden]
 
 
 def _read_newest(feeds: Sequence[Feed[Any]], head: FeedHead) -> dict[int, int | None]:

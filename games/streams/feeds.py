@@ -46,7 +46,7 @@ class Feed(ABC, Generic[T]):
     def __init__(self, caller: Caller, *topics: Topic) -> None:
         self.caller = caller
         player = [Topic("player", caller.player.pk)] if caller.player else []
-        self.credentials = (_name_credential(caller), *player)
+        self.credentials = (*_name_credential(caller), *player)
         self.topics = [*topics, *self.credentials]
 
     @abstractmethod
@@ -91,15 +91,19 @@ def read_together(feeds: Sequence[Feed[Any]]) -> list[Sequence[Any] | Exception]
     return outcomes
 
 
-def _name_credential(caller: Caller) -> Topic:
-    if isinstance(caller.credential, Visitor):
-        return Topic("public", caller.app.pk)
-    return Topic("token" if isinstance(caller.credential, Token) else "key", caller.credential.pk)
+def _name_credential(caller: Caller) -> list[Topic]:
+    """A third party's access also ends when the app turns `public_api` off."""
+    topics = [Topic("public", caller.app.pk)] if caller.is_third_party else []
+    if not isinstance(caller.credential, Visitor):
+        is_token = isinstance(caller.credential, Token)
+        topics.append(Topic("token" if is_token else "key", caller.credential.pk))
+    return topics
 
 
 def _expect(caller: Caller) -> list[Hashable]:
     """The fingerprints of a caller's credential and player, if neither has changed."""
-    return [(), *([attrgetter(*RESTRICTING)(caller.player)] if caller.player else [])]
+    player = [attrgetter(*RESTRICTING)(caller.player)] if caller.player else []
+    return [*(() for _ in _name_credential(caller)), *player]
 
 
 def read_parcel(text: str) -> BaseModel:
