@@ -1,9 +1,11 @@
+from drf_spectacular.utils import OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.http import costs
 from api.http.parsing import read_json
 from api.http.permissions import IsPlayer, ManagesPlayers, Public
+from api.http.replies import LongResponse
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.offline.uploads import UploadInput, upload_game
@@ -12,6 +14,14 @@ from games.records.checking import read_record
 from games.records.exporting import export_record
 from games.records.importing import import_record
 from games.records.shapes import Record
+from games.records.streaming import RecordsQuery, export_records
+
+JSON_LINES = "application/x-ndjson"
+LINES = OpenApiResponse(
+    str,
+    "On each line a `Record`, with its `finished_at`, `scenario`, `stars`, `ladder`, `season`, "
+    "`challenge`, `tournament` and `round`.",
+)
 
 
 class RecordView(ApiView):
@@ -25,6 +35,17 @@ class RecordView(ApiView):
 
 
 class RecordsView(ApiView):
+    @operation(
+        "export_records",
+        {(200, JSON_LINES): LINES},
+        query=RecordsQuery,
+        permission=Public,
+        cost=costs.EXPORT,
+    )
+    def get(self, request: Request) -> LongResponse:
+        """Stream ended games, oldest first: all for an app key alone, and else the public ones."""
+        return LongResponse(export_records(self.caller, self.read_query(RecordsQuery)), JSON_LINES)
+
     @operation(
         "import_record",
         {201: Game},

@@ -1,7 +1,7 @@
 """A line of the export of records: a record, and what its game was played for.
 
-DuckDB settles a file's columns and their types from its first lines. So every line has every
-field, at every depth, and all times have the same length.
+DuckDB settles a file's columns from its first lines, and refuses a later line that has others. So
+every line has every field, at every depth, and all times have the same length.
 """
 
 import json
