@@ -34,8 +34,10 @@ from api.graphql import (
 from api.graphql.core import errors
 from api.graphql.core.cost import CostLimiter
 from api.graphql.core.executor import Executor
+from api.graphql.core.fields import close_to_access_tokens
 from api.graphql.core.shapes import SCALARS, finish_types
 from api.graphql.subscriptions import Subscription
+from games.accounts.shapes.players import Me
 
 SUBJECTS = (
     play,
@@ -83,10 +85,10 @@ def merge(name: str, description: str) -> type:
 
 
 finish_types()
+ROOTS = merge("Query", "Reading."), merge("Mutation", "Writing."), Subscription
+close_to_access_tokens(*ROOTS, Me)
 schema = Schema(
-    merge("Query", "Reading."),
-    merge("Mutation", "Writing."),
-    Subscription,
+    *ROOTS,
     config=StrawberryConfig(scalar_map=SCALARS),
     execution_context_class=Executor,
     extensions=[

@@ -11,15 +11,18 @@ from api.graphql.core.context import Info
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose
 from api.http import newcomers
-from api.http.permissions import OwnsAccount, SignedInRecently
-from games.accounts import identities, sessions
+from api.http.permissions import IsPlayer, MayGrantAccess, OwnsAccount, SignedInRecently
+from games.accounts import access_tokens, identities, sessions
 from games.accounts.shapes.players import Me
 from games.accounts.shapes.sessions import (
+    AccessToken,
+    AccessTokenInput,
     Guest,
     GuestInput,
     Identity,
     IdentityInput,
     MySession,
+    NewAccessToken,
     Session,
     SessionInput,
     Token,
@@ -28,6 +31,7 @@ from games.common.paging import DEFAULT_PAGE_SIZE
 from games.moderation import shielding
 
 expose(Me, Guest, MySession, Session, SessionInput, Identity, IdentityInput)
+expose(AccessToken, AccessTokenInput, NewAccessToken)
 
 
 @strawberry.type
@@ -44,6 +48,13 @@ class Query:
         self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
     ) -> Connection[MySession]:
         return Connection.page(partial(sessions.list_sessions, info.context.caller), first, after)
+
+    @field("The tokens given to third parties' clients, newest first.", IsPlayer, per_item=1)
+    def access_tokens(
+        self, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+    ) -> Connection[AccessToken]:
+        listed = partial(access_tokens.list_access_tokens, info.context.caller)
+        return Connection.page(listed, first, after)
 
 
 @strawberry.type
@@ -109,4 +120,20 @@ class Mutation:
     )
     def revoke_sessions(self, info: Info) -> bool:
         sessions.sign_out_everywhere(info.context.caller)
+        return True
+
+    @field(
+        "With a token from the last ten minutes: make a token for a third party's client.",
+        MayGrantAccess,
+    )
+    def create_access_token(
+        self, info: Info, input: Annotated[AccessTokenInput, about("What it is for.")]
+    ) -> NewAccessToken:
+        return access_tokens.create_access_token(info.context.caller, input)
+
+    @field("Revoke an access token, and close its streams. Always true.", IsPlayer)
+    def revoke_access_token(
+        self, info: Info, id: Annotated[strawberry.ID, about("Its id in `accessTokens`.")]
+    ) -> bool:
+        access_tokens.revoke_access_token(info.context.caller, id)
         return True

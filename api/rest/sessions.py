@@ -8,17 +8,20 @@ from rest_framework.response import Response
 from api.http import limits, newcomers
 from api.http.kinds import ORDINARY, SIGN_IN, Classified
 from api.http.parsing import peek_json
-from api.http.permissions import OwnsAccount, SignedInRecently
+from api.http.permissions import IsPlayer, MayGrantAccess, OwnsAccount, SignedInRecently
 from api.http.views import ApiView
 from api.rest.openapi import operation
-from games.accounts import identities, sessions
+from games.accounts import access_tokens, identities, sessions
 from games.accounts.shapes.players import Me
 from games.accounts.shapes.sessions import (
+    AccessToken,
+    AccessTokenInput,
     Guest,
     GuestInput,
     Identity,
     IdentityInput,
     MySession,
+    NewAccessToken,
     Session,
     SessionInput,
     Token,
@@ -80,7 +83,7 @@ class MySessionsView(ApiView):
 
     @operation("revoke_my_sessions", {204: None}, permission=SignedInRecently)
     def delete(self, request: Request) -> Response:
-        """Sign out on every device, this one too."""
+        """Sign out on every device, this one too, and revoke all access tokens."""
         sessions.sign_out_everywhere(self.caller)
         return Response(status=204)
 
@@ -90,6 +93,33 @@ class MySessionView(ApiView):
     def delete(self, request: Request, session_id: str) -> Response:
         """End one session, with its refresh token, its tokens and its devices."""
         sessions.end_session(self.caller, session_id)
+        return Response(status=204)
+
+
+class MyAccessTokensView(ApiView):
+    @operation("list_access_tokens", {200: Page[AccessToken]}, query=PageQuery, permission=IsPlayer)
+    def get(self, request: Request) -> Response:
+        """List the tokens that the caller has given to third parties' clients, newest first."""
+        query = self.read_query(PageQuery)
+        return Response(access_tokens.list_access_tokens(self.caller, query).to_page())
+
+    @operation(
+        "create_access_token",
+        {201: NewAccessToken},
+        body=AccessTokenInput,
+        permission=MayGrantAccess,
+    )
+    def post(self, request: Request) -> Response:
+        """Make a token for a third party's client. It can do nothing to the account."""
+        options = self.read_body(AccessTokenInput)
+        return Response(access_tokens.create_access_token(self.caller, options), 201)
+
+
+class MyAccessTokenView(ApiView):
+    @operation("revoke_access_token", {204: None}, permission=IsPlayer)
+    def delete(self, request: Request, token_id: str) -> Response:
+        """Revoke an access token, and close its streams."""
+        access_tokens.revoke_access_token(self.caller, token_id)
         return Response(status=204)
 
 

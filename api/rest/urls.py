@@ -62,6 +62,8 @@ urlpatterns = [
     route("me/token", sessions.MyTokenView),
     route("me/sessions", sessions.MySessionsView),
     route("me/sessions/{session_id}", sessions.MySessionView),
+    route("me/access_tokens", sessions.MyAccessTokensView),
+    route("me/access_tokens/{token_id}", sessions.MyAccessTokenView),
     route("me/identities", sessions.MyIdentitiesView),
     route("me/identities/{identity_id}", sessions.MyIdentityView),
     route("me/export", privacy.MyExportView),

@@ -130,7 +130,7 @@ def sign_out(caller: Caller) -> None:
     revoke(player.tokens.filter(pk=caller.credential.pk))
     if caller.refresh_token_pk:
         revoke_refresh_tokens(player, [caller.refresh_token_pk])
-    elif caller.scope is Scope.PLAY:
+    elif caller.scope is Scope.PLAY and not caller.credential.is_access_token:
         # Nothing links a backend's tokens to each other, and an earlier one may have registered
         # this device.
         player.devices.filter(is_by_token=True, refresh_token=None).delete()

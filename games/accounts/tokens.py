@@ -27,7 +27,7 @@ def revoke_tokens(caller: Caller, player_id: str) -> None:
 
 
 def revoke_all(player: Player) -> None:
-    """End every session and token of a locked player."""
+    """End every session, token and access token of a locked player."""
     player.devices.all().delete()
     player.refresh_tokens.all().delete()
     player.tokens.all().delete()

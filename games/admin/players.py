@@ -171,7 +171,7 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
 
 @admin.register(Token)
 class TokenAdmin(ReadOnly, OperatorAdmin):
-    list_display = fields = ("player", "scope", "created_at", "expires_at")
+    list_display = fields = ("player", "name", "scope", "created_at", "expires_at")
     list_select_related = ("player",)
 
 

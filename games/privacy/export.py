@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from engine.names import SeatStatus, Status
+from games.accounts.access_tokens import present_access_token, select_access_tokens
 from games.accounts.callers import Caller, find_player
 from games.accounts.identities import present_identity
 from games.accounts.players import present_player_details
@@ -106,7 +107,8 @@ def _list_all(player: Player, reader: Reader, caller: Caller) -> dict[str, Batch
         "scenarios": _show(player.bests.all(), _copy_to(shapes.HeldBest)),
         "tournaments": _show(player.entries.select_related("tournament"), _present_entry),
         "ladders": _show(player.ladder_standings.select_related("ladder"), _present_season),
-        "tokens": _show(player.tokens.all(), _copy_to(shapes.HeldToken)),
+        "tokens": _show(player.tokens.filter(name=""), _copy_to(shapes.HeldToken)),
+        "access_tokens": _show(select_access_tokens(player), present_access_token),
         "refresh_tokens": _show(player.refresh_tokens.all(), present_session),
         "identities": _show(player.identities.all(), present_identity),
         "seats": _show(player.seats.select_related("game"), _present_seat, by="game_id"),

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from engine.names import SeatStatus, Status
 from games.accounts.shapes.players import Player, PlayerDetails
-from games.accounts.shapes.sessions import Identity, SessionFacts
+from games.accounts.shapes.sessions import AccessToken, Identity, SessionFacts
 from games.challenges.shapes import Attempt
 from games.chat.shapes import Message
 from games.common.enums import Scope
@@ -104,6 +104,7 @@ class PlayerExport(PlayerFacts):
     tournaments: list[HeldEntry]
     ladders: list[HeldSeason]
     tokens: list[HeldToken]
+    access_tokens: list[AccessToken]
     refresh_tokens: list[SessionFacts]
     identities: list[Identity]
     seats: list[HeldSeat]

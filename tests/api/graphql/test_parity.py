@@ -7,6 +7,7 @@ from graphql import parse
 
 from api.graphql.core.cost import COST_OF_A_REQUEST, check_size
 from api.graphql.schema import schema
+from api.http import third_parties
 from api.rest.urls import urlpatterns
 from tests.support.client import get_id, graphql_code, ok
 
@@ -54,6 +55,9 @@ FIELDS = {
     "list_my_sessions": "Query.sessions",
     "revoke_my_session": "Mutation.revokeSession",
     "revoke_my_sessions": "Mutation.revokeSessions",
+    "list_access_tokens": "Query.accessTokens",
+    "create_access_token": "Mutation.createAccessToken",
+    "revoke_access_token": "Mutation.revokeAccessToken",
     "change_me": "Mutation.changeMe",
     "erase_me": "Mutation.eraseMe",
     "export_me": "Query.myExport",
@@ -167,6 +171,15 @@ def test_an_operation_counts_as_the_same_number_of_requests_in_both_apis():
     assert {name: count_requests(field) for name, field in fields.items()} == {
         name: rest[name] for name in fields
     }
+
+
+def test_an_access_token_may_do_the_same_in_both_apis():
+    opened = {name for name, field in FIELDS.items() if field in third_parties.FIELDS}
+
+    # GraphQL can't stream a file.
+    assert opened == third_parties.OPERATIONS.keys() - {"export_records"}
+    for root, field in (name.split(".") for name in third_parties.FIELDS):
+        assert field in schema._schema.type_map[root].fields
 
 
 def test_a_table_from_invitation_to_resignation(ada, bob):

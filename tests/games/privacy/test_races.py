@@ -43,6 +43,7 @@ each_creation = pytest.mark.parametrize(
         "rematch",
         "hint",
         "token",
+        "access token",
         "session",
         "identity",
         "message",
@@ -65,6 +66,7 @@ def create(creation, backend, nobody, bob, issuer):
             json={"allow_guests": True, "chat": "text", "identity_providers": [issuer.provider]},
         )
     )["id"]
+    ok(backend.patch("/app", json={"public_api": True}))
     signed_up = ok(nobody.post("/guests", json={"app": app, "name": "Gus"}), 201)
     name, guest = signed_up["player"]["id"], nobody.using(signed_up["token"])
     table = backend.start_game("bob", None, None, visibility="public")
@@ -86,6 +88,9 @@ def create(creation, backend, nobody, bob, issuer):
         "rematch": lambda: guest.post(f"{ended}/rematch"),
         "hint": lambda: guest.get(f"{running}/hint"),
         "token": lambda: guest.post("/me/token"),
+        "access token": lambda: guest.post(
+            "/me/access_tokens", json={"name": "B", "scope": "play"}
+        ),
         "session": lambda: nobody.refresh(signed_up),
         "identity": lambda: guest.post("/me/identities", json={"id_token": issuer.sign()}),
         "message": lambda: guest.post(f"{ended}/messages", json={"text": "Hi"}),
