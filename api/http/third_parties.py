@@ -13,6 +13,9 @@ OPERATIONS = {
     "revoke_my_token": "Mutation.revokeToken",
     "get_rules": "Query.rules",
     "score_position": "Query.score",
+    # These take no credential, and ignore one that a client sends anyway.
+    "sign_up": "Mutation.signUp",
+    "create_session": "Mutation.createSession",
     # Tables.
     "list_games": "Query.games",
     "create_game": "Mutation.createGame",
