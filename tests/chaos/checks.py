@@ -129,10 +129,8 @@ def check_pushes(history):
 
 
 def check_banks(history):
-    """Every bank has paid for the time that its player took, and never for an outage.
-
-    A move arrived between its sending and its entry in the log, so each bank has two bounds.
-    """
+    """Every bank has paid for the time that its player took, and never for an outage."""
+    # A move arrived between its sending and its entry in the log, so each bank has two bounds.
     for game in (game for game in history.created if game.view["bank_seconds"]):
         least = [game.view["bank_seconds"]] * len(game.view["seats"])
         most, allowed = list(least), game.view["turn_seconds"]
