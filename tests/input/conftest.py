@@ -11,6 +11,7 @@ from tests.support.push_service import make_account
 from tests.support.work import from_now, run_due_work
 
 ACCOUNT = make_account("https://tokens.invalid/")
+ACCESS = {"name": "Ada", "scope": "play"}
 CHALLENGE = {"bots": ["easy"]}
 LADDER = {"name": "One", "seats": 2, "turn_seconds": 60}
 TEXT = {"type": "turn.started", "title": "Ada", "body": "B"}
@@ -68,7 +69,10 @@ def world(backend, ada, bob, cy, game, issuer):
     ok(backend.put("/players/ada/friends/bob"), 204)
     ok(backend.put("/app/firebase", json=ACCOUNT))
     ok(ada.put("/me/devices/phone", json={"fcm_token": "ada"}), 201)
+    access = ok(ada.post("/me/access_tokens", json=ACCESS), 201)
     return SimpleNamespace(
+        access_token=access["id"],
+        access_secret=access["token"],
         device="phone",
         report=report,
         ladder=ok(backend.put("/ladders/one", json=LADDER), 201)["slug"],
@@ -114,6 +118,7 @@ def find_body(world):
     bodies = {
         "POST /guests": {"app": world.app, "name": "Gus"},
         "POST /sessions": {"app": world.app, "id_token": world.id_token},
+        "POST /me/access_tokens": ACCESS,
         "POST /me/identities": {"id_token": world.id_token},
         "POST /reports": {"player": "bob", "reason": "spam", "game": world.active},
         "POST /games/{}/messages": {"text": "Hi"},

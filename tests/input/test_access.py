@@ -78,6 +78,9 @@ DELETE /me/identities/{identity}                       guest  401    403  403   
 GET /me/sessions                                       guest  401    403  403    403    401
 DELETE /me/sessions/{own_session}                      guest  401    403  403    403    401
 DELETE /me/sessions                                    guest  401    403  403    403    401
+GET /me/access_tokens                                  ada    401    own  own    403    401
+POST /me/access_tokens                                 ada    401    403  403    403    401
+DELETE /me/access_tokens/{access_token}                ada    401    404  404    403    401
 GET /me/blocks                                         ada    401    own  own    ok     401
 PUT /me/blocks/{bob}                                   ada    401    404  own    403    401
 DELETE /me/blocks/{bob}                                ada    401    own  own    403    401
@@ -120,6 +123,7 @@ GET /games/{ended}/record                              ada    401    404  404   
 GET /games/{active}/hint                               ada    401    404  404    ok     401
 GET /games/{ended}/review                              ada    401    404  404    ok     401
 GET /games/{active}/board.svg                          ada    401    404  404    ok     401
+GET /records                                           ada    401    403  own    ok     401
 POST /records                                          app    401    own  403    403    401
 POST /invites/{code}/join                              ada    401    404  ok     403    401
 GET /tickets                                           ada    401    own  own    ok     401
@@ -222,6 +226,9 @@ mutation unlinkIdentity(id: $identity)                 guest  401    403  403   
 query sessions {totalCount}                            guest  401    403  403    403    401
 mutation revokeSession(id: $own_session)               guest  401    403  403    403    401
 mutation revokeSessions                                guest  401    403  403    403    401
+query accessTokens {edges {node {name}}}               ada    401    own  own    403    401
+mutation createAccessToken(input: {name: "B", scope: PLAY}) {id} ada 401 403 403 403    401
+mutation revokeAccessToken(id: $access_token)          ada    401    404  404    403    401
 mutation eraseMe                                       guest  401    403  403    403    401
 mutation banPlayer(id: $bob)                           app    401    404  403    403    401
 mutation unbanPlayer(id: $bob)                         app    401    404  403    403    401
@@ -330,6 +337,19 @@ PUBLIC = {
     r"^GET /tournaments/{tournament}/standings": "ok",
     r"^(GET /|query )(ladder|challenge|tournament)": "own",
 }
+# All that Ada's access token gets through, unless it is for the app key alone. The rest gets a 403.
+ACCESS_TOKEN = (
+    r"^\w+ /(games|invites|tickets|ladders|challenges|tournaments|scenarios|events|links)\b",
+    r"^GET /(me|rules|records|leaderboard|players/{bob}(/stats|/ratings)?)$",
+    r"^POST /(score|guests|sessions)$|^DELETE /me/token$",
+    r"^query (me|player|stats|ratingChanges|leaderboard|rules|score|node|events|invite)\b",
+    r"^query (games?|gameAt|preview|log|record|boardSvg|hint|review)\b",
+    r"^query (ticket|ladder|challenge|tournament|scenario)s?\b",
+    r"^mutation ((create|join|leave|resign|abort|retry)Game|joinByCode|rematch|addBots)\b",
+    r"^mutation (play|markSeen|sendMessage|createLink|revokeToken|signUp|createSession)\b",
+    r"^mutation ((create|cancel)Ticket|attemptChallenge|(join|leave)Tournament|startScenario)\b",
+    r"^subscription (events|game|gameLog|myGames)\b",
+)
 OUTSIDERS = ("nobody", "app", "player", "reader", "revoked")
 
 
@@ -348,6 +368,12 @@ def find_public_outcome(request, outcomes):
     return next((PUBLIC[each] for each in PUBLIC if re.search(each, request)), outcomes["nobody"])
 
 
+def find_access_tokens_outcome(request, owner, outcomes):
+    is_for_the_app = owner == "app" and outcomes["player"] == "403"
+    is_listed = any(re.search(each, request) for each in ACCESS_TOKEN)
+    return "ok" if is_listed and not is_for_the_app else "403"
+
+
 @pytest.fixture
 def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
     """Makes each rule's request as its owner and each outsider, and lists what broke the rule."""
@@ -361,6 +387,7 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
     outsiders = {
         "nobody": nobody,
         "public": nobody.visiting(world.app),
+        "access token": nobody.using(world.access_secret),
         "player": backend.with_token("cy"),
         "reader": backend.with_token("ada", scope="read"),
     }
@@ -372,6 +399,7 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
             ada.read(f"/me{path}")
             for path in (
                 "",
+                "/access_tokens",
                 "/blocks",
                 "/friends",
                 "/devices",
@@ -416,6 +444,7 @@ def walk(world, undone, nobody, backend, stranger, ada, guest, monkeypatch):
                 keys = {name: client.acting_as("ada") for name, client in keys.items()}
             callers = {"owner": owners[owner], **outsiders, **keys}
             more = {"owner": "ok", "public": find_public_outcome(request, outcomes)}
+            more["access token"] = find_access_tokens_outcome(request, owner, outcomes)
             trials = [(name, callers[name], o) for name, o in (more | outcomes).items()]
             trials += list_scope_trials(ask, request, owner, outcomes)
             for name, caller, expected in trials:

@@ -57,6 +57,7 @@ CALLERS = {
     "another app": lambda town: town.stranger,
     "ada": lambda town: town.ada,
     "ada's read token": lambda town: town.backend.with_token("ada", scope="read"),
+    "ada's access token": lambda town: town.nobody.using(town.world.access_secret),
     "cy": lambda town: town.backend.with_token("cy"),
     "a returned child": make_returned_child,
     "read key": lambda town: make_key(town, "read"),
@@ -190,6 +191,13 @@ def set_friend_codes(town, code):
         Player.objects.filter(external_id=name).update(friend_code=code + name.upper())
 
 
+def fill_an_account(town, value):
+    words, friend = value
+    ok(town.ada.put("/me/data/save", json={"value": words}))
+    ok(town.ada.post("/me/access_tokens", json={"name": words, "scope": "read"}), 201)
+    ok(town.backend.acting_as(friend).post("/me/friends", json={"player": "ada"}), 201)
+
+
 WORDS = ("Meet-me", "Call-me")
 SECRETS = {
     "a stranger's words to a child": Secret(
@@ -228,13 +236,19 @@ SECRETS = {
     "an invite code": Secret(
         set_invite_code,
         ("AAAAAAAA", "BBBBBBBB"),
-        known_to={"ada", "play key"},
+        known_to={"ada", "ada's access token", "play key"},
         suspects={"read key", "manage key"},
     ),
     "a friend code": Secret(
         set_friend_codes,
         ("AAAAAAA", "BBBBBBB"),
         known_to={"ada", "play key"},
-        suspects={"read key", "ada's read token"},
+        suspects={"read key", "ada's read token", "ada's access token"},
+    ),
+    "what is in an account": Secret(
+        fill_an_account,
+        tuple(zip(WORDS, ("cy", "bob"), strict=True)),
+        known_to={*KEYS, "ada", "ada's read token", "cy"},
+        suspects={"ada's access token"},
     ),
 }
