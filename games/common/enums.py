@@ -73,6 +73,7 @@ class EventType(StrEnum):
     GAME_STARTED = "game.started"
     TURN_STARTED = "turn.started"
     TURN_EXPIRING = "turn.expiring"
+    TURN_ENDED = "turn.ended"
     GAME_FINISHED = "game.finished"
     GAME_ABORTED = "game.aborted"
     GAME_VOIDED = "game.voided"
@@ -97,6 +98,11 @@ class EventType(StrEnum):
     FRIEND_REQUESTED = "friend.requested"
     FRIEND_ACCEPTED = "friend.accepted"
     TEST = "webhook.test"
+
+
+# No webhook is sent these. A move against a bot would have to look up the app's endpoints for
+# `turn.ended`, and each endpoint would get twice as many requests.
+FEED_ONLY = frozenset({EventType.TURN_ENDED})
 
 
 class DeliveryStatus(StrEnum):

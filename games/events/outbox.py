@@ -1,13 +1,13 @@
 """What players should be told of a change, recorded in the transaction that makes it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple, TypedDict
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.common.enums import EventType
+from games.common.enums import FEED_ONLY, EventType
 from games.events.deliveries import deliver
 from games.models import Delivery, Event, Game, Player, Webhook
 from games.runtime import announcements
@@ -53,17 +53,21 @@ def select_webhooks(app_pk: int) -> QuerySet[Webhook]:
 
 
 def prepare_rows(
-    app_pk: int, game: Game | None, events: Sequence[NewEvent], webhooks: Iterable[Webhook]
+    app_pk: int, game: Game | None, events: Sequence[NewEvent], webhooks: QuerySet[Webhook]
 ) -> list[Event | Delivery]:
-    """What must be inserted with the change. Whoever does so then calls `send_soon`."""
+    """What must be inserted with the change. Whoever does so then calls `send_soon`.
+
+    `webhooks` is read only if one of the events could go to them.
+    """
     if not events:
         return []
     now = timezone.now()
     rows = [Event(app_id=app_pk, game=game, created_at=now, **event._asdict()) for event in events]
     deliveries = [
         Delivery.prepare(webhook, now, game=game, event_uuid=row.public_id, **event._asdict())
-        for webhook in webhooks
         for event, row in zip(events, rows, strict=True)
+        if event.type not in FEED_ONLY
+        for webhook in webhooks
         if webhook.events is None or event.type in webhook.events
     ]
     return [*rows, *deliveries]

@@ -7,19 +7,16 @@ from pydantic import Field, StrictBool, StrictInt
 
 from engine.bots import BotLevel
 from engine.names import EndReason
-from games.common.enums import DeliveryStatus, EventType, Phrase, ReportReason
+from games.common.enums import FEED_ONLY, DeliveryStatus, EventType, Phrase, ReportReason
 from games.common.fields import DAY, JsonObject, Time, no_repeats, one_of
 from games.common.paging import MAX_PAGE_SIZE, Limit, PageQuery
 from games.common.shapes import Id, Input, Output, is_none
 from games.rulebook.scores import Result
 
 Url = Annotated[str, Field(max_length=2000, examples=["https://example.com/kingdom"])]
+_SENT = [kind for kind in EventType if kind not in (*FEED_ONLY, EventType.TEST)]
 Events = Annotated[
-    list[
-        Annotated[
-            EventType, one_of("event type", (t for t in EventType if t is not EventType.TEST))
-        ]
-    ],
+    list[Annotated[EventType, one_of("event type for webhooks", _SENT)]],
     Field(max_length=len(EventType)),
     no_repeats("event type"),
 ]
@@ -31,7 +28,7 @@ class WebhookInput(Input):
     url: Url
     """Where to POST events: a public https address."""
     events: Events | None = None
-    """The types to send. If it is left out or empty, all types are sent, future ones too."""
+    """The types to send. The default is all, future ones too. `turn.ended` is never sent."""
 
 
 class WebhookChanges(Input):

@@ -146,7 +146,9 @@ class Journal:
             details |= Details(seat=about.number, player=about.player_id)
         if kind is EventType.GAME_FINISHED and game.rated:
             details["rating_changes"] = [seat.rating_change for seat in self.seats]
-        self.events.append(NewEvent(kind, game.version, players, game.deadline, details))
+        # When a turn has ended, a clock that runs is the next player's.
+        deadline = None if kind is EventType.TURN_ENDED else game.deadline
+        self.events.append(NewEvent(kind, game.version, players, deadline, details))
 
     def notify_others(self, kind: EventType, about: Seat) -> None:
         """Tell everyone else at the table what one seat's player has done."""
@@ -172,10 +174,12 @@ class Journal:
         before = self.state
         self._run_clock(entry, state)
         self._add_step(entry, by, self._logged_at, self.game.deadline, state)
-        status = state.table.status
+        status, is_new_turn = state.table.status, state.turn != before.turn
+        if awaits_a_human(before) and (is_new_turn or not awaits_a_human(state)):
+            self.notify(EventType.TURN_ENDED, [before.position.seat])
         if status is not before.table.status and status in _STATUS_EVENTS:
             self.notify(_STATUS_EVENTS[status], range(len(self.seats)))
-        if state.turn != before.turn and awaits_a_human(state):
+        if is_new_turn and awaits_a_human(state):
             self.notify(EventType.TURN_STARTED, [state.position.seat])
 
     def _abort_damaged(self, by: Actor, error: DamagedGame) -> None:
@@ -184,10 +188,13 @@ class Journal:
         if game.status in ENDED:
             detail = f"The game is already {game.status}."
             raise Problem(Rule.GAME_NOT_ACTIVE, detail, status=game.status)
+        awaited = [s.number for s in self.seats if s.player_id and s.player_id == game.awaiting_id]
         game.status, game.open_seats, game.awaiting_id = Status.ABORTED, 0, None
         game.deadline = game.clock_started_at = game.due_at = None
         game.work, game.failures = "", 0
         self._add_step(Entry(EntryType.ABORTED), by, self._logged_at, None, None)
+        if awaited:
+            self.notify(EventType.TURN_ENDED, awaited)
         self.notify(EventType.GAME_ABORTED, range(len(self.seats)))
         if error.damage.state:
             self.history = History((), replays.salvage(error))
