@@ -60,6 +60,7 @@ class TournamentForm(ContestForm):
     starts_at = ask_time("Starts at", "If this is empty, you start it yourself.")
     max_players = forms.IntegerField(required=False)
     rated = forms.BooleanField(required=False)
+    running_scores = forms.BooleanField(required=False)
 
 
 class ContestAdmin(CreatingAdmin):
@@ -118,8 +119,8 @@ class ChallengeAdmin(ContestAdmin):
 class TournamentAdmin(ContestAdmin):
     list_display = ("name", "app", "status", "round", "rounds", "starts_at")
     fields = (
-        "public_id", *list_display, "seats", "turn_seconds", "max_players", "rated", "games",
-        "standings",
+        "public_id", *list_display, "seats", "turn_seconds", "max_players", "rated",
+        "running_scores", "games", "standings",
     )  # fmt: skip
     add_form, create = TournamentForm, staticmethod(organising.add_tournament)
     actions = ("start", "cancel", "disqualify")

@@ -26,6 +26,7 @@ class LadderForm(RequestForm):
     bank_seconds = forms.IntegerField(label="Seconds in reserve", required=False)
     expansions = ask_several(Expansion)
     rated = forms.BooleanField(required=False, initial=True)
+    running_scores = forms.BooleanField(required=False)
     starts_at = ask_time("Starts at", "If this is empty, it starts at once.")
     ends_at = ask_time("Ends at", "A ladder with an end is a season.")
     repeats_monthly = forms.BooleanField(required=False)
@@ -85,7 +86,7 @@ class LadderAdmin(CreatingAdmin):
 
     @operation(
         "Edit",
-        "If the seats, the clock or the expansions change, waiting tickets are cancelled.",
+        "A change to seats, clock, expansions or running scores cancels the waiting tickets.",
         form=EditLadderForm,
         most=1,
         suits=lambda row: not row.has_ended,

@@ -26,7 +26,7 @@ from games.tables.leaving import call_off
 # How often a season that has ended looks whether its last games have ended too.
 CLOSING_CHECK = timedelta(seconds=2)
 # What tickets copy from their ladder.
-TERMS = ("seats", "turn_seconds", "bank_seconds", "expansions")
+TERMS = ("seats", "turn_seconds", "bank_seconds", "expansions", "running_scores")
 _CARRIED_OVER = ("name", *TERMS, "rated", "repeats_from", "time_zone")
 
 

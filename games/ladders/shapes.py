@@ -34,6 +34,8 @@ class LadderInput(Input):
     """The expansions that its games have."""
     rated: StrictBool = True
     """Whether its games change ratings."""
+    running_scores: StrictBool = False
+    """Whether its games show the gold so far."""
     starts_at: Time | None = None
     """When it starts to take tickets. If this is left out, it starts at once."""
     ends_at: LocalTime | None = None
@@ -82,6 +84,8 @@ class Ladder(Output):
     """The expansions that its games have."""
     rated: bool
     """Whether its games change ratings."""
+    running_scores: bool
+    """Whether its games show the gold so far."""
     starts_at: datetime | None
     """When the season starts."""
     ends_at: datetime | None

@@ -138,6 +138,8 @@ def _plan_table(app: App, group: Group, *, rated: bool) -> NewTable:
     bots = [Sitter(bot=first.bot)] * (first.seats - len(group))
     options = Options(starter=Starter.RANDOM, turn_seconds=first.turn_seconds, rated=rated)
     game = Game(app=app, matched=True, bank_seconds=first.bank_seconds, **dict(options))
+    # Anyone could count the gold on the board, so this wish need not split a pool.
+    game.running_scores = any(ticket.running_scores for ticket in group)
     if first.ladder:
         game.ladder, game.season = first.ladder.slug, first.ladder.season
     return NewTable(

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Self
 
-from pydantic import Field, StrictInt, StringConstraints, model_validator
+from pydantic import Field, StrictBool, StrictInt, StringConstraints, model_validator
 
 from engine.bots import BotLevel
 from engine.names import Expansion
@@ -19,7 +19,7 @@ PoolName = Annotated[
 
 
 class TicketInput(Input):
-    """The game to find. Tickets match if all but their bots do."""
+    """The game to find. Tickets match if all but their bots and `running_scores` do."""
 
     seats: Annotated[StrictInt, Field(ge=MIN_SEATS, le=MAX_SEATS)] = MIN_SEATS
     """How many seats it has."""
@@ -35,14 +35,24 @@ class TicketInput(Input):
     """Match only with tickets that give this name. If a token sends it, the game is unrated."""
     expansions: Expansions | None = None
     """Expansions to play with, of those that the app has opted in to."""
+    running_scores: StrictBool = False
+    """Whether the game is to show the gold so far. It does if any of its tickets asks."""
     ladder: Slug | None = None
-    """A ladder to enter. The ladder then decides the seats, the clock and the expansions."""
+    """A ladder to enter. It then decides the seats, the clock, expansions and running scores."""
 
     @model_validator(mode="after")
     def _check_terms(self) -> Self:
-        terms = self.turn_seconds, self.bank_seconds, self.pool, self.expansions
+        terms = (
+            self.turn_seconds,
+            self.bank_seconds,
+            self.pool,
+            self.expansions,
+            self.running_scores,
+        )
         if self.ladder and any(terms):
-            raise ValueError("A ladder decides the seats, the clock, the pool and the expansions.")
+            raise ValueError(
+                "A ladder decides the seats, the clock, the pool, expansions and running scores."
+            )
         check_bank(self.bank_seconds, self.turn_seconds)
         return self
 
@@ -72,6 +82,8 @@ class Ticket(Output):
     """The pool that it is matched in."""
     expansions: Annotated[list[Expansion] | None, Field(exclude_if=is_none)] = None
     """The game's expansions, if it has any."""
+    running_scores: bool
+    """Whether it asks for a game that shows the gold so far."""
     ladder: str | None
     """The slug of the ladder that it is matched in."""
     held_until: datetime | None

@@ -106,6 +106,7 @@ def present_ticket(row: Ticket) -> shapes.Ticket:
         bot=BotLevel(row.bot),
         pool=row.pool,
         expansions=row.expansions or None,
+        running_scores=row.running_scores,
         ladder=row.ladder.slug if row.ladder else None,
         held_until=row.held_until,
         game=Id(str(row.game.public_id)) if row.game else None,

@@ -12,10 +12,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, InstanceOf
 
 from engine.names import ENDED, Status
-from engine.view import tell
 from games.common.enums import EventType
+from games.play.entries import present_entry
 from games.play.journal import Journal
-from games.play.presenting import present_log_entry
 from games.play.replays import Replayed, has_creator_left
 from games.play.shapes.log import LogEntry
 from games.runtime.announcements import Announcement, Topic
@@ -70,7 +69,7 @@ def _pack_entries(journal: Journal, game: Replayed | None) -> NewEntries | None:
         # At a waiting table, a viewer may lose their seat, and with it their right to watch.
         if states is None or states[0].table.status is Status.WAITING:
             return None
-        event = tell(journal.history.log, *states)
-        entries.append(present_log_entry(event, journal.state.position.board, at, by, deadline))
+        log, with_gold = journal.history.log, journal.game.running_scores
+        entries.append(present_entry(log, states, at, by, deadline, with_gold=with_gold))
     after = journal.before["version"], journal.before["updated_at"]
     return NewEntries(after=after, entries=entries, is_over=journal.game.status in ENDED, game=game)

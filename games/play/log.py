@@ -1,7 +1,8 @@
 """Reading a game's log."""
 
-from engine.setup import set_up_board
-from engine.view import narrate
+from itertools import accumulate, pairwise
+
+from engine.game import apply, begin
 from games.accounts.callers import Caller
 from games.common.errors import Code, Problem
 from games.common.fields import MAX_VERSION
@@ -9,7 +10,7 @@ from games.common.paging import Slice, read_cursor, write_cursor
 from games.models import Game
 from games.play import damage, replays
 from games.play.access import find_game
-from games.play.presenting import present_log_entry
+from games.play.entries import present_entry
 from games.play.shapes.log import LogEntry, LogQuery
 
 
@@ -19,7 +20,7 @@ def list_entries(caller: Caller, game_id: str, query: LogQuery) -> Slice[LogEntr
     if query.cursor is not None:
         after = max(after, *read_cursor(query.cursor, "entry", MAX_VERSION))
     last = min(require_reached(game, after) + query.limit, game.version)
-    entries = read_entries(game, after, last)
+    entries = read_entries(game, after, last, with_gold=game.running_scores)
     cursors = [write_cursor("entry", entry.version) for entry in entries]
     return Slice(entries, cursors, last < game.version, lambda: range(query.after, game.version))
 
@@ -36,14 +37,14 @@ def refuse_history() -> Problem:
     return Problem(Code.HISTORY_CHANGED, detail)
 
 
-def read_entries(game: Game, after: int, last: int) -> list[LogEntry]:
+def read_entries(game: Game, after: int, last: int, *, with_gold: bool = False) -> list[LogEntry]:
     """The entries above `after` and up to `last`, which are the same for every viewer."""
     if after >= last:
         return []
     with damage.guard(game):
-        setup = game.load_setup()
-        board = set_up_board(setup)
-        events = list(narrate(setup, replays.load_log(game, last)))[after:]
+        log = replays.load_log(game, last)
+        states = list(accumulate(log, apply, initial=begin(game.load_setup())))
     rows = game.log.filter(version__gt=after, version__lte=last).order_by("version")
     facts = rows.values_list("at", "by", "deadline")
-    return [present_log_entry(event, board, *row) for event, row in zip(events, facts, strict=True)]
+    steps = zip(pairwise(states[after:]), facts, strict=True)
+    return [present_entry(log, pair, *row, with_gold=with_gold) for pair, row in steps]

@@ -73,8 +73,8 @@ class LogFeed(_GameFeed[LogEntry]):
     def _read_changes(
         self, shared: SharedRead, game: Game, seats: Sequence[Seat]
     ) -> Sequence[LogEntry]:
-        key = (game.pk, "log", self.cursor)
-        return shared.once(key, lambda: read_entries(game, self.cursor, game.version))
+        read = partial(read_entries, game, self.cursor, game.version, with_gold=game.running_scores)
+        return shared.once((game.pk, "log", self.cursor), read)
 
 
 class StateFeed(_GameFeed[shapes.Game]):

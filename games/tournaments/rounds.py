@@ -169,7 +169,7 @@ def _seat_players(tournament: Tournament) -> None:
 def _plan_table(row: Tournament, places: Sequence[Pairing]) -> NewTable:
     options = Options(turn_seconds=row.turn_seconds, rated=row.rated, visibility=Visibility.PUBLIC)
     game = Game(app=row.app, tournament=row, round=row.round, hints=False, **dict(options))
-    game.bank_seconds = row.bank_seconds
+    game.bank_seconds, game.running_scores = row.bank_seconds, row.running_scores
     for seat, place in enumerate(places):
         Pairing.objects.filter(pk=place.pk).update(game=game.public_id, seat=seat)
     sitters = [Sitter(place.entrant.player) for place in places]

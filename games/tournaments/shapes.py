@@ -35,6 +35,8 @@ class TournamentInput(Input):
     """How many may join."""
     rated: StrictBool = False
     """Whether its games change ratings."""
+    running_scores: StrictBool = False
+    """Whether its games show the gold so far."""
     setup: Unscripted | None = None
     """What is the same in every round. The rest is drawn for each."""
 
@@ -71,6 +73,8 @@ class Tournament(Output):
     """Each seat's reserve in each game."""
     rated: bool
     """Whether its games change ratings."""
+    running_scores: bool
+    """Whether its games show the gold so far."""
     setup: JsonObject | None
     """What is the same in every round, such as `expansions`. The rest is drawn for each."""
     max_players: int

@@ -336,7 +336,7 @@ class GameFacts(Output):
     retry_of: Id | None
     """The game from which this one plays on."""
     running_scores: bool
-    """Whether `running_result` is shown."""
+    """Whether it shows `running_result`, and `gold` in its log."""
     scripted: bool
     """Whether the app fixed the first cards, or any nomad tile."""
     metadata: JsonObject | None

@@ -72,6 +72,8 @@ class LogEntry(Output):
     """Tiles that the seat gained."""
     tiles_lost: list[TileChange]
     """Tiles that the seat lost."""
+    gold: Annotated[list[int] | None, Field(exclude_if=is_none)] = None
+    """With `running_scores`, if the entry changed the score: each seat's gold so far."""
     gold_paid: Annotated[int | None, Field(exclude_if=is_none)] = None
     """With Nomads: the gold that it paid the seat, or that an undo took back."""
     rival_lost: Annotated[RivalLoss | None, Field(exclude_if=is_none)] = None

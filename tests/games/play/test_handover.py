@@ -43,10 +43,12 @@ def dump(items):
     return [item.model_dump(mode="json") for item in items]
 
 
-@pytest.mark.parametrize("expansions", [[], ["nomads"]])
-def test_handed_entries_are_those_of_the_log(backend, ada, hear, expansions):
+@pytest.mark.parametrize(("expansions", "scores"), [([], False), (["nomads"], True)])
+def test_handed_entries_are_those_of_the_log(backend, ada, hear, expansions, scores):
     ok(backend.patch("/app", json={"expansions": ["nomads"]}))
-    game = backend.start_game("ada", "bot:easy", turn_seconds=60, setup={"expansions": expansions})
+    game = backend.start_game(
+        "ada", "bot:easy", turn_seconds=60, running_scores=scores, setup={"expansions": expansions}
+    )
     feed = LogFeed(find_caller(ada), get_id(game), 3)
 
     def play():
@@ -57,6 +59,7 @@ def test_handed_entries_are_those_of_the_log(backend, ada, hear, expansions):
     handed = [entry for parcel in hear(feed, play) for entry in feed.take(send_elsewhere(parcel))]
 
     assert (dump(handed), feed.is_over) == (ada.read_all(f"{game}/log", after=3), True)
+    assert any(entry.gold for entry in handed) == scores
 
 
 def test_each_viewer_takes_their_own_view_without_a_query(
