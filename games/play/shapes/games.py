@@ -338,7 +338,7 @@ class GameFacts(Output):
     running_scores: bool
     """Whether it shows `running_result`, and `gold` in its log."""
     scripted: bool
-    """Whether the app fixed the first cards, or any nomad tile."""
+    """Whether the app fixed the seed, the first cards or any nomad tile."""
     metadata: JsonObject | None
     """The app's own data, shown to the app key alone."""
     setup: Setup
