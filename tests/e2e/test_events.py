@@ -48,9 +48,9 @@ def test_a_subscription_catches_up_over_many_pages_and_then_follows(backend, add
         socket.subscribe(FOLLOW)
         heard = [socket.next() for _ in range(110)]
         ok(player.post(f"/games/{heard[0]['data']['game']}/resign"))
-        heard.append(socket.next())
+        heard += [socket.next(), socket.next()]
 
-    assert heard[-1]["type"] == "GAME_FINISHED"
+    assert [event["type"] for event in heard[-2:]] == ["TURN_ENDED", "GAME_FINISHED"]
     assert [event["id"] for event in heard] == [event["id"] for event in player.read_all("/events")]
 
 

@@ -32,6 +32,7 @@ def test_the_feed_holds_what_webhooks_are_sent(backend, ada, receiver, settings)
 
     events = backend.read_all("/events", limit=1)
 
+    assert events.pop(2)["type"] == "turn.ended"
     assert [event["type"] for event in events] == ["game.started", "turn.started", "game.finished"]
     assert len({event.pop("cursor") for event in events}) == 3
     assert sorted(receiver.events, key=repr) == sorted(events, key=repr)
@@ -61,11 +62,11 @@ def test_a_reader_goes_on_from_its_cursor(backend, ada, game):
     ada.finish_turn(game)
     page = backend.read("/events", after=cursor)
 
-    assert [event["data"]["players"] for event in page["results"]] == [["bob"]]
+    assert [event["data"]["players"] for event in page["results"]] == [["ada"], ["bob"]]
     assert page["next"] is None
     assert (
         told(backend, after=page["cursor"])
-        == told(backend, after=page["results"][0]["cursor"])
+        == told(backend, after=page["results"][1]["cursor"])
         == []
     )
 

@@ -140,7 +140,7 @@ def test_handed_events_are_those_of_the_feed(ada, bob, game, hear):
     parcels = hear(feed, play)
     handed = [event for parcel in parcels for event in feed.take(send_elsewhere(parcel))]
 
-    assert [event.type for event in handed] == ["turn.started", "game.finished"]
+    assert [event.type for event in handed] == ["turn.started", "turn.ended", "game.finished"]
     assert dump(handed) == bob.read("/events", after=cursor)["results"]
     assert feed.take(parcels[1]) is None
 
