@@ -92,7 +92,8 @@ class Mutation:
         language: LanguageTag,
         input: Annotated[NotificationTextsInput, about("The texts.")],
     ) -> NotificationTexts:
-        return wording.put_texts(info.context.caller.app, language, input)[0]
+        row, _ = wording.put_texts(info.context.caller.app, language, input)
+        return wording.present_texts(row)
 
     @field("For an app key alone: remove its own texts in a language. Always true.", ManagesApp)
     def delete_notification_texts(self, info: Info, language: LanguageTag) -> bool:

@@ -99,8 +99,8 @@ class TextsView(ApiView):
     def put(self, request: Request, language: str) -> Response:
         """Replace the texts of notifications in a language, or add a language."""
         body = self.read_body(NotificationTextsInput)
-        texts, is_new = wording.put_texts(self.caller.app, language, body)
-        return Response(texts, 201 if is_new else 200)
+        row, is_new = wording.put_texts(self.caller.app, language, body)
+        return Response(wording.present_texts(row), 201 if is_new else 200)
 
     @operation("delete_notification_texts", {204: None}, permission=ManagesApp)
     def delete(self, request: Request, language: str) -> Response:

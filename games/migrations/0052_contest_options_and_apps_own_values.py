@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ("texts", models.JSONField(help_text="A title and a body for each type of event.")),
             ],
             options={
+                "verbose_name": "set of notification texts",
                 "verbose_name_plural": "notification texts",
             },
         ),

@@ -34,10 +34,13 @@ class NotificationTexts(models.Model):
     texts = models.JSONField(help_text="A title and a body for each type of event.")
 
     class Meta:
-        verbose_name_plural = "notification texts"
+        verbose_name, verbose_name_plural = "set of notification texts", "notification texts"
         constraints = [
             models.UniqueConstraint(fields=["app", "language"], name="one_wording_a_language")
         ]
+
+    def __str__(self) -> str:
+        return self.language
 
 
 class Device(DueWork):

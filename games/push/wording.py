@@ -11,8 +11,7 @@ from games.accounts.callers import lock_app
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.translation import translate
-from games.models import App, Device
-from games.models.push import NotificationTexts
+from games.models import App, Device, NotificationTexts
 from games.push import shapes
 from games.push.kinds import KINDS, NAME
 
@@ -49,27 +48,31 @@ class Wording:
 @transaction.atomic
 def put_texts(
     app: App, language: str, request: shapes.NotificationTextsInput
-) -> tuple[shapes.NotificationTexts, bool]:
+) -> tuple[NotificationTexts, bool]:
     """Replace all of the app's texts in a language, and say whether the language is new."""
     language, rows = _read_language(language), lock_app(app).notification_texts
     check_quota(rows.exclude(language=language), "languages of notifications", MAX_LANGUAGES)
     texts = {text.type: {"title": text.title, "body": text.body} for text in request.texts}
-    row, is_new = rows.update_or_create(language=language, defaults={"texts": texts})
-    return _present(row), is_new
+    return rows.update_or_create(language=language, defaults={"texts": texts})
 
 
 def get_texts(app: App, language: str) -> shapes.NotificationTexts:
     if row := app.notification_texts.filter(language=_read_language(language)).first():
-        return _present(row)
+        return present_texts(row)
     raise not_found("language")
 
 
 def list_texts(app: App, query: PageQuery) -> Slice[shapes.NotificationTexts]:
-    return slice_by_pk(app.notification_texts.all(), query).map(_present)
+    return slice_by_pk(app.notification_texts.all(), query).map(present_texts)
 
 
 def delete_texts(app: App, language: str) -> None:
     app.notification_texts.filter(language=_read_language(language)).delete()
+
+
+def present_texts(row: NotificationTexts) -> shapes.NotificationTexts:
+    texts = [{"type": kind, **row.texts[kind]} for kind in KINDS if kind in row.texts]
+    return shapes.NotificationTexts.model_validate({"language": row.language, "texts": texts})
 
 
 def _list_languages(device: Device) -> Iterator[str]:
@@ -83,8 +86,3 @@ def _list_languages(device: Device) -> Iterator[str]:
 
 def _read_language(tag: str) -> str:
     return shapes.LanguagePath.read({"language": tag}).language
-
-
-def _present(row: NotificationTexts) -> shapes.NotificationTexts:
-    texts = [{"type": kind, **row.texts[kind]} for kind in KINDS if kind in row.texts]
-    return shapes.NotificationTexts.model_validate({"language": row.language, "texts": texts})
