@@ -15,7 +15,7 @@ from api.graphql.core.fields import field
 from api.graphql.core.nodes import Node
 from api.graphql.core.shapes import expose, extend
 from api.http.permissions import MayWrite
-from engine.names import Status
+from engine.names import EndReason, Status
 from games.accounts.links import Link, LinkInput
 from games.common.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from games.play import reading
@@ -35,8 +35,11 @@ Statuses = Annotated[list[Status] | None, about("Only games with one of these st
 AfterVersion = Annotated[int | None, about("Only entries above this version.")]
 Actions = Annotated[list[ActionInput], about("1 to 32. One that draws a card must be last.")]
 ExpectedVersion = Annotated[int | None, about("Nothing happens if play has gone on since then.")]
-GamesOrder = Annotated[Order | None, about("With `CREATED`, a game that moves keeps its place.")]
+GamesOrder = Annotated[Order | None, about("The default is `UPDATED`.")]
 UpdatedAfter = Annotated[datetime | None, about("Only games that have changed since.")]
+OfLadder = Annotated[strawberry.ID | None, about("Only the games of the ladder with this slug.")]
+OfScenario = Annotated[strawberry.ID | None, about("Only games of the scenario with this slug.")]
+EndedBy = Annotated[EndReason | None, about("Only where play stopped for this reason.")]
 
 
 def connect_games(
@@ -107,6 +110,10 @@ class Query:
         updated_after: UpdatedAfter = None,
         metadata: Annotated[str | None, about("For an app key alone: `key:value`.")] = None,
         tournament: Annotated[strawberry.ID | None, about("Only this tournament's games.")] = None,
+        ladder: OfLadder = None,
+        scenario: OfScenario = None,
+        end_reason: EndedBy = None,
+        public: Annotated[bool | None, about("All public games. It needs `publicApi`.")] = False,
     ) -> Connection[Game]:
         return connect_games(
             info,
@@ -122,6 +129,10 @@ class Query:
             updated_after=updated_after,
             metadata=metadata,
             tournament=tournament,
+            ladder=ladder,
+            scenario=scenario,
+            end_reason=end_reason,
+            public=public,
         )
 
     @field("What has happened in a game, oldest first.", per_item=5)

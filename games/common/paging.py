@@ -73,13 +73,13 @@ def write_cursor(kind: str, *numbers: int) -> str:
     return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
 
+def read_kind(cursor: str) -> str:
+    return _decode(cursor).partition(":")[0]
+
+
 def read_cursor(cursor: str, kind: str, *bounds: int) -> list[int]:
     """The numbers in a cursor of this kind, each below its bound."""
-    try:
-        text = base64.urlsafe_b64decode(f"{cursor}==").decode("ascii")
-    except ValueError:
-        text = ""
-    if match := re.fullmatch(kind + r":(\d{1,40})" * len(bounds), text):
+    if match := re.fullmatch(kind + r":(\d{1,40})" * len(bounds), _decode(cursor)):
         numbers = [int(digits) for digits in match.groups()]
         in_bounds = all(number < bound for number, bound in zip(numbers, bounds, strict=True))
         # The decoder skips what is not base 64, so a damaged cursor could pass for another.
@@ -99,3 +99,10 @@ def slice_by_pk(rows: QuerySet[Row], query: PageQuery, *, oldest_first: bool = F
     page = found[: query.limit]
     cursors = [write_cursor(kind, row.pk) for row in page]
     return Slice(page, cursors, len(found) > len(page), select_all)
+
+
+def _decode(cursor: str) -> str:
+    try:
+        return base64.urlsafe_b64decode(f"{cursor}==").decode("ascii")
+    except ValueError:
+        return ""

@@ -26,6 +26,7 @@ from games.common.fields import (
     JsonObject,
     Metadata,
     PlayerId,
+    Slug,
     Time,
     Version,
     one_of,
@@ -49,10 +50,11 @@ class SeenInput(Input):
 
 
 class Order(StrEnum):
-    """What games are listed by, newest first."""
+    """How games are listed: the latest change, the newest game or the nearest deadline first."""
 
     UPDATED = "updated"
     CREATED = "created"
+    DEADLINE = "deadline"
 
 
 class GameChanges(Input):
@@ -64,7 +66,7 @@ class GameChanges(Input):
 
 class GamesQuery(PageQuery):
     order: Annotated[Order, one_of("order", Order)] = Order.UPDATED
-    """With `created`, a game that moves while you page keeps its place."""
+    """By `created`, a game that moves keeps its place. By `deadline`, those with none are last."""
     updated_after: Time | None = None
     """Only games whose newest log entry is later than this."""
     metadata: Annotated[str, Field(pattern=":", max_length=1000)] | None = None
@@ -81,6 +83,14 @@ class GamesQuery(PageQuery):
     """Only waiting games to which this player is invited."""
     tournament: Annotated[Id, Field(max_length=64)] | None = None
     """Only the games of this tournament."""
+    ladder: Slug | None = None
+    """Only the games of this ladder, in any season."""
+    scenario: Slug | None = None
+    """Only the games of this scenario."""
+    end_reason: Annotated[EndReason, one_of("end reason", EndReason)] | None = None
+    """Only games in which play stopped for this reason."""
+    public: bool = False
+    """The public games, whatever their status. The app needs `public_api`."""
     open: bool = False
     """The lobby: public games that wait with an open seat."""
     live: bool = False
