@@ -9,12 +9,13 @@ from games.admin.base import link_to, tabulate
 from games.admin.contests import DISQUALIFYING, LEADERS_SHOWN, PlayerForm
 from games.admin.forms import EditForm, InApp, RequestForm, ask_several, ask_time
 from games.admin.operations import CreatingAdmin, operation, skip_if
-from games.common.enums import LadderStatus
+from games.common.enums import LadderStatus, Visibility
 from games.common.errors import Code, Problem
 from games.ladders import organising
 from games.ladders.running import TERMS
 from games.ladders.shapes import LadderInput
 from games.models import App, Ladder
+from games.models.choices import list_choices
 from games.ratings import ranks
 
 
@@ -27,6 +28,11 @@ class LadderForm(RequestForm):
     expansions = ask_several(Expansion)
     rated = forms.BooleanField(required=False, initial=True)
     running_scores = forms.BooleanField(required=False)
+    visibility = forms.ChoiceField(
+        choices=list_choices(Visibility),
+        required=False,
+        help_text="Anyone may watch a public ladder's games. This needs the app's public API.",
+    )
     starts_at = ask_time("Starts at", "If this is empty, it starts at once.")
     ends_at = ask_time("Ends at", "A ladder with an end is a season.")
     repeats_monthly = forms.BooleanField(required=False)
@@ -44,7 +50,10 @@ class NewLadderForm(LadderForm, InApp):
 
 class EditLadderForm(LadderForm, EditForm):
     def load(self, row: Ladder) -> dict[str, Any]:
-        stored = vars(row) | {"repeats_monthly": bool(row.repeats_from)}
+        stored = vars(row) | {
+            "repeats_monthly": bool(row.repeats_from),
+            "visibility": row.get_visibility(row.app),
+        }
         return {name: stored[name] for name in LadderInput.model_fields}
 
 
@@ -55,7 +64,9 @@ class LadderAdmin(CreatingAdmin):
     search_fields = ("name", "slug__exact", "app__slug__exact")
     search_help_text = "Part of a name, or a ladder's or an app's id in full."
     sortable_by = ()
-    fields = ("slug", *list_display, "repeats_monthly", "time_zone", *TERMS, "rated", "table")
+    fields = (
+        "slug", *list_display, "repeats_monthly", "time_zone", *TERMS, "rated", "watchers", "table",
+    )  # fmt: skip
     add_form = NewLadderForm
     actions = ("edit", "start", "end", "cancel", "disqualify")
 
@@ -69,6 +80,10 @@ class LadderAdmin(CreatingAdmin):
     @admin.display(boolean=True)
     def repeats_monthly(self, row: Ladder) -> bool:
         return bool(row.repeats_from)
+
+    @admin.display(description="visibility")
+    def watchers(self, row: Ladder) -> str:
+        return row.get_visibility(row.app)
 
     @admin.display(description="standings")
     def table(self, row: Ladder) -> SafeString:

@@ -7,9 +7,10 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from games.accounts.access import require_public_api
 from games.accounts.callers import Caller, lock_app, lock_player
 from games.accounts.erased_ids import find_holders
-from games.common.enums import EventType, LadderStatus, TicketStatus
+from games.common.enums import EventType, LadderStatus, TicketStatus, Visibility
 from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.locks import lock_row
@@ -35,6 +36,8 @@ def put_ladder(app: App, slug: str, request: shapes.LadderInput) -> tuple[Ladder
     """Change the newest season, or begin a new one if that has ended. Says whether it is new."""
     slug = shapes.LadderPath.read({"slug": slug}).slug
     require_opt_in(app, request.expansions, "/expansions")
+    if request.visibility is Visibility.PUBLIC:
+        require_public_api(app, pointer="/visibility")
     ladders, now = lock_app(app).ladders, timezone.now()
     newest = ladders.select_for_update(no_key=True).filter(slug=slug).order_by("season").last()
     fields = request.model_dump(exclude={"repeats_monthly"})

@@ -40,6 +40,7 @@ def _present_all(caller: Caller, rows: Sequence[Ladder]) -> list[shapes.Ladder]:
             vars(row)
             | {
                 "status": row.status_now,
+                "visibility": row.get_visibility(caller.app),
                 "expansions": row.expansions or [],
                 "repeats_monthly": bool(row.repeats_from),
                 "waiting": waiting.get(row.pk, 0),

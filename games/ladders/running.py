@@ -27,7 +27,7 @@ from games.tables.leaving import call_off
 CLOSING_CHECK = timedelta(seconds=2)
 # What tickets copy from their ladder.
 TERMS = ("seats", "turn_seconds", "bank_seconds", "expansions", "running_scores")
-_CARRIED_OVER = ("name", *TERMS, "rated", "repeats_from", "time_zone")
+_CARRIED_OVER = ("name", *TERMS, "rated", "visibility", "repeats_from", "time_zone")
 
 
 @due_job(Ladder, leased=Q(status=LadderStatus.CLOSING), is_contest=True)

@@ -8,8 +8,17 @@ from pydantic import Field, StrictBool, StrictInt, model_validator
 from engine.names import Expansion
 from engine.setup import MAX_SEATS, MIN_SEATS
 from games.accounts.shapes.players import Disqualification
-from games.common.enums import LadderStatus
-from games.common.fields import MAX_VERSION, BankSeconds, Expansions, Name, Slug, Time, TurnSeconds
+from games.common.enums import LadderStatus, Visibility
+from games.common.fields import (
+    MAX_VERSION,
+    BankSeconds,
+    Expansions,
+    Name,
+    Slug,
+    Time,
+    TurnSeconds,
+    one_of,
+)
 from games.common.shapes import Id, Input, Output
 from games.common.time_zones import LocalTime, ZoneName
 from games.ratings.shapes import Rating
@@ -36,6 +45,8 @@ class LadderInput(Input):
     """Whether its games change ratings."""
     running_scores: StrictBool = False
     """Whether its games show the gold so far."""
+    visibility: Annotated[Visibility, one_of("visibility", Visibility)] = Visibility.PRIVATE
+    """Who may watch its games. For `public`, the app needs `public_api`."""
     starts_at: Time | None = None
     """When it starts to take tickets. If this is left out, it starts at once."""
     ends_at: LocalTime | None = None
@@ -86,6 +97,8 @@ class Ladder(Output):
     """Whether its games change ratings."""
     running_scores: bool
     """Whether its games show the gold so far."""
+    visibility: Visibility
+    """Who may watch the games that start now."""
     starts_at: datetime | None
     """When the season starts."""
     ends_at: datetime | None

@@ -142,6 +142,7 @@ def _plan_table(app: App, group: Group, *, rated: bool) -> NewTable:
     game.running_scores = any(ticket.running_scores for ticket in group)
     if first.ladder:
         game.ladder, game.season = first.ladder.slug, first.ladder.season
+        game.visibility = first.ladder.get_visibility(app)
     return NewTable(
         game,
         [*(Sitter(ticket.player) for ticket in group), *bots],

@@ -59,6 +59,10 @@ class Ladder(DueWork):
             return LadderStatus.SCHEDULED
         return LadderStatus(self.status)
 
+    def get_visibility(self, app: App) -> Visibility:
+        """That of a game which starts now, since its app may have turned its public API off."""
+        return Visibility(self.visibility) if app.public_api else Visibility.PRIVATE
+
     @property
     def has_ended(self) -> bool:
         return self.status_now not in (LadderStatus.SCHEDULED, LadderStatus.OPEN)

@@ -9,7 +9,18 @@ from django.contrib import admin
 from django.contrib.auth.models import Group, User
 from django.urls import reverse
 
-from games.models import App, Challenge, Delivery, Game, Ladder, Player, Report, Scenario, Webhook
+from games.models import (
+    App,
+    Challenge,
+    Delivery,
+    Game,
+    Ladder,
+    NotificationTexts,
+    Player,
+    Report,
+    Scenario,
+    Webhook,
+)
 from tests.games.admin.test_operations import find_url, operate
 from tests.support.client import ok
 from tests.support.push_service import make_account
@@ -176,6 +187,40 @@ def test_editing_a_ladder_or_a_scenario_keeps_a_change_made_meanwhile(open_form,
         form.send(name="Two")
 
         assert backend.read(path) == changed | {"name": "Two"}
+
+
+def test_an_operator_lets_a_ladder_be_watched(open_form, backend):
+    ok(backend.put("/ladders/one", json={"name": "One", "seats": 2, "turn_seconds": 60}), 201)
+    watched = {"visibility": "public", "running_scores": True}
+    assert "public API" in open_form(Ladder.objects.get(), "edit").send(**watched).text
+    assert backend.read("/ladders/one")["running_scores"] is False
+    ok(backend.patch("/app", json={"public_api": True}))
+
+    open_form(Ladder.objects.get(), "edit").send(**watched)
+
+    assert watched.items() <= backend.read("/ladders/one").items()
+
+
+def test_an_operator_words_an_apps_notifications(open_form, backend):
+    def write(title):
+        return [{"type": "turn.started", "title": title, "body": "<b>Joue</b>"}]
+
+    def read():
+        return [
+            (one["language"], one["texts"]) for one in backend.read_all("/app/notification_texts")
+        ]
+
+    for title in ("À toi", "Twice"):
+        page = open_form(NotificationTexts).send(language="FR", texts=json.dumps(write(title)))
+    assert "has this language" in page.text
+    assert read() == [("fr", write("À toi"))]
+
+    page = open_form(NotificationTexts.objects.get(), "edit").send(texts=json.dumps(write("Va")))
+    assert read() == [("fr", write("Va"))]
+    assert "<b>Joue" not in page.text
+
+    open_form(NotificationTexts.objects.get(), "remove").send()
+    assert read() == []
 
 
 def test_adding_does_not_overwrite_what_has_the_same_slug(open_form, backend):
