@@ -130,6 +130,14 @@ def test_news_whose_announcement_was_missed_is_read(ada, bob, game, hear):
     assert [news.type for news in read_together([feed])[0]] == ["your_turn"]
 
 
+def test_news_that_was_read_just_before_its_parcel_came_is_told_once(ada, bob, game, hear):
+    feed = up_to_date(NewsFeed(find_caller(bob)))
+    [parcel] = hear(feed, lambda: ada.play(game, *TURN))
+
+    assert [news.type for news in read_together([feed])[0]] == ["your_turn"]
+    assert not feed.take(parcel)
+
+
 def test_handed_events_are_those_of_the_feed(ada, bob, game, hear):
     feed, cursor = up_to_date(EventFeed(find_caller(bob), "now")), bob.read("/events")["cursor"]
 
