@@ -67,7 +67,8 @@ def test_three_quick_clicks_show_at_once_and_all_arrive(face_bob, demo):
 
     assert ada.list_hexes(ada.settlements) == ["K8", "K9", "L8"]
     assert list_settlements(demo.read(ada.game)) == []
-    for count in range(1, 5):
+    # The first build went by itself, and all that was played meanwhile goes together.
+    for count in (1, 2):
         wait_for(lambda count=count: ada.page.evaluate("1") and len(held) == count)
         held[-1].continue_()
     expect(ada.headline).to_contain_text("Bob is playing")

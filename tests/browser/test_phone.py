@@ -133,7 +133,7 @@ def test_the_prompt_claims_nothing_that_the_server_has_not_said(face_bob, bob):
         expect(ada.headline).to_contain_text(f"build {owed} settlement")
         ada.lit.first.dispatch_event("click")
     expect(ada.headline).to_contain_text("One moment")
-    for count in range(1, 4):
+    for count in (1, 2):
         wait_for(lambda count=count: ada.page.evaluate("1") and len(held) == count)
         held[-1].continue_()
 

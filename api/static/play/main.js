@@ -1,10 +1,8 @@
-/** The play page: shows the screen that the address names. Start reading at client/api.js. */
+/** The play page: shows the screen that the address names. */
 
-import { Api } from "./client/api.js";
-import { News } from "./client/news.js";
-import { Problem } from "./client/problem.js";
+import { Kingdom, Problem } from "../client/index.js";
 import { button, fill, html, panel } from "./dom.js";
-import { Guest } from "./guest.js";
+import { News } from "./news.js";
 import { notify, tellOfTrouble } from "./notice.js";
 import { Push } from "./push.js";
 import { ACCOUNT, FRIENDS, LOBBY, locateGame, readRoute } from "./routes.js";
@@ -18,6 +16,7 @@ import { showLobby } from "./screens/lobby.js";
 import { showPlayer } from "./screens/player.js";
 import { showReplay, showTable } from "./screens/table.js";
 import { showWelcome } from "./screens/welcome.js";
+import { storage } from "./storage.js";
 import { LANGUAGES, explain, language, speak, words } from "./words.js";
 
 const SCREENS = new Map([
@@ -32,10 +31,16 @@ const SCREENS = new Map([
   ["tournaments", showTournament],
 ]);
 
-const api = new Api();
+const api = new Kingdom({
+  url: location.origin,
+  app: document.body.dataset.app,
+  storage,
+  // Someone is looking at the screen, and would rather be told than kept waiting for longer.
+  retries: 4,
+  onTrouble: tellOfTrouble,
+});
 const news = new News(api);
 const push = new Push(api);
-const guest = new Guest(api, document.body.dataset.app);
 const root = document.querySelector("main");
 let visit = new AbortController();
 let shownTo;
@@ -45,18 +50,19 @@ async function show() {
   visit = new AbortController();
   const { signal } = visit;
   const [screen, ...names] = readRoute();
-  api.connection.language = language;
-  shownTo = guest.player?.id;
+  api.language = language;
+  shownTo = await findPlayerId();
+  if (signal.aborted) return;
   drawFrame();
   try {
-    if (!guest.player) {
+    if (!shownTo) {
       news.follow(null);
-      showWelcome({ root, guest, attempt, reopen: show }, screen === "invites");
+      showWelcome({ root, api, attempt, reopen: show }, screen === "invites");
     } else {
-      const [catalogue, me] = await Promise.all([api.getRules(signal), api.getMe(signal)]);
-      guest.learn(me);
+      const get = (path) => api.request("GET", path, {}, { signal });
+      const [catalogue, me] = await Promise.all([get("/rules"), get("/me")]);
       const rules = new Rulebook(catalogue);
-      const page = { root, api, me, guest, rules, news, push, signal, attempt, report };
+      const page = { root, api, me, rules, news, push, signal, attempt, report };
       await (SCREENS.get(screen) ?? showLobby)({ ...page, reopen: show }, ...names);
       news.follow(me.id).catch(report);
       push.renew(me).catch(report);
@@ -66,6 +72,10 @@ async function show() {
     if (error instanceof Problem && error.status !== 401) showDeadEnd(error);
     else report(error);
   }
+}
+
+async function findPlayerId() {
+  return (await api.getPlayer())?.id;
 }
 
 /** A match or a round can start while the player is on another screen, and its clock is running. */
@@ -93,9 +103,9 @@ function drawFrame() {
   };
   fill(
     document.querySelector("nav"),
-    guest.player && html("a", { href: LOBBY }, words.myGames),
-    guest.player && html("a", { href: FRIENDS }, words.friends),
-    guest.player && html("a", { href: ACCOUNT }, words.account),
+    shownTo && html("a", { href: LOBBY }, words.myGames),
+    shownTo && html("a", { href: FRIENDS }, words.friends),
+    shownTo && html("a", { href: ACCOUNT }, words.account),
     Object.entries(LANGUAGES).map(offer),
   );
 }
@@ -108,7 +118,7 @@ function showDeadEnd(problem) {
     null,
     html("p", { role: "alert" }, explain(problem)),
     retry,
-    isBanned && drawErasure({ guest, attempt, reopen: show }),
+    isBanned && drawErasure({ api, attempt, reopen: show }),
     !isBanned && readRoute().length > 0 && html("p", {}, html("a", { href: LOBBY }, words.myGames)),
   );
   root.replaceChildren(html("div", { class: "column" }, content));
@@ -128,12 +138,12 @@ async function attempt(work) {
   }
 }
 
-function report(error) {
+async function report(error) {
   if (error.name === "AbortError") return;
   if (error.code === "banned" && error.params.player === shownTo) return show();
-  if (error.status === 401 && guest.player?.id !== shownTo) {
+  if (error.status === 401 && (await findPlayerId()) !== shownTo) {
     history.replaceState(null, "", readRoute()[0] === "invites" ? location.hash : LOBBY);
-    show();
+    await show();
   }
   notify(explain(error), error.code === "unreachable" ? "connection" : "error");
   if (!(error instanceof Problem)) console.error(error);
@@ -147,7 +157,6 @@ function ignoreRepeat(event) {
   event.stopPropagation();
 }
 
-api.connection.onTrouble = tellOfTrouble;
 news.addEventListener("news", announceStart);
 addEventListener("keydown", ignoreRepeat, { capture: true });
 addEventListener("hashchange", () => {
@@ -156,5 +165,5 @@ addEventListener("hashchange", () => {
   show();
 });
 // Another tab has signed up, or deleted the guest.
-addEventListener("storage", () => guest.player?.id !== shownTo && show());
+addEventListener("storage", async () => (await findPlayerId()) !== shownTo && show());
 show();

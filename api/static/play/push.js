@@ -1,7 +1,6 @@
 /** Notifications by Web Push. The browser keeps the subscription, and push-worker.js shows them. */
 
-import { makeKey } from "./client/connection.js";
-import { Problem } from "./client/problem.js";
+import { Problem } from "../client/index.js";
 import { recall, remember } from "./storage.js";
 import { language } from "./words.js";
 
@@ -24,17 +23,18 @@ export class Push {
   }
 
   async turnOn(me) {
-    const id = recall("push")?.id ?? makeKey();
+    const id = recall("push")?.id ?? crypto.randomUUID();
     const subscription = await subscribe(me.web_push_key).catch(() => {
       throw new Problem({ status: 400, code: "no_push", detail: "The browser refused." });
     });
-    await this.#api.putDevice(id, { language, web_push: subscription.toJSON() });
+    const device = { language, web_push: subscription.toJSON() };
+    await this.#api.request("PUT", `/me/devices/${id}`, device);
     remember("push", { id, player: me.id });
     this.#sent = language;
   }
 
   async turnOff() {
-    await this.#api.deleteDevice(recall("push").id);
+    await this.#api.request("DELETE", `/me/devices/${recall("push").id}`);
     remember("push", null);
   }
 

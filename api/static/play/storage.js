@@ -2,18 +2,36 @@
 
 const unstored = new Map();
 
+/** It is like `localStorage`, but never fails. */
+export const storage = {
+  getItem(key) {
+    try {
+      return unstored.has(key) ? unstored.get(key) : localStorage.getItem(key);
+    } catch {
+      return null;
+    }
+  },
+  setItem: (key, text) => change(key, text, () => localStorage.setItem(key, text)),
+  removeItem: (key) => change(key, null, () => localStorage.removeItem(key)),
+};
+
+function change(key, text, write) {
+  try {
+    write();
+    unstored.delete(key);
+  } catch {
+    unstored.set(key, text);
+  }
+}
+
 export function recall(name) {
   try {
-    return unstored.has(name) ? unstored.get(name) : JSON.parse(localStorage[`kingdom.${name}`]);
+    return JSON.parse(storage.getItem(`kingdom.${name}`));
   } catch {
     return null;
   }
 }
 
 export function remember(name, value) {
-  try {
-    localStorage.setItem(`kingdom.${name}`, JSON.stringify(value));
-  } catch {
-    unstored.set(name, value);
-  }
+  storage.setItem(`kingdom.${name}`, JSON.stringify(value));
 }

@@ -48,14 +48,6 @@ export function findNearest(hexes, from) {
   return hexes.toSorted((a, b) => measure(a) - measure(b))[0];
 }
 
-export function findNeighbours(hexes, of) {
-  const { x, y } = findCentre(of);
-  const measure = (hex) => Math.hypot(findCentre(hex).x - x, findCentre(hex).y - y);
-  return hexes.filter((hex) => hex !== of && measure(hex) < 1.2 * HEX_WIDTH);
-}
-
 export function readLetter(board, hex) {
   return board[Number(hex.slice(1)) - 1][COLUMNS.indexOf(hex[0])];
 }
-
-export const ALL_HEXES = COLUMNS.flatMap((_, row) => COLUMNS.map((_, i) => nameHex(row, i)));

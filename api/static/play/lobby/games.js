@@ -45,9 +45,10 @@ function describe(game) {
 function drawWays({ api, attempt, refresh }, game) {
   const offer = (label, work, style) =>
     button(`${label} ${game.id}`, () => attempt(work), { class: style }, label);
-  const join = () => api.join(game.id).then(() => location.assign(locateGame(game.id)));
-  const leave = () => api.leave(game.id).then(refresh);
-  const resign = () => confirm(words.reallyResign) && api.resign(game.id).then(refresh);
+  const send = (change) => api.request("POST", `/games/${game.id}/${change}`);
+  const join = () => send("join").then(() => location.assign(locateGame(game.id)));
+  const leave = () => send("leave").then(refresh);
+  const resign = () => confirm(words.reallyResign) && send("resign").then(refresh);
   if (isInvited(game)) return [offer(words.accept, join, "primary"), offer(words.decline, leave)];
   if (game.status === "waiting") return offer(words.leave, leave);
   return game.status === "active" && isSeated(game) && offer(words.resign, resign, "quiet");

@@ -9,8 +9,8 @@ const TICKET = { seats: 2, turn_seconds: 300, bots_after_seconds: 45, bot: "medi
 const FAST_SECONDS = 600;
 
 export function drawMatchmaking({ api, attempt, refresh }, ticket, games) {
-  const ask = () => attempt(() => api.createTicket(TICKET).then(refresh));
-  const cancel = () => attempt(() => api.cancelTicket(ticket.id).then(refresh));
+  const ask = () => attempt(() => api.request("POST", "/tickets", TICKET).then(refresh));
+  const cancel = () => attempt(() => api.request("DELETE", `/tickets/${ticket.id}`).then(refresh));
   return panel(
     "matchmaking",
     words.playOnline,

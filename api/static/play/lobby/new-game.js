@@ -24,7 +24,7 @@ export function drawNewGame({ api, me, rules, attempt }, friends) {
   );
   const start = async () => {
     const chosen = opponents.filter(({ value }) => value).map(({ value }) => choices.get(value));
-    const game = await api.createGame({
+    const game = await api.request("POST", "/games", {
       seats: [{ player: me.id }, ...chosen.map(({ seat }) => seat)],
       setup: {
         preset: firstGame.checked ? "first_game" : null,

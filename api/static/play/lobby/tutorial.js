@@ -19,7 +19,10 @@ export function drawTutorial(page, lessons) {
 }
 
 export function offerLesson({ api, attempt }, slug, label, style) {
-  const start = async () => location.assign(locateGame((await api.startScenario(slug)).id));
+  const start = async () => {
+    const game = await api.request("POST", `/scenarios/${slug}/games`);
+    location.assign(locateGame(game.id));
+  };
   return button(`${style} ${slug}`, () => attempt(start), { class: style }, label);
 }
 

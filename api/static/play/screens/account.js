@@ -7,7 +7,8 @@ import { drawNameForm } from "./welcome.js";
 
 export function showAccount(page) {
   const { root, api, me, attempt } = page;
-  const rename = (name) => attempt(() => api.rename(name).then(() => location.assign(LOBBY)));
+  const rename = (name) =>
+    attempt(() => api.request("PATCH", "/me", { name }).then(() => location.assign(LOBBY)));
   showColumn(
     root,
     words.account,
@@ -17,9 +18,9 @@ export function showAccount(page) {
   );
 }
 
-export function drawErasure({ guest, attempt, reopen }) {
+export function drawErasure({ api, attempt, reopen }) {
   const erase = async () => {
-    await guest.erase();
+    await api.deleteAccount();
     history.replaceState(null, "", LOBBY);
     reopen();
   };

@@ -7,9 +7,10 @@ import { showRanking } from "./ranking.js";
 
 export function showChallenge(page, id) {
   const { api, signal } = page;
+  const path = `/challenges/${encodeURIComponent(id)}`;
   return showRanking(page, {
-    read: () => api.getChallenge(id, signal),
-    readPage: (cursor) => api.getChallengeLeaderboard(id, cursor, signal),
+    read: () => api.request("GET", path, {}, { signal }),
+    readPage: (cursor) => api.request("GET", `${path}/leaderboard`, { cursor }, { signal }),
     name: (challenge) => [nameChallenge(challenge), challenge.day].filter(Boolean).join(", "),
     drawContest: drawInvitation,
     columns: [
@@ -33,8 +34,8 @@ function tellOutcome(attempt) {
 export function drawInvitation({ api, attempt: run, rules }, challenge) {
   const { id, attempt, status, par, closes_at: closes } = challenge;
   const bots = challenge.bots.map((bot) => rules.nameSitter({ bot })).join(", ");
-  const play = () =>
-    run(async () => location.assign(locateGame((await api.attemptChallenge(id)).id)));
+  const open = (game) => location.assign(locateGame(game.id));
+  const play = () => run(() => api.request("POST", `/challenges/${id}/attempts`).then(open));
   const label = attempt ? words.carryOn : words.playChallenge;
   const isPlayable = status === "open" && (!attempt || attempt.status === "active");
   return [

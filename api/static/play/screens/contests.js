@@ -9,8 +9,8 @@ export function showLadder(page, slug) {
   const { api, signal } = page;
   const goAndWait = () => location.assign(LOBBY);
   return showRanking(page, {
-    read: () => api.getLadder(slug, signal),
-    readPage: (cursor) => api.getLadderLeaderboard(slug, cursor, signal),
+    read: () => api.request("GET", `/ladders/${encodeURIComponent(slug)}`, {}, { signal }),
+    readPage: (cursor) => api.request("GET", "/leaderboard", { ladder: slug, cursor }, { signal }),
     name: ({ name }) => name,
     drawContest: (page, ladder) => drawLadder({ ...page, refresh: goAndWait }, ladder),
     columns: [
@@ -22,9 +22,10 @@ export function showLadder(page, slug) {
 
 export function showTournament(page, id) {
   const { api, signal } = page;
+  const path = `/tournaments/${encodeURIComponent(id)}`;
   return showRanking(page, {
-    read: () => api.getTournament(id, signal),
-    readPage: (cursor) => api.getStandings(id, cursor, signal),
+    read: () => api.request("GET", path, {}, { signal }),
+    readPage: (cursor) => api.request("GET", `${path}/standings`, { cursor }, { signal }),
     name: ({ name }) => name,
     drawContest: drawTournament,
     columns: [
@@ -38,7 +39,7 @@ export function showTournament(page, id) {
 export function drawLadder({ api, attempt, refresh }, ladder, mayEnter = true) {
   const { slug, status, standing, ends_at: ends } = ladder;
   const isOpen = status === "open";
-  const enter = () => attempt(() => api.createTicket({ ladder: slug }).then(refresh));
+  const enter = () => attempt(() => api.request("POST", "/tickets", { ladder: slug }).then(refresh));
   return [
     drawFacts(
       ladder,
@@ -53,9 +54,10 @@ export function drawLadder({ api, attempt, refresh }, ladder, mayEnter = true) {
 export function drawTournament({ api, attempt, refresh }, tournament) {
   const { id, status, joined, starts_at: starts } = tournament;
   const [isWaiting, isActive] = [status === "waiting", status === "active"];
+  const path = `/tournaments/${id}/${joined ? "leave" : "join"}`;
   const toggle = () =>
     (!isActive || confirm(words.reallyWithdraw)) &&
-    attempt(() => api.setEntered(id, !joined).then(refresh));
+    attempt(() => api.request("POST", path).then(refresh));
   return [
     drawFacts(
       tournament,

@@ -1,6 +1,7 @@
 /** The player's friend code, their friends, and the players whom they have blocked. */
 
 import { button, fill, form, html, list, panel, showColumn } from "../dom.js";
+import { listAll } from "../lists.js";
 import { locate } from "../routes.js";
 import { tellName, words } from "../words.js";
 
@@ -8,23 +9,27 @@ export async function showFriends({ root, api, me, news, attempt, report, signal
   const lists = html("div", { class: "panels" });
   const change = (work) => attempt(() => work().then(read));
   const offer = (label, { id }, work) => button(`${label} ${id}`, () => change(work), {}, label);
+  const add = (whom) => api.request("POST", "/me/friends", whom);
+  const remove = (path, { id }) => api.request("DELETE", `${path}/${encodeURIComponent(id)}`);
   const drawFriend = ({ player, status }) =>
     drawRow(
       player,
       words.friendStatuses[status],
-      status === "received" &&
-        offer(words.accept, player, () => api.addFriend({ player: player.id })),
-      offer(words.remove, player, () => api.removeFriend(player.id)),
+      status === "received" && offer(words.accept, player, () => add({ player: player.id })),
+      offer(words.remove, player, () => remove("/me/friends", player)),
     );
   const drawBlock = (player) =>
     drawRow(
       player,
       null,
-      offer(words.unblock, player, () => api.setBlocked(player.id, false)),
+      offer(words.unblock, player, () => remove("/me/blocks", player)),
     );
 
   async function read() {
-    const [friends, blocks] = await Promise.all([api.listFriends(signal), api.listBlocks(signal)]);
+    const [friends, blocks] = await Promise.all([
+      listAll(api, "/me/friends", signal),
+      listAll(api, "/me/blocks", signal),
+    ]);
     fill(
       lists,
       friends.length > 0 && panel("games friends", words.friends, list(friends, drawFriend)),
@@ -34,7 +39,7 @@ export async function showFriends({ root, api, me, news, attempt, report, signal
 
   await read();
   const code = html("input", { required: true, autocapitalize: "characters", autocomplete: "off" });
-  const ask = () => change(() => api.addFriend({ code: code.value }).then(() => (code.value = "")));
+  const ask = () => change(() => add({ code: code.value }).then(() => (code.value = "")));
   const adding = form(
     ask,
     html("label", {}, words.theirCode, code),

@@ -5,7 +5,8 @@ import { locateGame } from "../routes.js";
 import { tellClock, tellName, words } from "../words.js";
 
 export async function showInvite({ root, api, me, rules, attempt, signal }, code) {
-  const invite = await api.getInvite(code, signal);
+  const path = `/invites/${encodeURIComponent(code)}`;
+  const invite = await api.request("GET", path, {}, { signal });
   const open = () => location.replace(locateGame(invite.game));
   const isMine = ({ player, status }) => player?.id === me.id && status === "seated";
   if (invite.seats.some(isMine)) return open();
@@ -14,7 +15,7 @@ export async function showInvite({ root, api, me, rules, attempt, signal }, code
     invite.expansions.includes("nomads") && words.withNomads,
     invite.rated ? words.rated : words.unrated,
   ];
-  const join = () => attempt(() => api.joinByCode(code).then(open));
+  const join = () => attempt(() => api.request("POST", `${path}/join`).then(open));
   showColumn(
     root,
     invite.host ? words.invitedBy(tellName(invite.host)) : words.invited,

@@ -2,6 +2,7 @@
 
 import { button, fill, html, panel } from "../dom.js";
 import { drawRules } from "../game/reference.js";
+import { listAll, listFirst } from "../lists.js";
 import { drawGames } from "../lobby/games.js";
 import { drawMatchmaking } from "../lobby/matchmaking.js";
 import { drawNewGame } from "../lobby/new-game.js";
@@ -13,12 +14,23 @@ import { drawLadder, drawTournament } from "./contests.js";
 import { readPages } from "./ranking.js";
 
 const PAGE = 5;
+const UNFINISHED = ["waiting", "active", "scoring"];
+// The newest challenges that are open, and the last that has closed.
+const CHALLENGES = [
+  { status: "open", limit: PAGE },
+  { status: "closed", limit: 1 },
+];
+// The newest tournaments that the player has entered, and the newest that can be entered.
+const TOURNAMENTS = [
+  { joined: true, limit: PAGE },
+  { status: "waiting", limit: PAGE },
+];
 
 export async function showLobby(page) {
   const { api, signal } = page;
   const [friends, lessons] = await Promise.all([
-    api.listFriends(signal),
-    api.listScenarios(signal),
+    listAll(api, "/me/friends", signal),
+    listAll(api, "/scenarios", signal),
   ]);
   const lobby = new Lobby(page, lessons);
   await lobby.read();
@@ -55,16 +67,17 @@ class Lobby {
 
   async read() {
     const [page, { api, signal, attempt }] = [this.#page, this.#page];
+    const get = (path, query) => api.request("GET", path, query, { signal });
     const readFinished = (cursor) =>
-      api.listGames(["finished"], { limit: cursor ? 4 * PAGE : PAGE, cursor, signal });
+      get("/games", { status: "finished", limit: cursor ? 4 * PAGE : PAGE, cursor });
     const [me, unfinished, finished, challenges, tickets, ladders, cups] = await Promise.all([
-      api.getMe(signal),
-      api.listGames(["waiting", "active", "scoring"], { limit: 100, signal }),
+      get("/me"),
+      get("/games", { status: UNFINISHED, limit: 100 }),
       readPages(readFinished, this.#finishedPages),
-      api.listChallenges(signal),
-      api.listTickets(signal),
-      api.listLadders(signal),
-      api.listTournaments(signal),
+      listFirst(api, "/challenges", CHALLENGES, signal),
+      listFirst(api, "/tickets", [{ limit: PAGE }], signal),
+      listAll(api, "/ladders", signal),
+      listFirst(api, "/tournaments", TOURNAMENTS, signal),
     ]);
     const matched = tickets.find(({ id, game }) => game && this.#awaited.has(id));
     if (matched) return location.assign(locateGame(matched.game));

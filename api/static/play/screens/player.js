@@ -6,15 +6,17 @@ import { tellName, words } from "../words.js";
 
 /** `game` is where the two met. A report takes it along as evidence. */
 export async function showPlayer({ root, api, me, attempt, signal }, id, game) {
-  const player = await api.getPlayer(id, signal);
-  const act = (work, done) => attempt(() => work().then(() => notify(done, "news")));
-  const befriend = () => act(() => api.addFriend({ player: id }), words.friendAsked);
-  const block = () => act(() => api.setBlocked(id, true), words.blockedNow);
+  const quoted = encodeURIComponent(id);
+  const player = await api.request("GET", `/players/${quoted}`, {}, { signal });
+  const act = (done, ...request) =>
+    attempt(() => api.request(...request).then(() => notify(done, "news")));
+  const befriend = () => act(words.friendAsked, "POST", "/me/friends", { player: id });
+  const block = () => act(words.blockedNow, "PUT", `/me/blocks/${quoted}`);
   const reason = select(Object.entries(words.reasons));
   const comment = html("input", { maxlength: 500 });
   const complain = () => {
     const complaint = { player: id, game, reason: reason.value, comment: comment.value.trim() };
-    act(() => api.report(complaint), words.reported);
+    act(words.reported, "POST", "/reports", complaint);
   };
   showColumn(
     root,

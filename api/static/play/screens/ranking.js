@@ -5,7 +5,7 @@ import { locate, locateGame } from "../routes.js";
 import { tellName, words } from "../words.js";
 
 /** `readPage` takes a cursor. This gives the first `count` pages as one. */
-export async function readPages(readPage, count, cursor = "") {
+export async function readPages(readPage, count, cursor) {
   const page = await readPage(cursor);
   if (count === 1 || !page.next) return page;
   const rest = await readPages(readPage, count - 1, page.next);

@@ -1,13 +1,11 @@
 /** The screen of one game, from waiting for friends to the score sheet and the review. */
 
-import { LiveGame } from "../client/live-game.js";
 import { button, fill, html } from "../dom.js";
 import { Board } from "../game/board.js";
 import { drawChat, quote } from "../game/chat.js";
 import { Choice } from "../game/choice.js";
 import { drawControls, drawPrompt } from "../game/controls.js";
 import { startCountdown } from "../game/countdown.js";
-import { forecast } from "../game/forecast.js";
 import { wantsTips } from "../game/guide.js";
 import { Hint } from "../game/hint.js";
 import { drawHistory, listRecentMoves, splitTurns } from "../game/history.js";
@@ -18,13 +16,17 @@ import { drawReview } from "../game/review.js";
 import { drawScoreSheet } from "../game/score-sheet.js";
 import { drawSeats, isSeated } from "../game/seats.js";
 import { drawWaitingRoom } from "../game/waiting-room.js";
+import { listAll } from "../lists.js";
 import { LOBBY, locateGame } from "../routes.js";
 import { words } from "../words.js";
 
 export async function showTable(page, gameId) {
-  const game = await page.api.getGame(gameId, page.signal);
-  const lessons = game.scenario ? await page.api.listScenarios(page.signal) : [];
-  const table = new Table(page, game, lessons);
+  const { api, signal } = page;
+  let table = null;
+  const live = api.game(gameId, { signal, onChange: () => table?.redraw() });
+  const game = await live.ready;
+  const lessons = game.scenario ? await listAll(api, "/scenarios", signal) : [];
+  table = new Table(page, live, lessons);
   return { table, following: table.open() };
 }
 
@@ -49,7 +51,6 @@ class Table {
   scoreLine = null;
   #live;
   #board;
-  #following = new AbortController();
   #asking = null;
   #lastAction = null;
   #seenVersion = 0;
@@ -61,10 +62,10 @@ class Table {
   #panels = html("div", { class: "panels" });
   #element;
 
-  constructor(page, game, lessons) {
-    const { api, rules, me, report } = page;
+  constructor(page, live, lessons) {
+    const [{ rules, me }, { game }] = [page, live];
     Object.assign(this, { page, rules, me, game, lessons, choice: new Choice(game) });
-    this.#live = new LiveGame(api, game, () => this.redraw(), report);
+    this.#live = live;
     this.#board = new Board(game, rules, {
       onPick: (hex, isUnsure) => this.#pickHex(hex, isUnsure),
       onAsk: (hex) => this.tell(explainTown(this.game, hex, rules)),
@@ -77,7 +78,7 @@ class Table {
 
   /** The log up to the version that the server last showed. */
   get log() {
-    return this.#live.log.filter((entry) => entry.version <= this.#live.game.version);
+    return this.#live.log.filter((entry) => entry.version <= this.#live.confirmed.version);
   }
 
   get lesson() {
@@ -102,23 +103,21 @@ class Table {
   /** Resolves once the game has ended and its whole log has come. */
   open() {
     const { root, api, signal, news, report } = this.page;
-    signal.addEventListener("abort", () => this.#following.abort());
-    // A build that shows on the board and is not yet stored would be lost in silence.
+    // A build that the server does not have yet would wait until this game is opened again.
     addEventListener("beforeunload", (event) => this.isSending && event.preventDefault(), {
       signal,
     });
     root.replaceChildren(this.#element);
     this.redraw();
-    const findSecondsLeft = () =>
-      (Date.parse(this.game.turn?.deadline) - api.connection.now) / 1000;
+    const findSecondsLeft = () => (Date.parse(this.game.turn?.deadline) - api.now) / 1000;
     this.#tick = startCountdown(this.#countdown, findSecondsLeft, signal);
     const isChat = ({ type, data }) => type === "message.sent" && data.game === this.game.id;
     news.watch(isChat, () => this.#readMessages().catch(report), signal);
     // An offer of a rematch, or its end, is an event of another game.
     const isElsewhere = ({ data }) => data.game !== this.game.id && this.game.result;
-    const reread = async () => this.#live.accept(await api.getGame(this.game.id, signal));
+    const reread = async () => this.#live.accept(await this.#get(""));
     news.watch(isElsewhere, () => reread().catch(report), signal);
-    return this.#live.follow(this.#following.signal);
+    return this.#live.done.catch(report);
   }
 
   tell(note) {
@@ -147,18 +146,18 @@ class Table {
   play(...actions) {
     this.#asking?.abort();
     [this.hint, this.note, this.#lastAction] = [this.hint?.skip(actions), null, actions.at(-1)];
-    this.#live.play(actions).catch(this.page.report);
+    this.#live.play(...actions).catch(this.page.report);
   }
 
   /** Not an `attempt`, so that the player can play on while the hint is being worked out. */
   async askForHint() {
-    const { api, signal, report } = this.page;
+    const { signal, report } = this.page;
     this.#asking = new AbortController();
     [this.hint, this.note] = [new Hint({ version: this.game.version }), null];
     this.redraw();
     try {
       const either = AbortSignal.any([signal, this.#asking.signal]);
-      this.hint = new Hint(await api.getHint(this.game.id, either));
+      this.hint = new Hint(await this.#get("/hint", {}, either));
     } catch (error) {
       this.hint = null;
       report(error);
@@ -168,10 +167,9 @@ class Table {
   }
 
   async askForReview() {
-    const { api, signal, report } = this.page;
     this.review = {};
     this.redraw();
-    this.review = await api.getReview(this.game.id, signal).catch(report);
+    this.review = await this.#get("/review").catch(this.page.report);
     this.redraw();
   }
 
@@ -181,9 +179,8 @@ class Table {
 
   /** With null, the board shows the game's end again. */
   showPast(past) {
-    const { api, attempt, signal } = this.page;
-    attempt(async () => {
-      if (past) past.game = await api.getGameAt(this.game.id, past.step.version, signal);
+    this.page.attempt(async () => {
+      if (past) past.game = await this.#get("", { version: past.step.version });
       [this.past, this.scoreLine] = [past, null];
       this.redraw();
       this.#board.reveal();
@@ -191,33 +188,32 @@ class Table {
   }
 
   retry(version) {
-    this.#goToNew((api, id) => api.retry(id, version));
+    this.#goToNew("/retry", { version });
   }
 
   say(phrase) {
-    const { api, attempt } = this.page;
-    attempt(() => api.say(this.game.id, phrase).then(() => this.#readMessages()));
+    this.page.attempt(() => this.#post("/messages", { phrase }).then(() => this.#readMessages()));
   }
 
   join() {
-    this.#change((api, id) => api.join(id));
+    this.#change("/join");
   }
 
   addBots(level) {
-    this.#change((api, id) => api.addBots(id, level));
+    this.#change("/bots", { bot: level });
   }
 
   resign() {
-    if (confirm(words.reallyResign)) this.#change((api, id) => api.resign(id));
+    if (confirm(words.reallyResign)) this.#change("/resign");
   }
 
   leave() {
-    const { api, attempt, reopen } = this.page;
+    const { attempt, reopen } = this.page;
     attempt(async () => {
       // Whoever leaves a private game may no longer see it.
-      this.#following.abort();
+      this.#live.close();
       try {
-        await api.leave(this.game.id);
+        await this.#post("/leave");
         location.assign(LOBBY);
       } catch (error) {
         reopen();
@@ -227,7 +223,7 @@ class Table {
   }
 
   rematch() {
-    this.#goToNew((api, id) => api.rematch(id));
+    this.#goToNew("/rematch");
   }
 
   redraw() {
@@ -270,7 +266,7 @@ class Table {
   /** Take the newest game, and drop whatever was picked or asked for an earlier one. */
   #update() {
     const shown = this.game;
-    const game = (this.game = forecast(this.#live.game, this.#live.pending));
+    const game = (this.game = this.#live.game);
     const sign = ({ version, legal }) => JSON.stringify([version, legal]);
     if (sign(shown) !== sign(game)) this.choice = this.choice.carryOver(game);
     if (this.hint && this.hint.version !== game.version) this.hint = null;
@@ -282,12 +278,12 @@ class Table {
 
   /** So that no notification comes about what the player is looking at. */
   #markSeen() {
-    const { api, push, me, report } = this.page;
-    const { game } = this.#live;
+    const { push, me, report } = this.page;
+    const game = this.#live.confirmed;
     const isNews = game.version > this.#seenVersion && (game.legal.length > 0 || game.result);
     if (!isNews || document.hidden || game.my_seat === null || !push.isOn(me)) return;
     this.#seenVersion = game.version;
-    api.markSeen(game).catch(report);
+    this.#post("/seen", { version: game.version }).catch(report);
   }
 
   get #mayChat() {
@@ -314,19 +310,26 @@ class Table {
   async #readMessages() {
     if (!this.#mayChat) return;
     const known = this.messages[0]?.id;
-    this.messages = await this.page.api.listMessages(this.game.id, this.page.signal);
+    this.messages = (await this.#get("/messages", { limit: 5 })).results;
     const [newest] = this.messages;
     const isNew = newest && newest.id !== known && newest.player.id !== this.me.id;
     this.tell(isNew ? quote(newest, this.rules) : this.note);
   }
 
-  #goToNew(create) {
-    const { api, attempt } = this.page;
-    attempt(async () => location.assign(locateGame((await create(api, this.game.id)).id)));
+  #goToNew(path, body) {
+    this.page.attempt(async () => location.assign(locateGame((await this.#post(path, body)).id)));
   }
 
-  #change(call) {
-    this.page.attempt(async () => this.#live.accept(await call(this.page.api, this.game.id)));
+  #change(path, body) {
+    this.page.attempt(async () => this.#live.accept(await this.#post(path, body)));
+  }
+
+  #get(path, query, signal = this.page.signal) {
+    return this.page.api.request("GET", `/games/${this.game.id}${path}`, query, { signal });
+  }
+
+  #post(path, body) {
+    return this.page.api.request("POST", `/games/${this.game.id}${path}`, body);
   }
 
   #pickHex(hex, isUnsure) {

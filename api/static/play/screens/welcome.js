@@ -11,8 +11,8 @@ export function drawNameForm(value, label, save) {
   return form(() => save(name.value.trim()), html("label", {}, words.yourName, name), submit);
 }
 
-export function showWelcome({ root, guest, attempt, reopen }, isInvited) {
-  const signUp = (name) => attempt(() => guest.signUp(name).then(() => void reopen()));
+export function showWelcome({ root, api, attempt, reopen }, isInvited) {
+  const signUp = (name) => attempt(() => api.signUp({ name }).then(() => void reopen(), blameApp));
   const welcome = panel(
     "welcome",
     null,
@@ -24,4 +24,10 @@ export function showWelcome({ root, guest, attempt, reopen }, isInvited) {
   const credit = html("p", { class: "aside" }, words.credit);
   root.replaceChildren(html("div", { class: "column" }, welcome, credit));
   welcome.querySelector("input").focus();
+}
+
+/** At a sign-up, both mean that the app is missing or closed, which is nothing the player did. */
+function blameApp(error) {
+  if (["not_found", "forbidden"].includes(error.code)) error.code = "no_guests";
+  throw error;
 }

@@ -30,7 +30,7 @@ export class News extends EventTarget {
     }
   }
 
-  /** A new connection is news too, since some may have been missed. */
+  /** A new connection is news too, since a read may have failed while there was none. */
   async #read(signal) {
     const tell = (detail) => this.dispatchEvent(new CustomEvent("news", { detail }));
     const onConnection = (isConnected) => isConnected && tell(null);
@@ -38,7 +38,8 @@ export class News extends EventTarget {
     const timer = setInterval(refresh, REFRESH_SECONDS * 1000);
     signal.addEventListener("abort", () => clearInterval(timer));
     document.addEventListener("visibilitychange", refresh, { signal });
-    for await (const event of this.#api.followEvents({ signal, onConnection })) tell(event);
+    const events = this.#api.events({ signal, onConnection, onGap: () => tell(null) });
+    for await (const event of events) tell(event);
   }
 
   /** `read` runs after each event that `matters`, one call at a time and never once too few. */

@@ -5,7 +5,15 @@
  * tabs would leave none for a move.
  */
 
-export class FrontTab {
+let thisTab;
+
+/** It is aborted when another tab comes to the front. Outside a browser there is none. */
+export function getFrontSignal() {
+  if (!globalThis.document || !globalThis.BroadcastChannel) return null;
+  return (thisTab ??= new FrontTab()).signal;
+}
+
+class FrontTab {
   #channel = new BroadcastChannel("kingdom.front-tab");
   #turn;
 
@@ -17,7 +25,6 @@ export class FrontTab {
     this.#claim();
   }
 
-  /** It is aborted when another tab comes to the front. */
   get signal() {
     return this.#turn.signal;
   }
