@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from api.graphql.transport.views import GraphQLView
+from api.web.client import send_package
 from api.web.engine import send_archive
 from api.web.health import report_alive, report_ready
 from api.web.metrics import report_metrics
@@ -15,6 +16,7 @@ urlpatterns = [
     re_path(r"^graphql/?$", GraphQLView.as_view()),
     path("api/openapi.json", show_document, name="schema"),
     re_path(r"^api/docs/?$", SpectacularSwaggerSplitView.as_view(), name="docs"),
+    path("api/client.tgz", send_package),
     path("api/engine.zip", send_archive),
     path("healthz", report_alive),
     path("readyz", report_ready),

@@ -18,10 +18,12 @@ def show_document(request: HttpRequest) -> HttpResponse:
     except Problem as problem:
         return errors.answer(problem)
     offered = [OpenApiJsonRenderer.media_type, OpenApiJsonRenderer2.media_type]
-    return HttpResponse(_render(), content_type=request.get_preferred_type(offered) or offered[0])
+    return HttpResponse(
+        render_document(), content_type=request.get_preferred_type(offered) or offered[0]
+    )
 
 
 @cache
-def _render() -> bytes:
+def render_document() -> bytes:
     document = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
     return OpenApiJsonRenderer().render(document, renderer_context={})

@@ -1,7 +1,9 @@
 """Run with `make test ARGS="-m installs"`. The git URL installs the last commit."""
 
+import io
 import subprocess
 import sys
+import tarfile
 
 import httpx
 import pytest
@@ -34,5 +36,8 @@ def test_installed_outside_the_checkout_it_serves_and_plays(tmp_path, source):
 
         for path in ("/admin/login/", "/static/admin/css/base.css", "/api/docs"):
             assert httpx.get(origin + path, trust_env=False).status_code == 200, path
+        client = httpx.get(f"{origin}/api/client.tgz", trust_env=False).content
+        with tarfile.open(fileobj=io.BytesIO(client)) as archive:
+            assert {"package/index.js", "package/index.d.ts"} <= set(archive.getnames())
         assert "Wüste" in backend.get("/rules", headers={"Accept-Language": "de"}).text
         assert "is finished" in installation.run("demo", "--url", origin).stdout
