@@ -10,7 +10,7 @@ from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 
 from api.http import errors
-from api.http.permissions import AnyCaller, IsAppKey, IsNotBanned
+from api.http.permissions import AnyCaller, IsAppKey, IsNotBanned, Public
 from api.http.views import LinkableView
 from api.rest.schemas import KNOWN_VALUES, describe, refer_to
 from games.common.shapes import Input
@@ -123,6 +123,11 @@ def list_known_values(result: dict[str, Any], **unused: object) -> dict[str, Any
 class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         return [LINK] if isinstance(self.view, LinkableView) else []
+
+    def get_auth(self) -> list[dict[str, Any]]:
+        ways: list[dict[str, Any]] = super().get_auth()
+        handler = getattr(self.view, self.method.lower())
+        return [*ways, {"app": []}] if Public in handler.permission_classes else ways
 
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         described = super().get_operation(*args, **kwargs)
