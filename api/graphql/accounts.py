@@ -11,7 +11,15 @@ from api.graphql.core.context import Info
 from api.graphql.core.cost import GAME_COST
 from api.graphql.core.fields import field
 from api.graphql.core.shapes import expose, extend
-from api.graphql.play import GamesOrder, Statuses, UpdatedAfter, connect_games
+from api.graphql.play import (
+    EndedBy,
+    GamesOrder,
+    OfLadder,
+    OfScenario,
+    Statuses,
+    UpdatedAfter,
+    connect_games,
+)
 from api.http.permissions import (
     IsPlayer,
     ManagesApp,
@@ -55,6 +63,9 @@ class MeEdges:
         invited_me: Annotated[bool | None, about("Only where I am invited.")] = False,
         order: GamesOrder = None,
         updated_after: UpdatedAfter = None,
+        ladder: OfLadder = None,
+        scenario: OfScenario = None,
+        end_reason: EndedBy = None,
     ) -> Connection[Game]:
         awaiting, invited = root.id if awaiting_me else None, root.id if invited_me else None
         return connect_games(
@@ -66,6 +77,9 @@ class MeEdges:
             invited=invited,
             order=order,
             updated_after=updated_after,
+            ladder=ladder,
+            scenario=scenario,
+            end_reason=end_reason,
         )
 
 
