@@ -1,17 +1,15 @@
 """The one way to look at a game: the engine's description of it, and what only its rows know."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from typing import Any, TypeVar
 
 from django.conf import settings
 
-from engine.board import Board
-from engine.formats.games import describe_entry, describe_game, describe_result
+from engine.formats.games import describe_game, describe_result
 from engine.names import ENDED, SeatStatus, Status
 from engine.scoring import score_so_far
 from engine.tables import get_bot
-from engine.view import Event, View, look
+from engine.view import View, look
 from games import models
 from games.accounts.callers import Caller
 from games.accounts.sight import Reader, present_player
@@ -19,7 +17,6 @@ from games.common.enums import NotCounted, Scope
 from games.play.access import find_seat
 from games.play.replays import Replayed, find_creator
 from games.play.shapes import games as shapes
-from games.play.shapes.log import LogEntry
 
 Shape = TypeVar("Shape", shapes.Game, shapes.GameSummary)
 
@@ -40,13 +37,6 @@ def present_games(games: Iterable[Replayed], caller: Caller, shape: type[Shape])
 def to_snapshot(game: shapes.Game) -> shapes.GameSnapshot:
     seats = [shapes.SeatSnapshot(**dict(seat)) for seat in game.seats]
     return shapes.GameSnapshot.model_validate(dict(game) | {"game_id": game.id, "seats": seats})
-
-
-def present_log_entry(
-    event: Event, board: Board, at: datetime, by: str, deadline: datetime | None
-) -> LogEntry:
-    stamp = {"at": at, "by": by, "deadline": deadline}
-    return LogEntry.model_validate(describe_entry(event, board) | stamp)
 
 
 def _describe(replayed: Replayed, caller: Caller, reader: Reader) -> dict[str, Any]:
