@@ -305,6 +305,7 @@ PAGES = {
     "/": 404,
     "/admin": 302,
     "/admin/": 302,
+    "/api/client.tgz": 200,
     "/api/docs": 200,
     "/api/engine.zip": 200,
     "/api/openapi.json": 200,
