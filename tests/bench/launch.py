@@ -20,7 +20,7 @@ from tests.bench.measuring import Row, read_cpu
 from tests.support.light import LightClient, write_request
 
 GUESTS, ENTRANTS = int(os.environ.get("KINGDOM_LAUNCH_GUESTS", 4000)), 200
-ARRIVAL_SECONDS = GUESTS / 5
+ARRIVAL_SECONDS = GUESTS / 15
 PLAY_SECONDS = int(os.environ.get("KINGDOM_LAUNCH_SECONDS", 300))
 # How long a player thinks about a turn, and the clock that they have for it.
 THINKING_SECONDS, TURN_SECONDS = (20, 40), 60
