@@ -333,7 +333,7 @@ SCOPES = {
 PUBLIC = {
     r"^GET /games/{\w+}(/log|/stream|/record|/board.svg)?$": "404",
     r"^(query|subscription) (game|gameAt|gameLog|log|record|boardSvg)\(": "404",
-    r"^GET /(rules|games|records|leaderboard|players/{bob}(/stats|/ratings)?)$": "own",
+    r"^GET /(rules|games|records|leaderboard|players/[^/]+(/stats|/ratings)?)$": "own",
     r"^query (rules|games|node|leaderboard|player|stats|ratingChanges)\b": "own",
     r"^GET /tournaments/{tournament}/standings": "ok",
     r"^(GET /|query )(ladder|challenge|tournament)": "own",
@@ -341,7 +341,7 @@ PUBLIC = {
 # All that Ada's access token gets through, unless it is for the app key alone. The rest gets a 403.
 ACCESS_TOKEN = (
     r"^\w+ /(games|invites|tickets|ladders|challenges|tournaments|scenarios|events|links)\b",
-    r"^GET /(me|rules|records|leaderboard|players/{bob}(/stats|/ratings)?)$",
+    r"^GET /(me|rules|records|leaderboard|players/[^/]+(/stats|/ratings)?)$",
     r"^POST /(score|guests|sessions)$|^DELETE /me/token$",
     r"^query (me|player|stats|ratingChanges|leaderboard|rules|score|node|events|invite)\b",
     r"^query (games?|gameAt|preview|log|record|boardSvg|hint|review)\b",

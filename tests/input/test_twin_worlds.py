@@ -24,7 +24,7 @@ from api.graphql.schema import schema
 from games.models import Game
 from games.runtime import counters
 from tests.input.asking import ask_by_graphql, ask_by_rest
-from tests.input.test_access import GRAPHQL, REST, read_rules
+from tests.input.test_access import ACCESS_TOKEN, GRAPHQL, PUBLIC, REST, read_rules
 from tests.input.twins import CALLERS, SECRETS, give_session
 from tests.support.client import ok
 from tests.support.work import send_pushes
@@ -48,6 +48,8 @@ QUICK = [
     ("a player's age", "REST"),
     ("an invite code", "GraphQL"),
 ]
+# The access test shows that these callers are refused everything else, so that is not asked again.
+OPEN_TO = {"the public": PUBLIC, "ada's access token": ACCESS_TOKEN}
 SCHEMA = schema._schema
 
 
@@ -89,6 +91,11 @@ APIS = {
     "REST": (list_rest_requests, ask_by_rest),
     "GraphQL": (list_graphql_requests, ask_by_graphql),
 }
+
+
+def is_open_to(name, request):
+    route = request.partition("?")[0]
+    return name not in OPEN_TO or any(re.search(pattern, route) for pattern in OPEN_TO[name])
 
 
 @contextmanager
@@ -158,7 +165,8 @@ def compare(town, undone, find_body, push_service):
             if "ada" in callers:
                 seen["ada: her lock screen"] = str([push.payload for push in push_service.pushes])
             for request, (name, caller) in product(list_requests(), callers.items()):
-                seen[f"{name}: {request.splitlines()[0]}"] = observe(caller, ask, request)
+                if is_open_to(name, request):
+                    seen[f"{name}: {request.splitlines()[0]}"] = observe(caller, ask, request)
         return seen
 
     def run(secret, names, api):

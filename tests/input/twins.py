@@ -203,7 +203,7 @@ SECRETS = {
     "a stranger's words to a child": Secret(
         write_to_a_child,
         tuple(zip(WORDS, ("DE", "FR"), strict=True)),
-        known_to={*KEYS, "cy"},
+        known_to={*KEYS, "cy", "the public"},
         suspects={"ada", "a returned child"},
     ),
     "a child's words": Secret(write_as_a_child, WORDS, known_to=(), suspects={"ada"}),
