@@ -12,7 +12,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_sche
 from api.http import errors
 from api.http.permissions import AnyCaller, IsAppKey, IsNotBanned, Public
 from api.http.views import LinkableView
-from api.rest.schemas import KNOWN_VALUES, describe, refer_to
+from api.rest.schemas import KNOWN_VALUES, close_enum, describe, refer_to
 from games.common.shapes import Input
 from games.events.shapes import Event, FeedEvent
 from games.play.shapes.log import LogEntry
@@ -115,7 +115,7 @@ def list_known_values(result: dict[str, Any], **unused: object) -> dict[str, Any
                 "title": f"Known{name}",
                 "description": f"The values that a `{name}` has in this release.",
                 "type": "string",
-                "enum": schema[KNOWN_VALUES],
+                **close_enum(schema[KNOWN_VALUES]),
             }
     return result
 

@@ -11,6 +11,8 @@ from games.common.shapes import Input
 from games.records.shapes import Record
 
 KNOWN_VALUES = "x-extensible-enum"
+# What every generated enum has already.
+_TAKEN_IN_KOTLIN = {"entries", "name", "ordinal", "value"}
 _REFERENCE = "#/components/schemas/{model}"
 
 
@@ -26,6 +28,13 @@ def describe(shape: type[BaseModel]) -> dict[str, Any]:
 
 def refer_to(shape: type[BaseModel]) -> dict[str, str]:
     return {"$ref": _REFERENCE.format(model=shape.__name__)}
+
+
+def close_enum(values: list[str]) -> dict[str, Any]:
+    """If a value would not compile as a member's name, all members get names with capitals."""
+    if _TAKEN_IN_KOTLIN.isdisjoint(values):
+        return {"enum": values}
+    return {"enum": values, "x-enum-varnames": [v.title().replace("_", "") for v in values]}
 
 
 class Answers(GenerateJsonSchema):
@@ -64,7 +73,8 @@ class Answers(GenerateJsonSchema):
 class Requests(Answers):
     def enum_schema(self, schema: core_schema.EnumSchema) -> JsonSchemaValue:
         """Closed, so that a misspelt value does not compile."""
-        return GenerateJsonSchema.enum_schema(self, schema)
+        described = GenerateJsonSchema.enum_schema(self, schema)
+        return described | close_enum(described["enum"])
 
     def normalize_name(self, name: str) -> str:
         is_shape = name.endswith(("Input", "Options", "Changes", "Query"))

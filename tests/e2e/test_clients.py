@@ -148,6 +148,8 @@ def test_native_models_are_whole_and_take_new_values(run, examples, generator):
     assert [name for name in answers if list_types(name) & enums] == []
     assert "string" in models["Game"]["status"].lower()
     assert "finished" in sources["KnownStatus"]
+    # In Kotlin, a member with one of these names does not compile.
+    assert [name for name in enums if re.search(r' (name|ordinal|value)\("', sources[name])] == []
 
 
 @needs_java
