@@ -10,6 +10,8 @@ using Org.OpenAPITools.Model;
 var services = new ServiceCollection();
 services.AddApi(api => api
     .AddTokens(new BearerToken(Environment.GetEnvironmentVariable("KEY")!))
+    // The generated code wants a value for `X-App` too. Beside a credential, Kingdom ignores it.
+    .AddTokens(new ApiKeyToken("", ClientUtils.ApiKeyHeader.X_App, prefix: ""))
     .AddApiHttpClients(http => http.BaseAddress = new Uri(Environment.GetEnvironmentVariable("URL")!)));
 var provider = services.BuildServiceProvider();
 var players = provider.GetRequiredService<IPlayersApi>();
