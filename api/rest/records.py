@@ -17,6 +17,8 @@ from games.records.shapes import Record
 from games.records.streaming import RecordsQuery, export_records
 
 JSON_LINES = "application/x-ndjson"
+# Some client generators refuse a route that offers no text or JSON.
+AS_TEXT = "text/plain"
 LINES = OpenApiResponse(
     str,
     "On each line a `Record`, with its `finished_at`, `scenario`, `stars`, `ladder`, `season`, "
@@ -37,14 +39,16 @@ class RecordView(ApiView):
 class RecordsView(ApiView):
     @operation(
         "export_records",
-        {(200, JSON_LINES): LINES},
+        {(200, JSON_LINES): LINES, (200, AS_TEXT): LINES},
         query=RecordsQuery,
         permission=Public,
         cost=costs.EXPORT,
     )
     def get(self, request: Request) -> LongResponse:
         """Stream ended games, oldest first: all for an app key alone, and else the public ones."""
-        return LongResponse(export_records(self.caller, self.read_query(RecordsQuery)), JSON_LINES)
+        lines = export_records(self.caller, self.read_query(RecordsQuery))
+        wants_text = request.headers.get("Accept") == AS_TEXT
+        return LongResponse(lines, f"{AS_TEXT}; charset=utf-8" if wants_text else JSON_LINES)
 
     @operation(
         "import_record",
