@@ -7,6 +7,7 @@ every line has every field, at every depth, and all times have the same length.
 import json
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from pydantic import BaseModel
 
@@ -24,8 +25,8 @@ class Occasion(Output):
     stars: int | None
     ladder: str | None
     season: int | None
-    challenge: str | None
-    tournament: str | None
+    challenge: UUID | None
+    tournament: UUID | None
     round: int | None
 
 
@@ -38,8 +39,8 @@ def write_line(record: Record, game: Game) -> str:
         stars=scenario.get("earned") if game.status == Status.FINISHED else None,
         ladder=game.ladder,
         season=game.season,
-        challenge=game.challenge_id and str(game.challenge_id),
-        tournament=game.tournament_id and str(game.tournament_id),
+        challenge=game.challenge_id,
+        tournament=game.tournament_id,
         round=game.round,
     )
     fields = _spell_out(occasion) | _spell_out(record)
@@ -53,8 +54,10 @@ def strip_occasion(data: object) -> object:
     return {name: value for name, value in data.items() if name not in Occasion.model_fields}
 
 
-def _spell_out(value: BaseModel | datetime) -> Any:
+def _spell_out(value: BaseModel | datetime | UUID) -> Any:
     """Pydantic would leave out some fields that are null, and a time's fraction if it is zero."""
+    if isinstance(value, UUID):
+        return str(value)
     if isinstance(value, datetime):
         return value.isoformat(timespec="microseconds").replace("+00:00", "Z")
     fields = type(value).model_fields
