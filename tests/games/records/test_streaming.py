@@ -20,6 +20,9 @@ from tests.support.client import get_id, ok, pointers, refusal
 from tests.support.locks import needs_row_locks, race
 from tests.support.work import from_now, later, run_contests, run_due_work
 
+# Not every deal has a section with nomad spaces.
+WITH_NOMAD_TILES = {"expansions": ["nomads"], "seed": "a" * 64}
+
 
 @pytest.fixture(autouse=True)
 def app_id(backend, monkeypatch):
@@ -162,7 +165,7 @@ def mixed(backend, ada):
     with time_machine.travel(datetime(2026, 1, 1, tzinfo=UTC), tick=False):
         backend.start_game("bot:random", "bot:random")
         run_due_work()
-    backend.start_game("bot:random", "bot:random", setup={"expansions": ["nomads"]})
+    backend.start_game("bot:random", "bot:random", setup=WITH_NOMAD_TILES)
     solution = ok(backend.put(scenarios.PATH, json=scenarios.STEPS), 201)["solution"]
     scenarios.finish(ada, scenarios.start(ada), *solution["actions"])
     return export(backend)
