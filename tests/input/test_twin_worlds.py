@@ -29,6 +29,8 @@ from tests.input.twins import CALLERS, SECRETS, give_session
 from tests.support.client import ok
 from tests.support.work import send_pushes
 
+pytestmark = pytest.mark.ignores_database_url
+
 # Parameters that bring other rows into an answer.
 MORE_REST = [
     "GET /games?open=true",
