@@ -23,12 +23,13 @@ export class Connection {
   #base;
   #lead = 0;
 
-  constructor({ url, language, ...options }) {
+  constructor({ url, language, retries = RETRIES, ...options }) {
     this.#base = `${String(url).trim().replace(/(\/api\/v1)?\/*$/, "")}/api/v1`;
     if (!/^https?:\/\//i.test(this.#base)) {
       throw new TypeError(`The url must begin with http:// or https://, but it is "${url}".`);
     }
     this.language = language;
+    this.retries = retries;
     this.#options = options;
   }
 
@@ -42,7 +43,7 @@ export class Connection {
   }
 
   /** All attempts at a POST share one idempotency key, so it happens once. */
-  async send(method, path, { retries = this.#options.retries ?? RETRIES, signal, ...request } = {}) {
+  async send(method, path, { retries = this.retries, signal, ...request } = {}) {
     if (method === "POST") request.key ??= makeKey();
     const isRepeatable = method !== "POST" || !NOT_REPEATABLE.test(path);
     let mayBeDone = false;

@@ -1,4 +1,4 @@
-/** Following a game's log or a player's events: by a stream where that works, or else by polling. */
+/** Following a game's log or a player's events: by a stream if that works, or else by polling. */
 
 import { getFrontSignal } from "./front-tab.js";
 import { readLines } from "./lines.js";

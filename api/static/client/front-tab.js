@@ -1,8 +1,8 @@
 /**
  * Which tab may keep streams open: the one that the player used last.
  *
- * Over HTTP/1.1, all tabs share six connections to a server. If each tab kept its two streams, three
- * tabs would leave none for a move.
+ * Over HTTP/1.1, all tabs share six connections to a server. If each tab kept its two streams,
+ * three tabs would leave none for a move.
  */
 
 let thisTab;

@@ -1,6 +1,6 @@
 // The server writes api.d.ts from its OpenAPI document when it packs this package.
 import type { ActionInput, FeedEvent, Game, GuestInput, LogEntry, Player } from "./api.js";
-import type { LegalAction, Operations, ProblemDetails, SessionInput } from "./api.js";
+import type { LegalAction, Operations, ProblemDetails, Record, SessionInput } from "./api.js";
 
 export * from "./api.js";
 
@@ -63,6 +63,11 @@ export class Kingdom {
     path: Known<P, Row<Find<"GET", P>>, ListPath>,
     ...rest: Arguments<Find<"GET", P>>
   ): AsyncGenerator<Row<Find<"GET", P>>, void>;
+  /** Each line of `GET /records`. A broken download goes on after its last whole line. */
+  records(options?: {
+    finished_after?: string | Date;
+    signal?: AbortSignal;
+  }): AsyncGenerator<RecordWithOccasion, void>;
   /** The caller's events, from `after` or from now on, until `signal` is aborted. */
   events(options?: {
     after?: string;
@@ -74,6 +79,11 @@ export class Kingdom {
   /** Follows a game until it has ended, is closed, or `signal` is aborted. */
   game(id: string, options?: { signal?: AbortSignal; onChange?: () => void }): LiveGame;
 }
+
+export type RecordWithOccasion = Record & { finished_at: string } & Pick<
+    Game,
+    "scenario" | "stars" | "ladder" | "season" | "challenge" | "tournament" | "round"
+  >;
 
 /** An action may take its `type`, `tile` and `from` from an option in `legal`. */
 export type Playable = Pick<LegalAction, "type"> &

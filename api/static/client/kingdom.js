@@ -4,6 +4,7 @@ import { Connection } from "./connection.js";
 import { followEvents } from "./following.js";
 import { LiveGame } from "./live-game.js";
 import { Outbox } from "./outbox.js";
+import { readRecords } from "./records.js";
 import { GivenToken, Session } from "./session.js";
 import { Store } from "./store.js";
 import { sleep } from "./waiting.js";
@@ -73,6 +74,10 @@ export class Kingdom {
       yield* page.results;
       cursor = page.next;
     } while (cursor);
+  }
+
+  records(options) {
+    return readRecords(this.#connection, options);
   }
 
   events(options) {

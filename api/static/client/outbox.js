@@ -19,7 +19,7 @@ export class Outbox {
   /** Each is `{action, key}`. One that a caller waits for has `resolve` and `reject` too. */
   #moves = [];
   #version;
-  /** How many of the moves are in the request that is under way, which must be repeated as it is. */
+  /** How many of the moves are in the request under way, which must be repeated as it is. */
   #sent = 0;
   #sending = null;
 

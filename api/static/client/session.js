@@ -91,7 +91,7 @@ export class Session {
     return this.#connection.ask("POST", path, { body, retries, identity: NOBODY });
   }
 
-  /** Only secure pages have locks between tabs. Elsewhere, reading just before writing has to do. */
+  /** Only secure pages have locks between tabs. Elsewhere, reading before writing has to do. */
   #takeTurn(work) {
     const locks = globalThis.navigator?.locks;
     const run = () => locks?.request(`kingdom.${this.#name}`, work) ?? work();

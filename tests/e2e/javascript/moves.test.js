@@ -67,7 +67,7 @@ test("an action that draws a card ends its request", async (t) => {
   assert.equal(live.game.turn.seat, 1);
 });
 
-test("a move waits for as long as the server asks", async (t) => {
+test("a move is sent again even where no other request is", async (t) => {
   const { kingdom, line, id } = await faceBob({ retries: 0 });
   const live = await open(t, kingdom, id);
   meddleOnce(line, "/actions", () => new Response("", { status: 429, headers: { "Retry-After": 1 } }));

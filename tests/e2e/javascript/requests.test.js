@@ -72,3 +72,21 @@ test("an address may be untidy, but must be one", async () => {
   }
   assert.throws(() => new Kingdom({ url: "localhost:8000" }), /must begin with http/);
 });
+
+test("the public reads records with no credential, and a broken download is resumed", async (t) => {
+  await backend.request("PATCH", "/app", { public_api: true });
+  t.after(() => backend.request("PATCH", "/app", { public_api: false }));
+  const [{ ada, bob }, ended, finished_after] = [await faceBob(), [], new Date()];
+  for (const _ of [1, 2, 3]) {
+    const table = { seats: [{ player: ada.id }, { player: bob }], visibility: "public" };
+    const { id } = await backend.request("POST", "/games", table);
+    ended.push((await backend.request("POST", `/games/${id}/abort`)).id);
+  }
+  const { kingdom, line } = connect();
+  meddleOnce(line, "/records", async (answer) => new Response((await answer.text()).slice(0, -9)));
+
+  const read = [];
+  for await (const { id } of kingdom.records({ finished_after })) read.push(id);
+
+  assert.deepEqual([read, line.sent.length], [ended, 2]);
+});

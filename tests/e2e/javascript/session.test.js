@@ -77,11 +77,15 @@ test("a function is asked once for each token", async () => {
   assert.equal((await readThrice(kingdom))[2].id, ada.id);
 });
 
-test("with no credential it names its app", async () => {
-  const { kingdom, line } = connect();
-  line.meddle = () => Response.json({});
+test("a third party's client works with a player's access token", async () => {
+  const { kingdom, ada } = await comeBack();
+  await backend.request("PATCH", "/app", { public_api: true });
+  try {
+    const wanted = { name: "Other client", scope: "play" };
+    const { token } = await kingdom.request("POST", "/me/access_tokens", wanted);
 
-  await kingdom.request("GET", "/rules");
-
-  assert.deepEqual(line.sent[0].headers, { "X-App": "demo" });
+    assert.equal((await readMe(connect({ token }).kingdom)).id, ada.id);
+  } finally {
+    await backend.request("PATCH", "/app", { public_api: false });
+  }
 });

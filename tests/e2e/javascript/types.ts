@@ -10,6 +10,7 @@ const nothing: null = await kingdom.request("DELETE", "/me/friends/bob");
 const resigned: Game = await kingdom.request("POST", `/games/${id}/resign`, null, { key: "1" });
 const newStatus: Status = "one that a later server adds";
 for await (const entry of kingdom.list(`/games/${id}/log`)) entry satisfies LogEntry;
+for await (const { ladder, log } of kingdom.records()) console.log(ladder?.trim(), log.length);
 
 // @ts-expect-error There is no such route.
 await kingdom.request("GET", "/gmes");
