@@ -24,7 +24,9 @@ export class Connection {
   #lead = 0;
 
   constructor({ url, language, retries = RETRIES, ...options }) {
-    this.#base = `${String(url).trim().replace(/(\/api\/v1)?\/*$/, "")}/api/v1`;
+    this.#base = `${String(url)
+      .trim()
+      .replace(/(\/api\/v1)?\/*$/, "")}/api/v1`;
     if (!/^https?:\/\//i.test(this.#base)) {
       throw new TypeError(`The url must begin with http:// or https://, but it is "${url}".`);
     }
@@ -88,7 +90,13 @@ export class Connection {
     const body = request.body ? JSON.stringify(request.body) : undefined;
     const headers = this.#writeHeaders(request);
     const overdue = setTimeout(() => onTrouble?.(true), OVERDUE_SECONDS * 1000);
-    const sending = fetch(url, { method, headers, body, signal: limit.signal, credentials: "omit" });
+    const sending = fetch(url, {
+      method,
+      headers,
+      body,
+      signal: limit.signal,
+      credentials: "omit",
+    });
     const response = await limit
       .within(ANSWER_SECONDS, sending)
       .catch(failToReach)

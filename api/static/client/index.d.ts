@@ -149,9 +149,11 @@ type Known<P, Found, Routes> = [Found] extends [never] ? Routes : P;
 type Answer<Operation> = Operation extends { answer: infer Body } ? Body : never;
 type Row<Operation> = Operation extends { answer: { results: (infer Each)[] } } ? Each : never;
 type ListPath = keyof {
-  [Route in keyof Operations["GET"] as [Row<Operations["GET"][Route]>] extends [never]
-    ? never
-    : Route]: true;
+  [
+    Route in keyof Operations["GET"] as [Row<Operations["GET"][Route]>] extends [never]
+      ? never
+      : Route
+  ]: true;
 };
 type Arguments<Operation> = [Operation] extends [{ input: infer Input }]
   ? {} extends Input

@@ -26,7 +26,7 @@ export async function* readText(response, limit) {
   if (!canStream(response)) return yield await wait(response.text());
   const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
   try {
-    for (let piece; !(piece = await wait(reader.read())).done; ) {
+    for (let piece; !(piece = await wait(reader.read())).done;) {
       yield decoder.decode(piece.value, { stream: true });
     }
   } finally {

@@ -10,7 +10,8 @@ const refuse = (code) => Response.json({ code }, { status: 409 });
 /** A game whose log is a string, with a letter for the time of each entry. */
 async function pretend(t, letters) {
   const server = { letters, streams: [], delay: (answer) => answer };
-  const write = (version) => `data: ${JSON.stringify({ version, at: server.letters[version - 1] })}\n\n`;
+  const write = (version) =>
+    `data: ${JSON.stringify({ version, at: server.letters[version - 1] })}\n\n`;
   server.send = (version) => server.streams.at(-1).enqueue(Buffer.from(write(version)));
   const fetch = async (address, { method }) => {
     const { pathname, searchParams } = new URL(address);
@@ -30,7 +31,8 @@ async function pretend(t, letters) {
   };
   const live = new Kingdom({ url, token: "any", fetch }).game("game");
   t.after(() => live.close());
-  const shows = (all) => live.game?.letters === all && live.log.map(({ at }) => at).join("") === all;
+  const shows = (all) =>
+    live.game?.letters === all && live.log.map(({ at }) => at).join("") === all;
   while (server.streams.length === 0) await turn();
   return { server, live, shows };
 }

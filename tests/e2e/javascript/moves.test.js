@@ -21,7 +21,13 @@ test("builds show at once, and those made meanwhile go in one request", async (t
   assert.deepEqual(live.game.seats[0].settlements, ["K8", "L8", "K9"]);
   assert.deepEqual(live.confirmed.seats[0].settlements, []);
   assert.equal((await Promise.all(answers))[3].turn.seat, 1);
-  assert.deepEqual([listSizes(line), await readBuilt()], [[1, 3], ["K8", "L8", "K9"]]);
+  assert.deepEqual(
+    [listSizes(line), await readBuilt()],
+    [
+      [1, 3],
+      ["K8", "L8", "K9"],
+    ],
+  );
 });
 
 test("the hexes that it foresees are the server's, through a whole game", async () => {
@@ -34,7 +40,10 @@ test("the hexes that it foresees are the server's, through a whole game", async 
   for await (const game of live) {
     const option = pick(game);
     if (!option) continue;
-    const answer = live.play({ type: option.type, to: option.to.at(game.version % option.to.length) });
+    const answer = live.play({
+      type: option.type,
+      to: option.to.at(game.version % option.to.length),
+    });
     const [foreseen, real] = [pick(live.game), pick(await answer)];
     if (foreseen) assert.deepEqual(foreseen, real, `at version ${game.version}, ${++compared}`);
   }
@@ -43,7 +52,10 @@ test("the hexes that it foresees are the server's, through a whole game", async 
   assert.equal(live.log.length, live.game.version);
 });
 
-for (const [to, code] of [["K8", "occupied"], ["nowhere", "invalid_request"]]) {
+for (const [to, code] of [
+  ["K8", "occupied"],
+  ["nowhere", "invalid_request"],
+]) {
   test(`${code} drops the later actions, and keeps the earlier ones`, async (t) => {
     const { kingdom, id, readBuilt } = await faceBob();
     const live = await open(t, kingdom, id);
@@ -70,7 +82,11 @@ test("an action that draws a card ends its request", async (t) => {
 test("a move is sent again even where no other request is", async (t) => {
   const { kingdom, line, id } = await faceBob({ retries: 0 });
   const live = await open(t, kingdom, id);
-  meddleOnce(line, "/actions", () => new Response("", { status: 429, headers: { "Retry-After": 1 } }));
+  meddleOnce(
+    line,
+    "/actions",
+    () => new Response("", { status: 429, headers: { "Retry-After": 1 } }),
+  );
 
   assert.deepEqual((await live.play(build("K8"))).seats[0].settlements, ["K8"]);
 });

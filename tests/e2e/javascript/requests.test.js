@@ -19,14 +19,17 @@ test("a list goes through every page, and a creation whose answer is lost happen
 test("a hint is waited for, and a picture is text", async () => {
   const { kingdom, id } = await faceBob();
   const ada = await kingdom.getPlayer();
-  const game = await kingdom.request("POST", "/games", { seats: [{ player: ada.id }, { bot: "easy" }] });
+  const game = await kingdom.request("POST", "/games", {
+    seats: [{ player: ada.id }, { bot: "easy" }],
+  });
 
   assert.equal((await kingdom.request("GET", `/games/${game.id}/hint`)).status, "ready");
   assert.match(await kingdom.request("get", `/games/${id}/board.svg`), /^<svg/);
 });
 
 test("every failure is a Problem with a code", async () => {
-  const page = (status) => new Response("<html>", { status, headers: { "Content-Type": "text/html" } });
+  const page = (status) =>
+    new Response("<html>", { status, headers: { "Content-Type": "text/html" } });
   const json = (text) => new Response(text, { headers: { "Content-Type": "application/json" } });
   const failures = [
     [lose, "unreachable"],
@@ -62,7 +65,9 @@ test("an aborted request is not sent again", async () => {
   const [{ kingdom, line }, stop] = [connect(), new AbortController()];
   line.meddle = () => (stop.abort(), lose());
 
-  await assert.rejects(kingdom.request("GET", "/me", {}, { signal: stop.signal }), { name: "AbortError" });
+  await assert.rejects(kingdom.request("GET", "/me", {}, { signal: stop.signal }), {
+    name: "AbortError",
+  });
   assert.equal(line.sent.length, 1);
 });
 

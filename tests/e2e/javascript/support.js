@@ -51,7 +51,12 @@ export async function faceBob(options) {
     setup: { preset: "first_game", cards: ["grass", "desert", "grass", "desert"] },
   });
   const playAs = (player) => (actions) =>
-    backend.request("POST", `/games/${id}/actions`, { actions }, { headers: { "X-Player": player } });
+    backend.request(
+      "POST",
+      `/games/${id}/actions`,
+      { actions },
+      { headers: { "X-Player": player } },
+    );
   const readBuilt = async () => (await backend.request("GET", `/games/${id}`)).seats[0].settlements;
   return { kingdom, line, id, ada, bob, readBuilt, playElsewhere: playAs(ada.id) };
 }

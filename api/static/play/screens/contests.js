@@ -39,7 +39,8 @@ export function showTournament(page, id) {
 export function drawLadder({ api, attempt, refresh }, ladder, mayEnter = true) {
   const { slug, status, standing, ends_at: ends } = ladder;
   const isOpen = status === "open";
-  const enter = () => attempt(() => api.request("POST", "/tickets", { ladder: slug }).then(refresh));
+  const enter = () =>
+    attempt(() => api.request("POST", "/tickets", { ladder: slug }).then(refresh));
   return [
     drawFacts(
       ladder,
