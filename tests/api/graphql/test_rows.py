@@ -68,11 +68,11 @@ def test_a_birth_date_is_for_the_app_alone(backend, ada):
     ("query", "cost"),
     [
         ("{ me { id } }", 102),
-        ('{ stats(playerId: "a") { games } }', 102),
+        ('{ stats(playerId: "a") { games } }', 2502),
         ("{ leaderboard { edges { node { games } } } }", 101 + 20 * (1 + 3)),
-        ("{ me { ... on Me { games(first: 2) { edges { cursor } } } } }", 202 + 2 * (100 + 2)),
+        ("{ me { ... on Me { games(first: 2) { edges { cursor } } } } }", 202 + 2 * (125 + 2)),
         ('{ ...f } fragment f on Query { log(gameId: "") { edges { cursor } } }', 101 + 100 * 7),
-        ('{ record(gameId: "") }', 5001),
+        ('{ record(gameId: "") }', 2501),
     ],
 )
 def test_a_cost_comes_from_the_field_and_not_from_its_name(backend, settings, query, cost):
