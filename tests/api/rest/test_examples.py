@@ -6,7 +6,7 @@ from tests.support.work import from_now, run_due_work
 
 # Only the reader can get these tokens and keys, and say when their vacation ends.
 NEED_A_TOKEN = {"create_session", "link_identity", "put_device", "put_firebase", "set_vacation"}
-AS_A_GUEST = {"change_me", "add_friend"}
+AS_A_GUEST = {"change_me", "add_friend", "create_access_token"}
 # These come last, since Ada can do little after them.
 SANCTIONS = ["mute_player", "ban_player"]
 
@@ -48,6 +48,7 @@ def test_each_example_body_is_accepted(nobody):
     ids["challenge_id"] = ok(demo.post("/challenges", json=deal), 201)["id"]
     ok(demo.acting_as("ada").post(f"/challenges/{ids['challenge_id']}/attempts"), 201)
     send("put_ladder")
+    ok(demo.patch("/app", json={"public_api": True}))
     for name in sorted(operations.keys() - NEED_A_TOKEN - {*SANCTIONS}) + SANCTIONS:
         send(name, guest if name in AS_A_GUEST else demo)
 
