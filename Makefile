@@ -6,7 +6,7 @@ OPENAPI := $(BIN)/kingdom spectacular --validate --fail-on-warn --format openapi
 GRAPHQL := $(BIN)/kingdom shell --no-imports --command 'from api.graphql.schema import schema; print(schema)'
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header pyproject.toml
 
-.PHONY: run clients test test-full test-postgres lint check format schemas bench chaos lock
+.PHONY: run clients test test-full test-exhaustive test-postgres lint check format schemas bench chaos lock
 
 run: .venv/runtime.stamp
 	$(BIN)/kingdom serve $(ARGS)
@@ -19,14 +19,17 @@ clients: .venv/dev.stamp
 
 # The quick suite. pyproject.toml lists its folders.
 test: .venv/dev.stamp
-	$(PYTEST) -m 'not slow and not installs' $(ARGS)
+	$(PYTEST) -m 'not slow and not installs and not exhaustive' $(ARGS)
 
 # All the rest: slow tests, browsers and processes on SQLite, then PostgreSQL, Redis and installs.
 # The engine and the pages behave alike on either database.
 test-full: clients
-	$(PYTEST) -m slow
+	$(PYTEST) --dist worksteal -m slow
 	$(PYTEST) tests/browser tests/e2e
 	$(MAKE) test-postgres ARGS="tests --ignore tests/engine --ignore tests/browser -m 'not ignores_database_url'"
+
+test-exhaustive: .venv/dev.stamp
+	$(PYTEST) --dist worksteal -m exhaustive
 
 test-postgres: .venv/dev.stamp
 	$(BIN)/python -m tests.support.services $(PYTEST) $(ARGS)

@@ -201,7 +201,7 @@ def test_the_likeliest_callers_cannot_learn_it(name, api, compare):
     assert not differences, "\n".join(differences)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("api", APIS)
 @pytest.mark.parametrize("name", SECRETS)
 def test_no_other_outsider_can_learn_it(name, api, compare):
