@@ -93,6 +93,7 @@ def play_together(requests: Sequence[_Request], *, is_second_try: bool = False) 
     except (OperationalError, InterfaceError) as error:
         for request in requests:
             request.context.run(_note_outage)
+        outages.share_refusals()
         return [request.answer(error) for request in requests]
     except Exception as error:
         if is_second_try:

@@ -13,7 +13,7 @@ from games.models import WebProcess
 # A process that has fallen this far behind is taken for dead, since moves never wait so long.
 DEAD_AFTER = timedelta(seconds=20)
 
-_THIS_PROCESS = uuid.uuid4()
+THIS_PROCESS = uuid.uuid4()
 _arrived_at: ContextVar[datetime] = ContextVar("arrived_at")
 _unanswered: dict[object, datetime] = {}
 
@@ -41,9 +41,9 @@ def find_own_progress() -> datetime:
 
 
 def store_own_progress(progress: datetime) -> None:
-    if not WebProcess.objects.filter(pk=_THIS_PROCESS).update(progress=progress):
+    if not WebProcess.objects.filter(pk=THIS_PROCESS).update(progress=progress):
         WebProcess.objects.filter(progress__lt=progress - DEAD_AFTER).delete()
-        WebProcess.objects.create(pk=_THIS_PROCESS, progress=progress)
+        WebProcess.objects.create(pk=THIS_PROCESS, progress=progress)
 
 
 def read_progress() -> datetime:

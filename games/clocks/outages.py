@@ -5,14 +5,17 @@ There are two kinds: no web process was alive, or one of them had to refuse move
 
 import threading
 from datetime import datetime, timedelta
+from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
+from pydantic import TypeAdapter
 
 from games.clocks import arrivals
 from games.clocks.rechecks import recheck_clocks
 from games.clocks.timing import Span
 from games.models import Heartbeat, Outage
-from games.runtime import heartbeats
+from games.runtime import broker, heartbeats
 
 # The web role counts as down once it has had no heartbeat for this long.
 SILENCE = timedelta(seconds=5)
@@ -21,6 +24,9 @@ SILENCE = timedelta(seconds=5)
 # until the last one may be sent again.
 _refused: tuple[datetime, datetime] | None = None
 _lock = threading.Lock()
+# The same for every process, in Redis.
+_SHARED = f"{settings.KINGDOM_REDIS_PREFIX}refusals"
+_TIMES = TypeAdapter(tuple[datetime, datetime])
 
 
 def note_refusal(arrived_at: datetime, retry_at: datetime) -> None:
@@ -29,6 +35,14 @@ def note_refusal(arrived_at: datetime, retry_at: datetime) -> None:
     with _lock:
         times = (arrived_at, retry_at, *(_refused or ()))
         _refused = min(times), max(times)
+
+
+def share_refusals() -> None:
+    """Tell the other processes before the answers leave, since a retry may reach any of them."""
+    if settings.REDIS_URL and (refused := _refused):
+        pipeline = broker.get_redis().pipeline(transaction=False)
+        pipeline.hset(_SHARED, str(arrivals.THIS_PROCESS), _TIMES.dump_json(refused).decode())
+        broker.attempt(pipeline.expire(_SHARED, arrivals.DEAD_AFTER).execute)
 
 
 def record_web_heartbeat() -> None:
@@ -60,4 +74,9 @@ def find_silence() -> tuple[datetime, datetime] | None:
 
 def list_unstored() -> list[Span]:
     """The first moves after an outage can come before the heartbeat that stores it."""
-    return [Span(*times) for times in (_refused, find_silence()) if times]
+    shared = map(_TIMES.validate_json, broker.attempt(_read_shared) or ())
+    return [Span(*times) for times in (_refused, find_silence(), *shared) if times]
+
+
+def _read_shared() -> Any:
+    return broker.get_redis().hvals(_SHARED) if settings.REDIS_URL else None

@@ -146,8 +146,7 @@ def check_banks(history):
                 waits = sum(round((r.answered_at - r.sent_at).total_seconds()) for r in earlier)
                 thought = _count_seconds(began, last.sent_at, history.pauses) - waits
                 most[entry["seat"]] -= max(0, thought - allowed)
-                # A silence counts once it has lasted for five seconds, or if moves were refused.
-                sure = [pause for pause in history.pauses if (ended - pause[0]).total_seconds() > 5]
+                sure = [pause for pause in history.pauses if _was_known(*pause, at=ended)]
                 least[entry["seat"]] -= max(0, _count_seconds(began, ended, sure) - allowed)
         # A bank is shown in whole seconds.
         shown = [seat["bank_seconds"] for seat in game.view["seats"]]
@@ -155,6 +154,15 @@ def check_banks(history):
             not a - 1.01 < bank < b + 0.01 for a, bank, b in zip(least, shown, most, strict=True)
         ):
             yield f"Game {game.number} has the banks {shown}, and not from {least} to {most}."
+
+
+def _was_known(since, until, at):
+    """Whether a move that was played at this time could know of an outage.
+
+    A refusal's outage lasts until its retry, a second later. A silence counts after five seconds.
+    """
+    is_refusal = (until - since).total_seconds() <= 5
+    return (until - at).total_seconds() <= 1 and (is_refusal or (at - since).total_seconds() > 5)
 
 
 def _list_requests(game, after, last):

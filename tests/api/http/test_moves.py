@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from unittest import mock
+from uuid import uuid4
 
 import pytest
 from django.db import OperationalError, connection, transaction
@@ -17,6 +18,7 @@ from games.models import Delivery, Event, Game, IdempotencyKey, LogEntry
 from games.play import journal, statements, storing
 from games.runtime import sql
 from tests.support.client import get_id, ok, refusal
+from tests.support.installation import needs_redis
 from tests.support.light import FIRST_GAME
 from tests.support.locks import needs_row_locks
 
@@ -27,6 +29,7 @@ TURN = ("E4", "F4", "E5", "end_turn")
 @pytest.fixture(autouse=True)
 def forget_outages(monkeypatch):
     monkeypatch.setattr(outages, "_refused", None)
+    monkeypatch.setattr(outages, "_SHARED", f"{outages._SHARED}:{uuid4()}")
 
 
 @pytest.fixture
@@ -135,6 +138,18 @@ def test_a_failed_commit_is_a_503_for_all_and_is_logged_as_one(start, caplog):
     assert [refusal(answer) for answer in answers] == [(503, "unavailable")] * 2
     assert [r.facts["status"] for r in caplog.records if r.name == "kingdom.requests"] == [503] * 2
     assert (list_versions(), bool(outages.list_unstored())) == ([3, 3], True)
+
+
+@needs_redis
+def test_another_process_knows_of_a_refusal_before_its_retry_can_come(start, monkeypatch):
+    [table] = start(1)
+    with mock.patch.object(connection, "commit", side_effect=OperationalError):
+        assert play(move(*table, "E4")) == [503]
+    [outage] = set(outages.list_unstored())
+
+    monkeypatch.setattr(outages, "_refused", None)
+
+    assert outages.list_unstored() == [outage]
 
 
 def test_a_failure_after_the_commit_plays_nothing_twice(start):
