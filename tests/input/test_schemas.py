@@ -66,7 +66,9 @@ def operations(application, nobody):
 def send(world, undone, backend, ada, guest):
     """Sends a case with real ids and with its own, checks each answer, and gives the statuses."""
     real_ids = {
-        "game_id": [world.active, world.waiting, world.ended],
+        "game_id": [world.active, world.waiting, world.ended, world.timed],
+        "token_id": [world.access_token],
+        "language": [world.language],
         "identity_id": [world.identity],
         "session_id": [world.own_session],
         "key_id": [world.key],
@@ -81,7 +83,7 @@ def send(world, undone, backend, ada, guest):
         "report_id": [world.report],
         "friend_id": ["dan"],
         "device_id": [world.device],
-        "key": [world.data],
+        "key": [world.data, world.coins],
     }
 
     def send_as_anyone_allowed(case, path):
@@ -128,6 +130,8 @@ def test_no_graphql_operation_fails_on_our_side(world, undone, backend, ada):
     introspection = backend.query(schemathesis.graphql.loaders.get_introspection_query())
     ids = [world.active, world.waiting, world.ended, world.ticket, world.app, "ada", "bob"]
     ids += [world.challenge, world.tournament]
+    names = {"slug": world.scenario, "key": world.data, "language": world.language}
+    names |= {"code": world.code, "challengeId": world.challenge, "tournamentId": world.tournament}
     nodes = schemathesis.graphql.nodes
     schemathesis.graphql.scalar("Hex", st.sampled_from([*BY_NAME, "U1"]).map(nodes.String))
     schemathesis.graphql.scalar("JSON", st.text().map(nodes.String))
@@ -139,7 +143,7 @@ def test_no_graphql_operation_fails_on_our_side(world, undone, backend, ada):
 
         @fuzz(2, case=operation.as_strategy())
         def check(case):
-            for query in dict.fromkeys([case.body, *aim(case.body, ids)]):
+            for query in dict.fromkeys([case.body, *aim(case.body, ids, names)]):
                 for caller in (backend, ada):
                     with undone():
                         answer = ok(caller.post(f"{caller.origin}/graphql", json={"query": query}))
@@ -156,7 +160,10 @@ def test_no_graphql_operation_fails_on_our_side(world, undone, backend, ada):
     assert len(succeeded) > 0.6 * len(operations), "too few operations got past validation"
 
 
-def aim(query, ids):
-    """The query with each of these ids in place of the one that was made up."""
-    made_up = re.compile(r'\b(id|gameId|playerId|app): ("(?:[^"\\]|\\.)*"|-?\d+)')
-    return [made_up.sub(rf'\1: "{real}"', query) for real in ids]
+def aim(query, ids, names):
+    """The query with real names, and with each of these ids, in place of made-up ones."""
+    made_up = r'\b({}): ("(?:[^"\\]|\\.)*"|-?\d+)'
+    named = re.sub(made_up.format("|".join(names)), lambda m: f'{m[1]}: "{names[m[1]]}"', query)
+    return [
+        re.sub(made_up.format("id|gameId|playerId|app"), rf'\1: "{real}"', named) for real in ids
+    ]
