@@ -4,6 +4,7 @@ Every change to a game is made in a journal, which `storing` then writes.
 """
 
 from collections.abc import Iterable, Sequence
+from contextvars import copy_context
 from copy import deepcopy
 from datetime import datetime
 from functools import cached_property
@@ -65,6 +66,8 @@ class Journal:
         self.steps: list[Step] = []
         self.events: list[NewEvent] = []
         self.must_reschedule = False
+        # A batch is stored after its requests have ended, but their traces go on into its tasks.
+        self.context = copy_context()
         # The game's row as it was read. A copy of a dict or a list shows a change within it too.
         self.before: dict[str, Any] = {
             name: deepcopy(value) if isinstance(value, dict | list) else value

@@ -1,7 +1,9 @@
 """The one way to write journals. After the commit, it tells streams and workers."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
+
+from django.db import transaction
 
 from engine.hexes import NAMES
 from games.events import outbox
@@ -54,8 +56,10 @@ def _write(
         replays.remember(journal.game, journal.history)
     announcements.hand_over([news for j in journals for news in handover.list_announcements(j)])
     for journal in renewed:
-        work.send_soon(journal.game)
-    outbox.send_soon(outgoing)
+        transaction.on_commit(partial(journal.context.run, work.send, journal.game))
+    # One task takes all of an endpoint's deliveries, so it can belong to only one trace.
+    if first := next((journal for journal in journals if journal.events), None):
+        transaction.on_commit(partial(first.context.run, outbox.send_soon, outgoing))
 
 
 def _to_row(game: Game, step: Step) -> LogEntry:

@@ -28,10 +28,10 @@ def game_job(
     return declare
 
 
-def send_soon(game: Game) -> None:
-    """After the commit, send the task that the game needs at once. A clock waits for the sweep."""
+def send(game: Game) -> None:
+    """Send the task that the game needs at once. A clock waits for the sweep."""
     if game.work and game.work != Work.CLOCK:
-        _TASKS[game.work].delay_on_commit(game.pk)
+        _TASKS[game.work].delay(game.pk)
 
 
 @contextmanager
