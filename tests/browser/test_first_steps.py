@@ -21,8 +21,8 @@ def test_the_docs_first_steps_play_a_turn(open_page, server, demo):
     expect(page.get_by_role("heading", name="First steps")).to_be_visible()
     page.get_by_role("button", name="Authorize").first.click()
     page.get_by_label("auth-bearer-value").fill(server.find_secrets()[0])
-    page.get_by_label("Apply credentials").click()
-    page.get_by_role("button", name="Close").click()
+    page.locator("form", has_text="bearer").get_by_label("Apply credentials").click()
+    page.get_by_role("button", name="Close").first.click()
 
     links = page.locator(".description a").evaluate_all("all => all.map((link) => link.href)")
 
