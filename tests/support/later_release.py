@@ -33,6 +33,8 @@ def later_release(origin):
             self.send_response_only(answer.status_code)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(body)))
+            # It hangs up after each answer. Unless told so, .NET may send its next request first.
+            self.send_header("Connection", "close")
             self.end_headers()
             self.wfile.write(body)
 
