@@ -21,6 +21,7 @@ from tests.bench.loads import (
     take_scripts,
 )
 from tests.bench.measuring import Row, read_cpu
+from tests.support.client import wait_for
 from tests.support.installation import Installation
 from tests.support.push_service import PushService
 from tests.support.reference import ROOT
@@ -102,7 +103,7 @@ def play_games(stack, batching, options, games=GAMES):
     if options.get("devices"):
         with PushService() as service:
             cost = play_games(stack, batching, {"push_service": service})
-            assert service.pushes
+            wait_for(lambda: service.pushes)
         with stack.open_database() as database:
             database.execute("TRUNCATE games_device CASCADE")
         return cost
