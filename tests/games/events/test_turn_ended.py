@@ -53,7 +53,7 @@ def test_a_rivals_resignation_ends_the_turn_only_with_the_game(backend, ada, bob
 
 @pytest.mark.slow
 def test_in_a_whole_game_each_turn_that_starts_ends(backend, ada):
-    play_out(ada, backend.start_game("bot:random", "ada"))
+    play_out(ada, backend.start_game("bot:random", "ada", setup={"seed": "0" * 64}))
 
     turns = list_turns(ada)
 
