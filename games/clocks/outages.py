@@ -42,7 +42,8 @@ def share_refusals() -> None:
     if settings.REDIS_URL and (refused := _refused):
         pipeline = broker.get_redis().pipeline(transaction=False)
         pipeline.hset(_SHARED, str(arrivals.THIS_PROCESS), _TIMES.dump_json(refused).decode())
-        broker.attempt(pipeline.expire(_SHARED, arrivals.DEAD_AFTER).execute)
+        pipeline.expire(_SHARED, arrivals.DEAD_AFTER)
+        broker.attempt(pipeline.execute)
 
 
 def record_web_heartbeat() -> None:
