@@ -68,7 +68,11 @@ class _Request:
 
 
 async def play(place: Place, sender: RequestInfo, move: Move, handle: Callable[[], T]) -> T:
-    """A move waits longer than the database may stall, or a frozen process may keep its locks."""
+    """Play a move in the next batch, and try again while its game is locked elsewhere.
+
+    It keeps trying for twice the database's time limit, so that it outlasts a stalled database, or
+    a frozen process that still holds the game's lock.
+    """
     request = _Request(sender, move, handle)
     give_up_at = time.monotonic() + 2 * settings.KINGDOM_DATABASE_SECONDS
     while True:

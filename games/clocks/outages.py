@@ -24,7 +24,7 @@ SILENCE = timedelta(seconds=5)
 # until the last one may be sent again.
 _refused: tuple[datetime, datetime] | None = None
 _lock = threading.Lock()
-# The same for every process, in Redis.
+# The key of a hash in Redis, which holds each process's latest span of refusals.
 _SHARED = f"{settings.KINGDOM_REDIS_PREFIX}refusals"
 _TIMES = TypeAdapter(tuple[datetime, datetime])
 

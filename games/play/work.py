@@ -16,7 +16,10 @@ _TASKS: dict[str, Any] = {}
 def game_job(
     work: Work, *, queue: str = DEFAULT_QUEUE, most: int | None = None
 ) -> Callable[[Callable[..., None]], Any]:
-    """`due_job` for the task that does one kind of a game's work. A sweep sends `most` of them."""
+    """Declare the task that does one kind of a game's work, as a `due_job`.
+
+    Each sweep sends the task for the games in which that work is due, up to `most` games.
+    """
 
     def list_calls() -> Any:
         return due_work.select_due(Game.objects.filter(work=work)).values_list("pk")[:most]
