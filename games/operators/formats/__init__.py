@@ -1,0 +1,1 @@
+"""How Django writes times in the admin. `FORMAT_MODULE_PATH` names this package."""
