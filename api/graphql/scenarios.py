@@ -31,11 +31,11 @@ def _list_languages(info: Info, language: str | None) -> list[str]:
 
 @strawberry.type
 class Query:
-    @field("A scenario, with the caller's best.", loads=2)
+    @field("A scenario, with the caller's best.", loads=4)
     def scenario(self, info: Info, slug: Slug, language: Language = None) -> Scenario | None:
         return keeping.get_scenario(info.context.caller, slug, _list_languages(info, language))
 
-    @field("The app's scenarios, oldest first.", per_item=5)
+    @field("The app's scenarios, by their `position`.", per_item=5)
     def scenarios(
         self,
         info: Info,

@@ -18,7 +18,7 @@ class ScenariosView(ApiView):
         "list_scenarios", {200: Page[Scenario]}, query=PageQuery, parameters=[ACCEPT_LANGUAGE]
     )
     def get(self, request: Request) -> Response:
-        """List the app's scenarios in the order of their creation, with the caller's bests."""
+        """List the app's scenarios by their `position`, with the caller's bests."""
         query, languages = self.read_query(PageQuery), list_languages(self.sender.accept_language)
         return Response(keeping.list_scenarios(self.caller, query, languages).to_page())
 
@@ -44,7 +44,7 @@ class ScenarioView(ApiView):
 
     @operation("delete_scenario", {204: None}, permission=ManagesApp)
     def delete(self, request: Request, slug: str) -> Response:
-        """Delete a scenario. Its games stay."""
+        """Delete a scenario that no other one requires. Its games stay."""
         keeping.delete_scenario(self.caller, slug)
         return Response(status=204)
 

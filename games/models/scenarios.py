@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from games.models.apps import App
@@ -12,12 +14,24 @@ class Scenario(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     definition = models.JSONField(help_text="The body of `PUT /scenarios/{slug}`.")
     solution = models.JSONField(null=True, editable=False)
+    # These repeat parts of the definition, so that queries can use them.
+    draft = models.BooleanField(default=False, db_default=False, editable=False)
+    position = models.PositiveIntegerField(null=True, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["app", "slug"], name="one_scenario_a_slug")]
 
     def __str__(self) -> str:
         return self.slug
+
+    @property
+    def requires(self) -> list[str]:
+        return list(self.definition.get("requires", ()))
+
+    def copy_terms(self) -> dict[str, Any]:
+        """What a game of it keeps in `Game.scenario`."""
+        stars, must_win = self.definition.get("stars", []), self.definition.get("must_win", False)
+        return {"slug": self.slug, "stars": stars, "must_win": must_win}
 
 
 class ScenarioBest(models.Model):

@@ -1,23 +1,25 @@
 """Giving a scenario's game its stars, and keeping each player's best."""
 
-from engine.names import EndReason
+from engine.stars import award_stars
+from engine.state import State
 from games.accounts.callers import lock_player
+from games.models import Game, Player
 from games.play.journal import Journal
 
 
 def note_result(journal: Journal) -> None:
-    """For a game being scored. It earns stars only if its player played it to the end."""
-    game, table, player = journal.game, journal.state.table, journal.seats[0].player
-    if not (game.scenario and player):
+    """For a game being scored."""
+    if journal.game.scenario and (player := journal.seats[0].player):
+        give_stars(journal.game, journal.state, player)
+
+
+def give_stars(game: Game, state: State, player: Player) -> None:
+    """For a game of a scenario that has ended, here or offline. The caller stores the game."""
+    terms = game.scenario
+    earned = award_stars(state, terms["stars"], must_win=terms.get("must_win", False))
+    terms["earned"] = earned.stars if earned else 0
+    if earned is None or lock_player(player).external_id is None:
         return
-    game.scenario["earned"] = 0
-    if table.end_reason is not EndReason.COMPLETED or table.seats[0].bot:
-        return
-    gold = game.result["seats"][0]["gold"]
-    game.scenario["earned"] = stars = sum(gold >= needed for needed in game.scenario["stars"])
-    if lock_player(player).external_id is None:
-        return
-    result = {"stars": stars, "gold": gold}
-    best, _ = player.bests.get_or_create(slug=game.scenario["slug"], defaults=result)
-    if (stars, gold) > (best.stars, best.gold):
-        player.bests.filter(pk=best.pk).update(**result)
+    best, _ = player.bests.get_or_create(slug=terms["slug"], defaults=earned._asdict())
+    if earned > (best.stars, best.gold):
+        player.bests.filter(pk=best.pk).update(**earned._asdict())

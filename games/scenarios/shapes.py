@@ -3,14 +3,18 @@
 from itertools import pairwise
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt
 
 from engine.bots import BotLevel
 from engine.formats.setups import MAX_TURNS
+from engine.stars import MAX_STAR_GOLD, MAX_STARS
 from games.coach.shapes import Action
 from games.common.fields import JsonObject, Language, Name, Opponents, Slug, check_text, no_repeats
 from games.common.shapes import Id, Input, Output
 from games.rulebook.setups import SetupInput
+
+MAX_POSITION = 1_000_000
+MAX_REQUIRED = 100
 
 
 def _check_rising(stars: list[int]) -> list[int]:
@@ -49,8 +53,8 @@ class ScenarioInput(Input):
     """The game is scored after this many turns. Without it, the game is played to its end."""
     stars: (
         Annotated[
-            list[Annotated[StrictInt, Field(ge=0, le=1000)]],
-            Field(min_length=3, max_length=3),
+            list[Annotated[StrictInt, Field(ge=0, le=MAX_STAR_GOLD)]],
+            Field(min_length=MAX_STARS, max_length=MAX_STARS),
             AfterValidator(_check_rising),
         ]
         | None
@@ -63,6 +67,16 @@ class ScenarioInput(Input):
         BeforeValidator(_read_texts),
     ] = []
     """Its words in each language. Over REST, an object of texts by language will do."""
+    draft: StrictBool = False
+    """Whether it is hidden from players."""
+    position: Annotated[StrictInt, Field(ge=0, le=MAX_POSITION)] | None = None
+    """Its place in the list, lowest first. Those without one come last, oldest first."""
+    requires: Annotated[list[Slug], Field(max_length=MAX_REQUIRED), no_repeats("scenario")] = []
+    """The slugs of the scenarios in which a player needs a star first."""
+    must_win: StrictBool = False
+    """Whether a player who does not finish first earns no star."""
+    hints: StrictBool = True
+    """Whether the coach gives hints."""
 
 
 class ScenarioPath(Input):
@@ -121,6 +135,18 @@ class Scenario(Output):
     """How many turns the player has. It is null for a whole game."""
     stars: list[int] | None
     """The gold that earns one, two and three stars."""
+    draft: bool
+    """Whether it is hidden from players. Only the app key alone sees a draft."""
+    position: int | None
+    """Its place in the list, lowest first. Those without one come last."""
+    requires: list[Id]
+    """The slugs of the scenarios in which a player needs a star first."""
+    locked: bool
+    """Whether the caller still lacks one of those stars. It is false for the app key alone."""
+    must_win: bool
+    """Whether a player who does not finish first earns no star."""
+    hints: bool
+    """Whether the coach gives hints."""
     best: Best | None
     """The caller's best game of it."""
     solution: Solution | None
