@@ -13,8 +13,8 @@ def call(request):
     try:
         if method == "new":
             game, result = LocalGame(*arguments), None
-        elif method == "load":
-            game, result = LocalGame.load(*arguments), None
+        elif method in ("load", "from_scenario"):
+            game, result = getattr(LocalGame, method)(*arguments), None
         else:
             result = getattr(game, method)(*arguments)
     except Refusal as refusal:
@@ -24,7 +24,10 @@ def call(request):
 call
 `;
 
-/** Gives a function that calls a method of the current game, or `new` or `load` to replace it. */
+/**
+ * Gives a function that calls a method of the current game. `new`, `from_scenario` and `load`
+ * replace that game.
+ */
 export function startEngine(pyodide, archive) {
   pyodide.unpackArchive(archive, "zip");
   const call = pyodide.runPython(BRIDGE);
