@@ -20,6 +20,7 @@ from games.accounts.callers import lock_player
 from games.accounts.sessions import continue_session, open_session
 from games.accounts.shapes.sessions import Guest
 from games.common.errors import Code, Problem
+from games.insights.players import count_new_player
 from games.models import App, Player, RefreshToken
 
 REPEATABLE_FOR = timedelta(minutes=5)
@@ -76,7 +77,9 @@ def repeat_sign_up(app: App, name: str, key: str) -> Guest | None:
 def create_guest(app: App, name: str) -> Player:
     refuse_blocked_words(app, name, "/name")
     player_id = f"guest-{secrets.token_hex(10)}"
-    return Player.objects.create(app=app, external_id=player_id, name=name, is_guest=True)
+    guest = Player.objects.create(app=app, external_id=player_id, name=name, is_guest=True)
+    count_new_player(guest)
+    return guest
 
 
 @transaction.atomic

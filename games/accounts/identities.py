@@ -18,6 +18,7 @@ from games.common.errors import Code, Problem
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
+from games.insights.players import count_new_player
 from games.models import App, Identity, Player
 
 DEFAULT_NAME = "Player"
@@ -99,7 +100,9 @@ def _create_player(app: App, subject: Subject, name: str) -> Player:
         guests.require_guests_allowed(app, pointer="/id_token")
         return guests.create_guest(app, name)
     refuse_blocked_words(app, name, "/name")
-    return app.players.create(external_id=f"player-{secrets.token_hex(10)}", name=name)
+    player = app.players.create(external_id=f"player-{secrets.token_hex(10)}", name=name)
+    count_new_player(player)
+    return player
 
 
 def _select(subject: Subject) -> QuerySet[Identity]:

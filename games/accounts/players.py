@@ -22,6 +22,7 @@ from games.accounts.sight import Reader, find_shown_player, present_player
 from games.accounts.vapid import write_public_key
 from games.common.codes import make_code
 from games.common.paging import Slice, slice_by_pk
+from games.insights.players import count_new_player
 from games.models import App, Player
 
 # With 50 bits, even an app of a million players has one code in a thousand million.
@@ -47,6 +48,7 @@ def put_player(
         fields["restricted_by_app"] = details.restricted
     player, is_new = players.update_or_create(defaults=fields, external_id=external_id)
     if is_new:
+        count_new_player(player)
         is_age_known = bool(details.birth_date) or details.restricted is not None
         erased_ids.recognise(player, is_age_known=is_age_known)
     if stored and player.is_restricted and not stored.is_restricted:

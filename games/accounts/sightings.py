@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from games.accounts.callers import Caller
 from games.common.batches import BATCH
+from games.insights.players import note_visit, store_visits
 from games.models import ApiKey, Player, Sighting, Token
 
 _players: dict[int, datetime] = {}
@@ -15,7 +16,8 @@ _uses: dict[tuple[type[ApiKey | Token], str], datetime] = {}
 
 def note(caller: Caller) -> None:
     if caller.player:
-        _players[caller.player.pk] = timezone.now()
+        _players[caller.player.pk] = now = timezone.now()
+        note_visit(caller.player, now.date())
     used = caller.credential
     if isinstance(used, ApiKey) or (isinstance(used, Token) and used.is_access_token):
         _uses[type(used), used.digest] = timezone.now()
@@ -36,6 +38,7 @@ def store() -> None:
             unique_fields=["player"],
             update_fields=["at"],
         )
+    store_visits()
 
 
 def find_last(player: Player) -> datetime | None:

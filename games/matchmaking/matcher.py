@@ -13,6 +13,7 @@ from django.utils import timezone
 from games.accounts.callers import lock_players
 from games.common.enums import Actor, LadderStatus, Starter, TicketStatus
 from games.common.locks import lock_row
+from games.insights.tickets import count_groups, count_unmatched
 from games.matchmaking.grouping import form_groups
 from games.matchmaking.obstacles import Obstacles
 from games.models import App, Game, Ladder, Ticket, TicketQueue
@@ -59,7 +60,9 @@ def _match(app: App) -> bool:
     now, waiting = timezone.now(), Ticket.objects.filter(app=app, status=TicketStatus.WAITING)
     # Lists, and not subqueries, which PostgreSQL plans badly for a table that has just filled.
     expired = list(waiting.filter(expires_at__lte=now).values_list("pk", flat=True)[:MAX_IN_A_PASS])
-    waiting.filter(pk__in=expired).update(status=TicketStatus.EXPIRED)
+    if expired:
+        with transaction.atomic():
+            count_unmatched(app, waiting.filter(pk__in=expired).update(status=TicketStatus.EXPIRED))
     tickets = _sample(waiting.filter(expires_at__gt=now))
     shut_out = [ticket.pk for ticket in tickets if _is_shut_out(app, ticket)]
     waiting.filter(pk__in=shut_out).update(status=TicketStatus.CANCELLED)
@@ -130,6 +133,7 @@ def _seat(app: App, groups: Sequence[Group]) -> int:
     for group, opened in zip(groups, games, strict=True):
         matched = Ticket.objects.filter(pk__in=[ticket.pk for ticket in group])
         matched.update(status=TicketStatus.MATCHED, game=opened.game)
+    count_groups(app, groups)
     return len(games)
 
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -16,6 +17,7 @@ from games.common.errors import Code, Problem
 from games.common.paging import PageQuery, Slice, slice_by_pk
 from games.common.shapes import Id
 from games.idempotency.running import create_once
+from games.insights.tickets import count_unmatched
 from games.ladders.running import TERMS, refuse_status
 from games.matchmaking import shapes
 from games.matchmaking.matcher import match_tickets
@@ -74,7 +76,9 @@ def _enter_ladder(ticket: Ticket, ladder: Ladder) -> None:
 def cancel_ticket(caller: Caller, ticket_id: str) -> shapes.Ticket:
     """A ticket that was matched first stays so, and the answer names its game."""
     ticket = _select(caller).filter(public_id=access.read_id(ticket_id, "ticket"))
-    ticket.filter(status=TicketStatus.WAITING).update(status=TicketStatus.CANCELLED)
+    waiting = ticket.filter(status=TicketStatus.WAITING)
+    with transaction.atomic():
+        count_unmatched(caller.app, waiting.update(status=TicketStatus.CANCELLED))
     return get_ticket(caller, ticket_id)
 
 

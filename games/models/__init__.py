@@ -6,6 +6,7 @@ from games.models.events import Event, FeedHead, Recipient
 from games.models.friends import Friendship
 from games.models.games import Game, Seat, Work
 from games.models.identities import ErasedId, FormerIdentity, Identity, Succession
+from games.models.insights import Increment, Milestone, Total, Visit
 from games.models.ladders import Ladder
 from games.models.log import IdempotencyKey, LogEntry
 from games.models.messages import Message

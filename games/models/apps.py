@@ -53,6 +53,11 @@ class App(models.Model):
     exclude_goals = models.JSONField(null=True, blank=True)
     vacation_days = models.PositiveSmallIntegerField(default=30, help_text="For a player, a year.")
     vapid_key = models.CharField(max_length=64, default=make_vapid_key, editable=False)
+    counted_since = models.DateTimeField(
+        null=True,
+        editable=False,
+        help_text="When its insights begin, if it is older than they are.",
+    )
 
     def __str__(self) -> str:
         return self.slug

@@ -13,6 +13,7 @@ from games.accounts import former_identities, usage
 from games.common.batches import BATCH
 from games.common.enums import TicketStatus
 from games.events.feed import PRUNED_AFTER
+from games.insights.players import VISITS_KEPT
 from games.models import (
     Advice,
     Delivery,
@@ -25,6 +26,7 @@ from games.models import (
     Ticket,
     Token,
     Usage,
+    Visit,
     Webhook,
 )
 from games.privacy.lapsed_guests import erase_lapsed_guests
@@ -64,6 +66,7 @@ def prune() -> None:
     _delete_oldest(Event.objects.all(), now - PRUNED_AFTER)
     _delete_oldest(Recipient.objects.all(), now - PRUNED_AFTER)
     _delete(Usage.objects.filter(day__lt=now.date() - timedelta(days=usage.DAYS_KEPT)))
+    _delete(Visit.objects.filter(day__lte=now.date() - VISITS_KEPT, due_at=None))
     delete_expired_games()
     _delete(Session.objects.filter(expire_date__lt=now))
     erase_lapsed_guests()

@@ -62,6 +62,7 @@ def erase(player: Player, by: Actor) -> None:
         player.attempts.filter(challenge__status__in=Challenge.OVER),
         player.blocks.all(),
         player.bests.all(),
+        player.milestones.all(),
         player.data.all(),
         player.vacations.all(),
         Friendship.of(player),

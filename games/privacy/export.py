@@ -105,6 +105,8 @@ def _list_all(player: Player, reader: Reader, caller: Caller) -> dict[str, Batch
             for batch in read_in_batches(player.attempts.all())
         ),
         "scenarios": _show(player.bests.all(), _copy_to(shapes.HeldBest)),
+        "milestones": _show(player.milestones.all(), _copy_to(shapes.HeldMilestone)),
+        "visits": _show(player.visits.all(), _copy_to(shapes.HeldVisit)),
         "tournaments": _show(player.entries.select_related("tournament"), _present_entry),
         "ladders": _show(player.ladder_standings.select_related("ladder"), _present_season),
         "tokens": _show(player.tokens.filter(name=""), _copy_to(shapes.HeldToken)),

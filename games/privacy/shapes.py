@@ -1,6 +1,6 @@
 """The shapes of a player's export."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from engine.names import SeatStatus, Status
 from games.accounts.shapes.players import Player, PlayerDetails
@@ -72,6 +72,19 @@ class HeldBest(Output):
     stars: int
 
 
+class HeldMilestone(Output):
+    """A point in a scenario for which the app's insights have counted the player."""
+
+    slug: str
+    reached: str
+
+
+class HeldVisit(Output):
+    """That the player sent a request on one of the last two days."""
+
+    day: date
+
+
 class HeldVacation(Output):
     began_at: datetime
     ended_at: datetime
@@ -101,6 +114,8 @@ class PlayerExport(PlayerFacts):
     rating_changes: list[RatingChange]
     attempts: list[Attempt]
     scenarios: list[HeldBest]
+    milestones: list[HeldMilestone]
+    visits: list[HeldVisit]
     tournaments: list[HeldEntry]
     ladders: list[HeldSeason]
     tokens: list[HeldToken]

@@ -23,7 +23,7 @@ from tests.support.work import from_now, later, run_contests, run_due_work
 
 @pytest.fixture
 def sent(django_capture_on_commit_callbacks):
-    """The tasks that a call sends once it has committed."""
+    """The tasks that a call sends once it has committed. Insights have tests of their own."""
 
     def run(call):
         with (
@@ -31,7 +31,8 @@ def sent(django_capture_on_commit_callbacks):
             django_capture_on_commit_callbacks(execute=True),
         ):
             call()
-        return [c.args[0].__name__ for c in send.call_args_list]
+        names = [c.args[0].__name__ for c in send.call_args_list]
+        return [name for name in names if name != "add_up_insights"]
 
     return run
 

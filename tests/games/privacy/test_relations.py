@@ -21,6 +21,7 @@ NOT_ERASED = {
     "Voiding.player": "A cheat must not stop it by deleting their account. It goes when done.",
     "Entrant.player": "Other entrants' tie-breaks rest on these points.",
     "Ticket.player": "It is cancelled, and pruned within a week.",
+    "Visit.player": "It keeps them from being counted twice for a day, and is pruned after two.",
     "Report.reporter": "The report is about someone else. Its comment is erased.",
     "Report.player": "An open report keeps its evidence until it is closed.",
     "FormerIdentity.player": "For a year, it keeps a sanction from being shed.",
@@ -93,6 +94,7 @@ def eve(nobody, backend, ada, bob, cy, issuer, sign_in, push_service):
     row = Player.objects.get(external_id=eve.id)
     FormerIdentity.objects.create(player=row, digest="0", created_at=datetime.now(UTC))
     row.bests.create(slug="one", stars=1, gold=1)
+    row.milestones.create(slug="one", reached="started")
     Succession.objects.create(predecessor=row, successor=row, created_at=datetime.now(UTC))
     assert list_used(row) | {"ErasedId.player"} == set(RELATIONS)
     return row

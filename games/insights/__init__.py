@@ -1,0 +1,1 @@
+"""An app's figures for each day and each scenario: totals that name no player."""
