@@ -130,6 +130,7 @@ KINGDOM_FCM_URL = read("KINGDOM_FCM_URL", "https://fcm.googleapis.com")
 ROOT_URLCONF = "config.urls"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
+FORMAT_MODULE_PATH = "games.operators.formats"
 KINGDOM_CATALOGUES = {
     to_language(path.parents[1].name): path
     for path in sorted(Path(__file__).parents[1].glob("games/locale/*/LC_MESSAGES/django.po"))
