@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from games.admin.lists import DeclaredListAdmin
+from games.admin.refusals import RefusableAdmin
 from games.admin.seats import name_player
 from games.models import Player
 from games.operations.search import SHORT_ID
@@ -51,7 +51,7 @@ class ReadOnly:
         return False
 
 
-class OperatorAdmin(DeclaredListAdmin):
+class OperatorAdmin(RefusableAdmin):
     change_form_template = "admin/with_operations.html"
     paginator = CappedPaginator
     show_full_result_count = False

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.core import signing
+from django.forms.fields import InvalidJSONInput
 
 from engine.bots import BotLevel
 from games.common.errors import Fault, Problem
@@ -20,6 +21,14 @@ CONFIRMATION_LASTS = timedelta(hours=12)
 _SALT = "confirmation"
 
 
+class TicketField(forms.CharField):
+    widget = forms.HiddenInput
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        """A form that comes back names its rows as they are now, so it gets a new ticket."""
+        return initial
+
+
 class Confirmation(forms.Form):
     """Subclasses add the operation's own questions.
 
@@ -30,7 +39,7 @@ class Confirmation(forms.Form):
     # The answers that go into the audit log. Nothing about a player may outlive their erasure.
     audited: ClassVar[tuple[str, ...]] = ()
 
-    ticket = forms.CharField(widget=forms.HiddenInput)
+    ticket = TicketField(required=False)
 
     def __init__(self, rows: Mapping[Any, str], data: Any) -> None:
         super().__init__(data)
@@ -49,7 +58,8 @@ class Confirmation(forms.Form):
             ticket = self.cleaned_data["ticket"]
             return signing.loads(ticket, salt=_SALT, max_age=CONFIRMATION_LASTS, fallback_keys=[])
         except signing.BadSignature:
-            raise forms.ValidationError("This page is too old. Cancel, and begin again.") from None
+            self.add_error(None, "This page was too old. Check it, and send it again.")
+            return None
 
     def get_arguments(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if name != "ticket"}
@@ -117,6 +127,19 @@ class ListField(forms.CharField):
 class LinesField(ListField):
     separator = "\n"
     widget = forms.Textarea(attrs={"rows": 4})
+
+
+class JsonField(forms.JSONField):
+    """It comes back in the layout in which it was typed, and takes any text without failing."""
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        return InvalidJSONInput(data or "")
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return super().to_python(value)
+        except (RecursionError, ValueError):
+            raise forms.ValidationError(self.error_messages["invalid"]) from None
 
 
 class HiddenList(forms.HiddenInput):

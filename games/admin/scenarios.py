@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 
-from games.admin.forms import EditForm, InApp, ListField, RequestForm, ask_bots
+from games.admin.forms import EditForm, InApp, JsonField, ListField, RequestForm, ask_bots
 from games.admin.operations import CreatingAdmin, operation
 from games.common.errors import Code, Problem
 from games.models import App, Scenario
@@ -22,8 +22,8 @@ class ScenarioForm(RequestForm):
     bots = ask_bots()
     turns = forms.IntegerField(required=False, help_text="If this is empty, it is a whole game.")
     stars = StarsField(required=False, help_text="The gold for each star, such as 3, 5, 6.")
-    setup = forms.JSONField(required=False, help_text='For example, {"preset": "first_game"}')
-    texts = forms.JSONField(required=False, help_text='For example, {"en": "Build on grass."}')
+    setup = JsonField(required=False, help_text='For example, {"preset": "first_game"}')
+    texts = JsonField(required=False, help_text='For example, {"en": "Build on grass."}')
 
 
 class NewScenarioForm(ScenarioForm, InApp):
