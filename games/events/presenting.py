@@ -23,7 +23,7 @@ from games.events.shapes import (
 # The columns that `present_event` reads. A game's row has many more.
 SHOWN_FIELDS = (
     "public_id", "type", "created_at", "version", "player_pks", "deadline", "details",
-    "game__public_id", "game__metadata", "game__result", "game__rematch_of",
+    "game__public_id", "game__metadata", "game__result", "game__rematch_of", "game__scenario",
     "game__challenge", "game__tournament", "game__round", "game__ladder", "game__season",
 )  # fmt: skip
 
@@ -95,12 +95,16 @@ def present_event(row: models.Event | models.Delivery, named: Named, reader: Rea
     changes = dict(enumerate(details.get("rating_changes", ())))
     challenge = game.challenge_id if game else details.get("challenge")
     tournament = game.tournament_id if game else details.get("tournament")
+    scenario = (game and game.scenario) or {}
+    is_finish = row.type == EventType.GAME_FINISHED
     data = EventData(
         challenge=Id(str(challenge)) if challenge else None,
         tournament=Id(str(tournament)) if tournament else None,
         round=game.round if game else details.get("round"),
         ladder=game.ladder if game else details.get("ladder"),
         season=game.season if game else details.get("season"),
+        scenario=scenario.get("slug"),
+        stars=scenario.get("earned") if is_finish else None,
         message=present_words(message) if message else None,
         report=_present_report(report) if report else None,
         game=Id(str(game.public_id)) if game else None,
@@ -113,7 +117,7 @@ def present_event(row: models.Event | models.Delivery, named: Named, reader: Rea
             for number, (pk, bot) in enumerate(details.get("seats", ()))
         ],
         deadline=row.deadline,
-        result=game.result if game and row.type == EventType.GAME_FINISHED else None,
+        result=game.result if game and is_finish else None,
         seat=details.get("seat"),
         player=details.get("player_id") or name(details.get("player")),
         rematch_of=Id(str(game.rematch_of)) if game and is_rematch else None,

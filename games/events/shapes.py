@@ -187,6 +187,10 @@ class EventData(Output):
     """The slug of the ladder that the event or its game belongs to."""
     season: Annotated[int | None, Field(exclude_if=is_none)] = None
     """That ladder's season."""
+    scenario: Annotated[Id | None, Field(exclude_if=is_none)] = None
+    """The slug of the scenario that the event's game is of."""
+    stars: Annotated[int | None, Field(exclude_if=is_none)] = None
+    """In `game.finished`, the stars that a game of a scenario has earned."""
 
 
 class Event(Output):
