@@ -62,7 +62,7 @@ class Mutation:
         keeping.delete_scenario(info.context.caller, slug)
         return True
 
-    @field("Start a game of a scenario.", IsPlayer)
+    @field("Start a game of a scenario, in place of any unfinished one.", IsPlayer)
     def start_scenario(
         self, info: Info, slug: Slug, idempotency_key: IdempotencyKey = None
     ) -> Game:

@@ -52,6 +52,6 @@ class ScenarioView(ApiView):
 class ScenarioGamesView(ApiView):
     @operation("start_scenario", {201: Game}, idempotent=True, permission=IsPlayer)
     def post(self, request: Request, slug: str) -> Response:
-        """Start a game of a scenario, with the caller in the first seat."""
+        """Start a game of a scenario, in place of the caller's unfinished game of it."""
         self.read_nothing()
         return Response(start_scenario(self.caller, slug), 201)

@@ -55,7 +55,7 @@ class Game(Deal, DueWork):
     round = models.SmallIntegerField(null=True)
     ladder = models.CharField(max_length=64, null=True)  # noqa: DJ001
     season = models.PositiveIntegerField(null=True)
-    # Its scenario's `slug` and `stars` as they were when it began, and the stars that it `earned`.
+    # Its scenario's `slug`, `stars` and `must_win` when it began, and the stars that it `earned`.
     scenario = CompactJSONField(null=True)
     retry_of = models.UUIDField(null=True)
 

@@ -1,8 +1,7 @@
-from typing import Any
-
 from django.db import models
 
 from games.models.apps import App
+from games.models.games import Game
 from games.models.players import Player
 
 
@@ -28,10 +27,11 @@ class Scenario(models.Model):
     def requires(self) -> list[str]:
         return list(self.definition.get("requires", ()))
 
-    def copy_terms(self) -> dict[str, Any]:
-        """What a game of it keeps in `Game.scenario`."""
+    def mark(self, game: Game) -> None:
+        """Make a new game one of this scenario, on the terms that it has now."""
         stars, must_win = self.definition.get("stars", []), self.definition.get("must_win", False)
-        return {"slug": self.slug, "stars": stars, "must_win": must_win}
+        game.scenario = {"slug": self.slug, "stars": stars, "must_win": must_win}
+        game.hints = self.definition.get("hints", True)
 
 
 class ScenarioBest(models.Model):

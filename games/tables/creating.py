@@ -72,12 +72,17 @@ def _create(caller: Caller, request: GameInput) -> Replayed:
 def open_own_table(caller: Caller, table: NewTable) -> Replayed:
     """Open a table that a caller asks for, if its players have room for it and may meet."""
     players, invited = [sitter.player for sitter in table.sitters], list(table.invited.values())
-    quotas.check_room(caller.app, [one for one in players if one and one not in invited], invited)
+    is_practice = bool(table.row.scenario or table.row.retry_of)
+    if is_practice:
+        quotas.check_room_to_practise(caller.me, table.row)
+    else:
+        seated = [one for one in players if one and one not in invited]
+        quotas.check_room(caller.app, seated, invited)
     if caller.player and invited:
         invitations.note_sent(caller.player, invited)
     seating.check_players(table.row, players)
     require_owned(caller.app, table.deal.expansions, host=caller.player, guests=players)
-    quotas.count_game(caller)
+    quotas.count_game(caller, is_practice=is_practice)
     [opened] = open_tables([table], caller.actor)
     return opened
 
