@@ -18,11 +18,13 @@ from engine.formats.actions import describe_hint, read_actions
 from engine.formats.fields import Field
 from engine.formats.games import describe_entry, describe_game, describe_result
 from engine.formats.records import blaming_the_record, check_record, describe_record
+from engine.formats.scenarios import Terms, read_recorded_terms, read_terms
 from engine.formats.setups import read_setup, read_turns
 from engine.game import apply, begin, play_each
 from engine.names import EntryType, Status
 from engine.scoring import score_game
 from engine.setup import MAX_SEATS, MIN_SEATS
+from engine.stars import award_stars
 from engine.state import Entry
 from engine.tables import get_bot, list_stand_ins
 from engine.turns import require_turn
@@ -49,8 +51,9 @@ class LocalGame:
             bots = [bot.read_name("bot", BotLevel) for bot in listed]
         seats = [{"player": player}, *({"bot": bot} for bot in bots)]
         table = Field({"seats": seats, "setup": given["setup"].value})
+        turns, terms = read_turns(given["turns"]), read_terms(given, given["slug"])
         game = cls.__new__(cls)
-        game._begin(table, read_turns(given["turns"]))  # noqa: SLF001
+        game._begin(table, turns, terms)  # noqa: SLF001
         return game
 
     @classmethod
@@ -62,7 +65,7 @@ class LocalGame:
         return game
 
     def save(self) -> str:
-        record = describe_record(self._state, self._log)
+        record = describe_record(self._state, self._log, self._terms)
         return json.dumps(record | self._facts | {"log": self.log()}, separators=(",", ":"))
 
     def view(self, seat: int | None = None) -> Json:
@@ -74,10 +77,7 @@ class LocalGame:
             described["player"] = stored["player"]
         if self._get_bot_to_move():
             game["legal"] = []
-        is_scored = state.table.status is Status.FINISHED
-        return _to_json(
-            game | {"result": describe_result(score_game(state)) if is_scored else None}
-        )
+        return _to_json(game | self._describe_scores())
 
     def log(self, after: int = 0) -> list[Json]:
         """The entries above this version."""
@@ -107,21 +107,44 @@ class LocalGame:
     def hint(self, seat: int) -> Json:
         """The best rest of the seat's turn that the coach finds, with its reasons."""
         seat = self._check(seat)
+        if self._terms and not self._terms.hints:
+            raise Refusal(Rule.FORBIDDEN, "Hints are turned off in this game.")
         self._require_human(seat)
         hint = coach.suggest(look(self._state, require_turn(self._state, seat), undo_limit=0))
         return _to_json({"version": self._state.version} | describe_hint(hint))
 
-    def _begin(self, table: Field, turns: int | None = None) -> None:
+    def _describe_scores(self) -> Json:
+        state, terms = self._state, self._terms or Terms()
+        is_finished = state.table.status is Status.FINISHED
+        shows_running = bool(self._facts["options"].get("running_scores"))
+        is_running = shows_running and state.table.status is Status.ACTIVE
+        scores = describe_result(score_game(state)) if is_finished or is_running else None
+        stars = None
+        if is_finished and self._terms:
+            earned = award_stars(state, terms.stars, must_win=terms.must_win)
+            stars = earned.stars if earned else 0
+        return {
+            "scenario": terms.slug,
+            "stars": stars,
+            "hints": terms.hints,
+            "running_scores": shows_running,
+            "running_result": scores if is_running else None,
+            "result": scores if is_finished else None,
+        }
+
+    def _begin(self, table: Field, turns: int | None = None, terms: Terms | None = None) -> None:
         sitters = table["seats"].read_list(MIN_SEATS, MAX_SEATS)
         bots = [_read_bot(sitter) for sitter in sitters]
         seed = secrets.token_bytes(SEED_BYTES)
         requested = table["setup"] or Field({})
         self._state = begin(read_setup(requested, len(sitters), seed)._replace(turns=turns))
         self._log: list[Entry] = []
+        # Terms that say nothing would only keep older releases from reading the record.
+        self._terms = None if terms == Terms() else terms
         # What the record holds besides the game itself.
         self._facts: Json = {
             "created_at": datetime.now(UTC).isoformat(),
-            "options": {},
+            "options": {"running_scores": True} if terms else {},
             "seats": [{"player": _read_player(sitter), "invited": False} for sitter in sitters],
         }
         self._stamps: list[Json] = []
@@ -130,6 +153,7 @@ class LocalGame:
 
     def _restore(self, record: Field) -> None:
         self._log, self._state = check_record(record)
+        self._terms = read_recorded_terms(record)
         seats, entries = record["seats"].read_list(), record["log"].read_list()
         self._facts = {
             "created_at": _read_time(record["created_at"]),

@@ -1,5 +1,6 @@
 """The stars that a game of a scenario earns, on the server and offline alike."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.names import EndReason
@@ -17,7 +18,7 @@ class Earned(NamedTuple):
     gold: int
 
 
-def award_stars(state: State, needed: list[int], *, must_win: bool) -> Earned | None:
+def award_stars(state: State, needed: Sequence[int], *, must_win: bool) -> Earned | None:
     """What the first seat earned, or None unless every seat played the game to its end.
 
     `needed` is the gold for each star. A shared first place is a win.

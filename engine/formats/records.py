@@ -9,6 +9,7 @@ from engine.chance import commit_to
 from engine.errors import Refusal, Rule, UnknownRules
 from engine.formats.fields import Field
 from engine.formats.games import describe_entry, describe_result
+from engine.formats.scenarios import Terms, describe_terms, read_recorded_terms
 from engine.formats.setups import describe_setup, read_setup, read_turns
 from engine.formats.starts import describe_tiles
 from engine.game import replay
@@ -20,7 +21,7 @@ from engine.state import Entry, State
 from engine.view import narrate
 
 FORMAT = "kingdom-record"
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 # What each type of entry states. The rest of it follows from the replay. Any other has a seat.
 _STATED = {
@@ -42,15 +43,18 @@ class Checked(NamedTuple):
     state: State
 
 
-def describe_record(state: State, log: Sequence[Entry]) -> dict[str, Any]:
-    """All of a record that follows from its set-up and its log."""
+def describe_record(
+    state: State, log: Sequence[Entry], terms: Terms | None = None
+) -> dict[str, Any]:
+    """All of a record that follows from its set-up, its log and an offline scenario's terms."""
     setup, board = state.setup, state.position.board
     is_scored = state.table.status is Status.FINISHED
     chosen = {"seed": setup.seed.hex()} if setup.has_chosen_seed else {}
     return {
         "format": FORMAT,
-        "format_version": _choose_format_version(setup),
+        "format_version": _choose_format_version(setup, terms),
         "rules_version": setup.rules_version,
+        **(describe_terms(terms) if terms else {}),
         "status": state.table.status,
         "end_reason": state.table.end_reason,
         "setup": describe_setup(setup, with_script=True) | {"cards": list(setup.cards)} | chosen,
@@ -93,8 +97,10 @@ def blaming_the_record() -> Iterator[None]:
         raise
 
 
-def _choose_format_version(setup: Setup) -> int:
+def _choose_format_version(setup: Setup, terms: Terms | None) -> int:
     """The oldest that can hold the game, so that older releases read all that they can play."""
+    if terms:
+        return 5
     if setup.has_chosen_seed:
         return 4
     if setup.start or setup.turns:
@@ -115,8 +121,8 @@ def _read_deal(record: Field) -> Setup:
     except UnknownRules as error:
         raise record["rules_version"].refuse(f"{error} Upgrade Kingdom.") from None
     setup = setup._replace(turns=read_turns(record["setup"]["turns"]))
-    if version != _choose_format_version(setup):
-        detail = f"A game with this set-up has format version {_choose_format_version(setup)}."
+    if version != (fitting := _choose_format_version(setup, read_recorded_terms(record))):
+        detail = f"A game with this set-up has format version {fitting}."
         raise record["format_version"].refuse(detail)
     if setup.seed != seed:
         raise record["setup"]["seed"].refuse("This is not the record's `seed`.")

@@ -18,14 +18,18 @@ from games.common.errors import Code, Fault, Problem
 from games.common.fields import JsonObject
 from games.common.limits import check_quota
 from games.common.shapes import Input
-from games.models import Game, Player
+from games.models import Game, Player, Scenario
 from games.play import replays
 from games.play.presenting import present_game
+from games.play.replays import Replayed
 from games.play.shapes import games as shapes
 from games.records.checking import check_record, list_times, read_record
 from games.records.importing import store_record
 from games.records.shapes import Record
 from games.rulebook.checks import require_opt_in
+from games.scenarios.bests import give_stars
+from games.scenarios.campaigns import require_unlocked
+from games.scenarios.recognising import recognise_scenario
 from games.tables import quotas
 
 # Five seats that use all of their undos stay below this.
@@ -48,28 +52,44 @@ def upload_game(caller: Caller, request: UploadInput) -> tuple[shapes.Game, bool
     record = _correct_times(_read(request.record))
     require_opt_in(caller.app, record.setup.expansions, "/record/setup/expansions")
     checked = _check(record, request.seat)
+    # A scenario's player has the first seat.
+    slug = record.scenario if request.seat == 0 else None
+    scenario = recognise_scenario(caller, slug, checked.state)
     with transaction.atomic():
         require_active(player := lock_player(caller.me))
-        same_deal = select_uploads(player).filter(seed=checked.state.setup.seed)
-        for row in same_deal.filter(version=len(checked.log)):
-            earlier = replays.load(row)
-            is_same_play = replays.load_log(row, row.version) == checked.log
-            if is_same_play and earlier.state.setup == checked.state.setup:
-                if (seat := row.seats.get(player=player).number) != request.seat:
-                    detail = f"You have uploaded this game already, as seat {seat}."
-                    raise Problem(Code.INVALID_REQUEST, detail, pointer="/seat")
-                return present_game(earlier, caller), False
+        if earlier := _find_earlier(player, checked, scenario):
+            if (seat := earlier.game.seats.get(player=player).number) != request.seat:
+                detail = f"You have uploaded this game already, as seat {seat}."
+                raise Problem(Code.INVALID_REQUEST, detail, pointer="/seat")
+            return present_game(earlier, caller), False
+        if scenario:
+            require_unlocked(player, scenario)
         check_quota(select_uploads(player), "uploaded games", settings.KINGDOM_MAX_UPLOADS)
-        quotas.count_game(caller)
+        quotas.count_game(caller, is_practice=scenario is not None)
         # Its player knew the seed, and could have written any options.
         options = dict(record.options) | {"rated": False, "visibility": Visibility.PRIVATE}
         players = [player if seat == request.seat else None for seat in range(len(record.seats))]
         row = Game(app=caller.app, creator=player, **options)
+        if scenario:
+            scenario.mark(row)
+            give_stars(row, checked.state, player)
         return present_game(store_record(row, record, checked, players), caller), True
 
 
 def select_uploads(player: Player) -> QuerySet[Game]:
     return Game.objects.filter(seats__player=player, imported=True)
+
+
+def _find_earlier(player: Player, checked: Checked, scenario: Scenario | None) -> Replayed | None:
+    """The same game, unless it has not been counted for this scenario."""
+    setup = checked.state.setup
+    for row in select_uploads(player).filter(seed=setup.seed, version=len(checked.log)):
+        if scenario and scenario.slug != (row.scenario or {}).get("slug"):
+            continue
+        earlier = replays.load(row)
+        if replays.load_log(row, row.version) == checked.log and earlier.state.setup == setup:
+            return earlier
+    return None
 
 
 def _read(data: object) -> Record:

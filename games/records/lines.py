@@ -21,7 +21,6 @@ class Occasion(Output):
     """The fields that a line has and a record has not."""
 
     finished_at: datetime
-    scenario: str | None
     stars: int | None
     ladder: str | None
     season: int | None
@@ -35,7 +34,6 @@ def write_line(record: Record, game: Game) -> str:
     scenario = game.scenario or {}
     occasion = Occasion(
         finished_at=game.listed_at,
-        scenario=scenario.get("slug"),
         stars=scenario.get("earned") if game.status == Status.FINISHED else None,
         ladder=game.ladder,
         season=game.season,
@@ -43,7 +41,7 @@ def write_line(record: Record, game: Game) -> str:
         tournament=game.tournament_id,
         round=game.round,
     )
-    fields = _spell_out(occasion) | _spell_out(record)
+    fields = _spell_out(occasion) | _spell_out(record) | {"scenario": scenario.get("slug")}
     return json.dumps(fields, default=_spell_out, separators=(",", ":")) + "\n"
 
 

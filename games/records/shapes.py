@@ -9,8 +9,9 @@ from engine.formats.setups import MAX_SCRIPTED_CARDS
 from engine.hexes import SIZE
 from engine.names import ENDED, EndReason, EntryType, Goal, Status
 from engine.setup import MAX_SEATS, MIN_SEATS
+from engine.stars import MAX_STARS
 from games.common.enums import Actor
-from games.common.fields import BotName, CardName, Expansions, HexName, TileName, Time, one_of
+from games.common.fields import BotName, CardName, Expansions, HexName, Slug, TileName, Time, one_of
 from games.common.shapes import Input, is_none
 from games.play.shapes.options import Options
 from games.rulebook.setups import GoalsInPlay, NomadTiles, Sections
@@ -57,6 +58,12 @@ class RecordSetup(Input):
     """A scenario's limit on turns."""
     seed: Annotated[Digest | None, Field(exclude_if=is_none)] = None
     """The record's seed again, if it was chosen and not drawn."""
+
+
+class RecordTerms(Input):
+    stars: Annotated[list[StrictInt], Field(max_length=MAX_STARS)] | None = None
+    must_win: StrictBool = False
+    hints: StrictBool = True
 
 
 class RecordPlayer(Input):
@@ -136,6 +143,10 @@ class Record(RecordHeader):
     status: Annotated[Status, one_of("ended status", sorted(ENDED))]
     end_reason: Reason
     options: Options
+    scenario: Annotated[Slug | None, Field(exclude_if=is_none)] = None
+    """The slug of the scenario that was played offline."""
+    scenario_terms: Annotated[RecordTerms | None, Field(exclude_if=is_none)] = None
+    """What the device knew of that scenario. A server goes by its own."""
     setup: RecordSetup
     seats: Annotated[list[RecordSeat], Field(min_length=MIN_SEATS, max_length=MAX_SEATS)]
     seed: Digest
