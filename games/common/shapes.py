@@ -7,7 +7,7 @@ one of its fields is that field's public description.
 from collections.abc import Iterable
 from functools import cache
 from types import UnionType
-from typing import Annotated, Any, NamedTuple, NewType, Self, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, NamedTuple, NewType, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -40,6 +40,8 @@ class Input(BaseModel):
     model_config = ConfigDict(
         frozen=True, use_attribute_docstrings=True, serialize_by_alias=True, extra="forbid"
     )
+    # In a PATCH, the fields that null switches off, since the answer shows them as null then.
+    removable: ClassVar[frozenset[str]] = frozenset()
 
     @model_validator(mode="before")
     @classmethod
@@ -51,8 +53,22 @@ class Input(BaseModel):
                 raise ValueError(f"This has {len(data)} fields, and most of them are unknown.")
             kinds = _describe_fields(cls)
             tidied = {name: _tidy_value(value, kinds.get(name)) for name, value in data.items()}
-            return {name: value for name, value in tidied.items() if value is not None}
+            given = {name: value for name, value in tidied.items() if value is not None}
+            return given | dict.fromkeys(cls._find_removed(data)) if cls.removable else given
         return data
+
+    @classmethod
+    def _find_removed(cls, data: dict[str, Any]) -> set[str]:
+        """A null for any other field shows a client that writes null for all that it leaves out."""
+        nulls = {name for name in cls.model_fields if name in data and data[name] is None}
+        return nulls if nulls <= cls.removable else set()
+
+    @property
+    def removed(self) -> set[str]:
+        """The fields that the request switches off with null."""
+        return {
+            name for name in self.removable & self.model_fields_set if getattr(self, name) is None
+        }
 
     @classmethod
     def read(cls, data: object) -> Self:
