@@ -31,6 +31,7 @@ class Code(StrEnum):
     TOURNAMENT_NOT_OPEN = "tournament_not_open"
     LADDER_NOT_OPEN = "ladder_not_open"
     REPORT_CLOSED = "report_closed"
+    CONSENT_NEEDED = "consent_needed"
     TOURNAMENT_FULL = "tournament_full"
     TOO_FEW_PLAYERS = "too_few_players"
     QUOTA_REACHED = "quota_reached"
