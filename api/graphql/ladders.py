@@ -13,9 +13,9 @@ from api.graphql.core.shapes import expose
 from api.http.permissions import ManagesApp, Moderates
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.ladders import organising, reading
-from games.ladders.shapes import Ladder, LadderInput, SeasonDisqualification
+from games.ladders.shapes import Ladder, LadderInput, SeasonDisqualification, SeasonInput
 
-expose(Ladder, LadderInput, SeasonDisqualification)
+expose(Ladder, LadderInput, SeasonDisqualification, SeasonInput)
 LadderSlug = Annotated[strawberry.ID, about("The ladder's slug.")]
 
 
@@ -40,6 +40,12 @@ class Mutation:
     ) -> Ladder:
         organising.put_ladder(info.context.caller.app, slug, input)
         return reading.get_ladder(info.context.caller, slug)
+
+    @field("For an app key alone: end a season now. A monthly ladder starts the next.", ManagesApp)
+    def end_season(
+        self, info: Info, slug: LadderSlug, input: Annotated[SeasonInput, about("Which.")]
+    ) -> Ladder:
+        return organising.end_season(info.context.caller, slug, input)
 
     @field("For an app key alone: stop a season without a final table.", ManagesApp)
     def cancel_ladder(self, info: Info, slug: LadderSlug) -> Ladder:

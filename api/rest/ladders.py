@@ -6,7 +6,7 @@ from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.common.paging import Page, PageQuery
 from games.ladders import organising, reading
-from games.ladders.shapes import Ladder, LadderInput, SeasonDisqualification
+from games.ladders.shapes import Ladder, LadderInput, SeasonDisqualification, SeasonInput
 
 
 class LaddersView(ApiView):
@@ -27,6 +27,13 @@ class LadderView(ApiView):
         """Create or change a ladder. If its season has ended, this begins a new season."""
         _, is_new = organising.put_ladder(self.caller.app, slug, self.read_body(LadderInput))
         return Response(reading.get_ladder(self.caller, slug), 201 if is_new else 200)
+
+
+class EndView(ApiView):
+    @operation("end_season", {200: Ladder}, body=SeasonInput, permission=ManagesApp)
+    def post(self, request: Request, slug: str) -> Response:
+        """End a season now. Its running games still count, and a monthly ladder starts the next."""
+        return Response(organising.end_season(self.caller, slug, self.read_body(SeasonInput)))
 
 
 class CancelView(ApiView):

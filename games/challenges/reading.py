@@ -27,7 +27,7 @@ def get_challenge(caller: Caller, challenge_id: str) -> shapes.Challenge:
 def list_challenges(caller: Caller, query: shapes.ChallengesQuery) -> Slice[shapes.Challenge]:
     rows = Challenge.objects.filter(app=caller.app)
     if query.status:
-        rows = rows.filter(_match_status(query.status))
+        rows = rows.filter(match_status(query.status))
     page: Slice[Any] = slice_by_pk(rows, query)
     return replace(page, items=present_challenges(caller, page.items))
 
@@ -90,7 +90,7 @@ def get_status(row: Challenge) -> ChallengeStatus:
     return ChallengeStatus.OPEN if now >= row.opens_at else stored
 
 
-def _match_status(status: ChallengeStatus) -> Q:
+def match_status(status: ChallengeStatus) -> Q:
     """`get_status` as a condition."""
     if status in Challenge.OVER:
         return Q(status=status)

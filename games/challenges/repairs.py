@@ -14,7 +14,7 @@ from games.common.errors import Code, Problem
 from games.common.locks import lock_row
 from games.events import outbox
 from games.events.disqualifying import publish_disqualification
-from games.models import Challenge
+from games.models import Challenge, Player
 
 
 def cancel_challenge(caller: Caller, challenge_id: str) -> shapes.Challenge:
@@ -49,16 +49,24 @@ def cancel(challenge: Challenge) -> None:
             run_challenge.delay_on_commit(row.pk)
 
 
-@transaction.atomic
-def disqualify(challenge: Challenge, player_id: str) -> None:
+def find_entered(challenge: Challenge, player_id: str) -> list[Player]:
     """An erased player may have no attempt any more, since erasure takes it out of the ranking."""
     holders = find_holders(challenge.app, player_id, pointer="/player")
-    attempts = challenge.attempts.filter(player__in=holders)
-    if not attempts.exists() and all(player.external_id for player in holders):
+    attempts = challenge.attempts.filter(player__in=holders).select_related("player")
+    if not attempts and all(player.external_id for player in holders):
         raise Problem(Code.NOT_FOUND, "This player has made no attempt.", pointer="/player")
-    for player in holders:
-        if attempts.filter(player=player, disqualified=False).update(disqualified=True):
+    return [attempt.player for attempt in attempts]
+
+
+@transaction.atomic
+def disqualify(challenge: Challenge, player_id: str) -> list[Player]:
+    """Gives whom it took out."""
+    disqualified = []
+    for player in find_entered(challenge, player_id):
+        if challenge.attempts.filter(player=player, disqualified=False).update(disqualified=True):
             publish_disqualification(player, player_id, {"challenge": str(challenge.public_id)})
+            disqualified.append(player)
+    return disqualified
 
 
 def _refuse_status(row: Challenge, what: str) -> Problem:

@@ -1,6 +1,6 @@
 """What an app or an operator does with a ladder. An app's lock comes before a ladder's."""
 
-from datetime import UTC
+from datetime import UTC, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -26,7 +26,7 @@ from games.ladders.running import (
     refuse_status,
     start_next_season,
 )
-from games.models import App, Ladder
+from games.models import App, Ladder, Player, Seat
 from games.ratings import ranks, seasons
 from games.rulebook.checks import require_opt_in
 
@@ -49,6 +49,7 @@ def put_ladder(app: App, slug: str, request: shapes.LadderInput) -> tuple[Ladder
         fields["ends_at"] = find_next_end(fields["repeats_from"], now, fields["time_zone"])
     is_past = fields["ends_at"] is not None and fields["ends_at"] <= now
     if newest and not newest.has_ended:
+        _refuse_past_end(newest, request)
         _change(newest, fields)
         return newest, False
     if newest and is_past:
@@ -59,6 +60,19 @@ def put_ladder(app: App, slug: str, request: shapes.LadderInput) -> tuple[Ladder
     still_open = ladders.filter(status=LadderStatus.OPEN).exclude(slug=slug)
     check_quota(still_open, "ladders that have not ended", settings.KINGDOM_MAX_CONTESTS)
     return start_next_season(app, slug, fields), True
+
+
+def _refuse_past_end(running: Ladder, request: shapes.LadderInput) -> None:
+    """A mistyped year must not end a season. A monthly ladder takes an end that it has had."""
+    given, first = request.ends_at, running.repeats_from
+    if given is None or given > timezone.now():
+        return
+    if request.repeats_monthly and first:
+        just_before = given - timedelta.resolution
+        if find_next_end(first, just_before, running.time_zone) == given:
+            return
+    detail = "This time has passed. To end the season now, use POST /ladders/{slug}/end."
+    raise Problem(Code.INVALID_REQUEST, detail, pointer="/ends_at")
 
 
 def _choose_zone(request: shapes.LadderInput, newest: Ladder | None) -> str:
@@ -89,13 +103,19 @@ def start(ladder: Ladder) -> None:
         row.save()
 
 
+def end_season(caller: Caller, slug: str, request: shapes.SeasonInput) -> shapes.Ladder:
+    end(reading.find_ladder(caller.app, slug, request.season))
+    return reading.get_ladder(caller, slug)
+
+
 def end(ladder: Ladder) -> None:
-    """A worker then closes the season. If the ladder repeats, the next season ends as usual."""
+    """A worker then closes it, and starts a monthly ladder's next. Ending again changes nothing."""
     with lock_row(Ladder, ladder.pk) as row:
-        if row.status_now is not LadderStatus.OPEN:
+        if row.status_now in (LadderStatus.SCHEDULED, LadderStatus.CANCELLED):
             raise refuse_status(row, "be ended")
-        row.ends_at = row.due_at = timezone.now()
-        row.save()
+        if not row.has_ended:
+            row.ends_at = row.due_at = timezone.now()
+            row.save()
 
 
 def cancel(ladder: Ladder) -> None:
@@ -118,9 +138,21 @@ def disqualify_player(
     return reading.get_ladder(caller, slug)
 
 
-def disqualify(ladder: Ladder, player_id: str) -> None:
-    """From this one season. Their opponents keep what they won or lost."""
-    for player in find_holders(ladder.app, player_id, pointer="/player"):
+def find_entered(ladder: Ladder, player_id: str) -> list[Player]:
+    """All who have had this id, if one of them has asked for a game in this season."""
+    holders = find_holders(ladder.app, player_id, pointer="/player")
+    # Old tickets are deleted, and only a rated game leaves a standing.
+    seats = Seat.objects.filter(game__ladder=ladder.slug, game__season=ladder.season)
+    traces = (ladder.standings.all(), ladder.tickets.all(), seats)
+    if not any(rows.filter(player__in=holders).exists() for rows in traces):
+        raise Problem(Code.NOT_FOUND, "This player has not entered.", pointer="/player")
+    return holders
+
+
+def disqualify(ladder: Ladder, player_id: str) -> list[Player]:
+    """From this one season. Their opponents keep what they won or lost. Gives whom it took out."""
+    disqualified = []
+    for player in find_entered(ladder, player_id):
         with lock_row(Ladder, ladder.pk) as row:
             waiting = row.tickets.filter(player=player, status=TicketStatus.WAITING)
             waiting.update(status=TicketStatus.CANCELLED)
@@ -131,3 +163,5 @@ def disqualify(ladder: Ladder, player_id: str) -> None:
                 standing.save()
                 season = Details(ladder=row.slug, season=row.season)
                 publish_disqualification(player, player_id, season)
+                disqualified.append(player)
+    return disqualified

@@ -23,6 +23,8 @@ from games.common.shapes import Id, Input, Output
 from games.common.time_zones import LocalTime, ZoneName
 from games.ratings.shapes import Rating
 
+Season = Annotated[StrictInt, Field(ge=1, le=MAX_VERSION)]
+
 
 class LadderPath(Input):
     slug: Slug
@@ -50,7 +52,7 @@ class LadderInput(Input):
     starts_at: Time | None = None
     """When it starts to take tickets. If this is left out, it starts at once."""
     ends_at: LocalTime | None = None
-    """When the season ends. If this is left out, the ladder has no end."""
+    """When the season ends, which can't be moved into the past. Without it, there is no end."""
     repeats_monthly: StrictBool = False
     """Whether a new season starts at `ends_at`, and again each month after that."""
     time_zone: ZoneName | None = None
@@ -67,10 +69,17 @@ class LadderInput(Input):
         return self
 
 
+class SeasonInput(Input):
+    """Which season to end."""
+
+    season: Season
+    """Its number, so that a request which is sent twice can't end the next season too."""
+
+
 class SeasonDisqualification(Disqualification):
     """Whom to take out of a season's ranking."""
 
-    season: Annotated[StrictInt, Field(ge=1, le=MAX_VERSION)] | None = None
+    season: Season | None = None
     """The default is the newest."""
 
 

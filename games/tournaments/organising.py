@@ -15,7 +15,7 @@ from games.common.limits import check_quota
 from games.common.locks import lock_row
 from games.events.disqualifying import publish_disqualification
 from games.idempotency.running import create_once
-from games.models import App, Tournament
+from games.models import App, Player, Tournament
 from games.models.tournaments import Ranking
 from games.rulebook.checks import check_setup
 from games.tournaments import shapes, status
@@ -71,17 +71,25 @@ def disqualify_player(caller: Caller, tournament_id: str, player_id: str) -> sha
     return get_tournament(caller, tournament_id)
 
 
-def disqualify(tournament: Tournament, player_id: str, by: Actor) -> None:
-    """They forfeit a running game. Their opponents keep the points that they earned."""
+def find_entered(tournament: Tournament, player_id: str) -> list[Player]:
+    """Those of its entrants who have had this id."""
     holders = find_holders(tournament.app, player_id, pointer="/player")
+    entries = tournament.entrants.filter(player__in=holders).select_related("player")
+    if not entries:
+        raise Problem(Code.NOT_FOUND, "This player has not entered.", pointer="/player")
+    return [entry.player for entry in entries]
+
+
+def disqualify(tournament: Tournament, player_id: str, by: Actor) -> list[Player]:
+    """They forfeit a running game. Their opponents keep their points. Gives whom it took out."""
+    disqualified = []
     with lock_row(Tournament, tournament.pk) as row:
-        entries = row.entrants.filter(player__in=holders)
-        if not entries.exists():
-            raise Problem(Code.NOT_FOUND, "This player has not entered.", pointer="/player")
-        for entry in entries.filter(disqualified=False):
-            withdraw_entrant(row, entry.player, by)
-            entries.filter(pk=entry.pk).update(disqualified=True)
-            publish_disqualification(entry.player, player_id, {"tournament": str(row.public_id)})
+        for player in find_entered(row, player_id):
+            if row.entrants.filter(player=player, disqualified=False).update(disqualified=True):
+                withdraw_entrant(row, player, by)
+                publish_disqualification(player, player_id, {"tournament": str(row.public_id)})
+                disqualified.append(player)
         note_change([row.pk])
     # So that the very next reader sees the new ranks.
     store_ranking(row)
+    return disqualified

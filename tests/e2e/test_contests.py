@@ -55,7 +55,7 @@ def test_a_season_that_ends_amid_a_crowd_leaves_no_ticket_and_no_game_behind(bac
 
     def enter_or_end(number):
         if number == len(players):
-            return backend.put("/ladders/rush", json=terms | {"ends_at": from_now(hours=-1)})
+            return backend.post("/ladders/rush/end", json={"season": 1})
         return players[number].post("/tickets", json={"ladder": "rush"})
 
     answers = race(enter_or_end, len(players) + 1)

@@ -104,6 +104,7 @@ def test_a_disqualification_follows_the_account(kind, backend, eve, come_back):
     ok(backend.put("/ladders/one", json=terms), 201)
     cup = "/tournaments/" + ok(backend.post("/tournaments", json=terms | {"rounds": 1}), 201)["id"]
     ok(eve.post(f"{cup}/join"))
+    ok(eve.post("/tickets", json={"ladder": "one"}), 201)
     contest = "/ladders/one" if kind == "ladder" else cup
     ok(backend.post(f"{contest}/disqualify", json={"player": eve.id}))
 
