@@ -11,6 +11,7 @@ _NO_SUBJECTS = {f"games.{name}" for name in ("admin", "migrations", "operators",
 
 class GamesConfig(AppConfig):
     name = "games"
+    verbose_name = "Kingdom"
 
     def ready(self) -> None:
         # A job is declared where it is written, so every subject's files must be imported.
