@@ -13,13 +13,14 @@ from games.accounts.shapes.apps import AppSettingsInput, DailyChallengeInput, Id
 from games.admin.forms import (
     Confirmation,
     EditForm,
+    JsonField,
     LinesField,
     ListField,
     RequestForm,
     ask_bots,
     ask_several,
-    show_problem,
 )
+from games.admin.refusals import show_refusal
 from games.common.enums import KeyScope
 from games.common.errors import Problem
 from games.common.fields import ALL_GOAL_CARDS
@@ -33,6 +34,11 @@ class SecondsField(ListField):
         return [forms.IntegerField().clean(item) for item in super().to_python(value)]
 
 
+class OriginsField(LinesField):
+    # No origin holds a comma, so one can only be meant to part two of them.
+    split_at = ListField.split_at
+
+
 class AppForm(forms.ModelForm):  # type: ignore[type-arg]
     """Each field remembers what it showed, so that only those that were edited are saved."""
 
@@ -42,7 +48,7 @@ class AppForm(forms.ModelForm):  # type: ignore[type-arg]
     )
     expansions = ask_several(Expansion)
     exclude_goals = ask_several(ALL_GOAL_CARDS, "These goal cards are never drawn.")
-    origins = LinesField(
+    origins = OriginsField(
         required=False,
         help_text="The web sites that may call the API, one a line, such as https://example.com.",
     )
@@ -82,7 +88,7 @@ class AppForm(forms.ModelForm):  # type: ignore[type-arg]
         try:
             self.changes = AppSettingsInput.read({name: self.cleaned_data[name] for name in edited})
         except Problem as problem:
-            show_problem(self, problem)
+            show_refusal(self, problem)
 
 
 class KeyForm(RequestForm):
@@ -100,8 +106,8 @@ class ProviderForm(RequestForm):
     shape = IdentityProviderInput
     issuer = forms.CharField(help_text="For example, https://accounts.google.com")
     audience = forms.CharField(help_text="Your client id or project id at the provider.")
-    trusted_audiences = ListField(
-        required=False, help_text="The other audiences in its tokens, with commas. Usually none."
+    trusted_audiences = LinesField(
+        required=False, help_text="The other audiences in its tokens, one a line. Usually none."
     )
     jwks_uri = forms.CharField(
         label="Address of its keys", required=False, help_text="Usually this can stay empty."
@@ -119,7 +125,7 @@ class ProviderChoiceForm(Confirmation):
 
 class FirebaseForm(RequestForm):
     shape = FirebaseInput
-    key_file = forms.JSONField(help_text="Paste the JSON file of a Firebase service account.")
+    key_file = JsonField(help_text="Paste the JSON file of a Firebase service account.")
 
     def get_body(self) -> Any:
         return self.cleaned_data["key_file"]

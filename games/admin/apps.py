@@ -18,7 +18,7 @@ from games.admin.app_forms import (
     ProviderChoiceForm,
     ProviderForm,
 )
-from games.admin.base import OperatorAdmin, ReadOnly, TabularInline
+from games.admin.base import OperatorAdmin, ReadOnly, TabularInline, list_lines
 from games.admin.operations import operation, skip_if
 from games.clocks.pauses import select_running_pause
 from games.models import ApiKey, App, DailyChallenge, FirebaseAccount, IdentityProvider
@@ -93,11 +93,11 @@ class AppAdmin(OperatorAdmin):
 
     @admin.display(description="origins")
     def sites(self, app: App) -> str:
-        return ", ".join(apps.get_settings(app).origins)
+        return list_lines(apps.get_settings(app).origins)
 
     @admin.display(description="blocked words")
     def words(self, app: App) -> str:
-        return ", ".join(apps.get_settings(app).blocked_words)
+        return list_lines(apps.get_settings(app).blocked_words)
 
     def push(self, app: App) -> str:
         account = _find_firebase(app)

@@ -15,8 +15,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from games.admin.refusals import RefusableAdmin
-from games.admin.seats import name_player
+from games.admin.wording import tell_time
 from games.models import Player
+from games.operations.history import name_player
 from games.operations.search import SHORT_ID
 
 # Django's classes are generic only to the type checker.
@@ -112,6 +113,16 @@ def tabulate(heads: Iterable[str], rows: Iterable[Iterable[object]]) -> SafeStri
     return table if body else SafeString("None")
 
 
+def list_lines(lines: Iterable[object]) -> SafeString:
+    return format_html_join("", "<bdi>{}</bdi><br>", ((line,) for line in lines)) or SafeString(
+        "None"
+    )
+
+
+def link_to_player(player: Player) -> SafeString:
+    return link_to(player, name_player(player))
+
+
 def link_to(row: Model, text: object = None) -> SafeString:
     url = reverse(f"admin:games_{row._meta.model_name}_change", args=[row.pk])
     return format_html('<a href="{}">{}</a>', url, row if text is None else text)
@@ -129,5 +140,5 @@ def shorten_id(public_id: UUID) -> SafeString:
 
 def _show(value: object) -> object:
     if isinstance(value, datetime):
-        return f"{value:%Y-%m-%d %H:%M}"
+        return tell_time(value)
     return "yes" if value is True else "" if value is None or value is False else value

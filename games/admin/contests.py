@@ -3,32 +3,34 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 from engine.names import Expansion
-from games.accounts.sight import OPERATOR
-from games.admin.base import link_to_list, tabulate
-from games.admin.forms import Confirmation, InApp, RequestForm, ask_bots, ask_several, ask_time
-from games.admin.operations import CreatingAdmin, operation, skip_if
+from games.admin.base import link_to_list, link_to_player
+from games.admin.disqualifying import LEADERS_SHOWN, ContestAdmin, tabulate_ranking
+from games.admin.forms import InApp, RequestForm, ask_bots, ask_several, ask_time
+from games.admin.game_facts import tell_clock
+from games.admin.operations import operation, skip_if
 from games.challenges import repairs
 from games.challenges.creating import add_challenge
-from games.challenges.reading import get_status, select_ranked
+from games.challenges.reading import get_status, match_status, select_ranked
 from games.challenges.shapes import ChallengeInput
-from games.common.enums import Actor, ChallengeStatus, TournamentStatus
+from games.common.enums import ChallengeStatus, TournamentStatus
 from games.common.fields import ALL_GOAL_CARDS
-from games.models import Challenge, Game, Tournament
+from games.models import Challenge, Game, Player, Tournament
+from games.models.choices import list_choices
 from games.tournaments import organising, status
+from games.tournaments.points import WIN
 from games.tournaments.shapes import TournamentInput
-from games.tournaments.standings import present_places, read_places
+from games.tournaments.standings import Place, read_places
 
-LEADERS_SHOWN = 50
-
-
-DISQUALIFYING = "The player is taken out of the ranking. There is no way back."
-
-
-class PlayerForm(Confirmation):
-    player = forms.CharField(label="The player's id")
+_TOURNAMENT_ORDER = (
+    "The order is by points, then by the mean points of a player's opponents, and then by "
+    f"tie-break gold. A win and a bye each give {WIN} points. In tie-break gold, a bye or a win "
+    "in which every opponent left counts as the most gold that a winner made in that round."
+)
 
 
 class ContestForm(InApp, RequestForm):
@@ -63,30 +65,61 @@ class TournamentForm(ContestForm):
     running_scores = forms.BooleanField(required=False)
 
 
-class ContestAdmin(CreatingAdmin):
-    list_filter = ("status",)
-    list_select_related = ("app",)
+class ChallengeStatusFilter(admin.SimpleListFilter):
+    title = parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list_choices(ChallengeStatus)
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        wanted = next((status for status in ChallengeStatus if status == self.value()), None)
+        return queryset.filter(match_status(wanted)) if wanted else queryset
+
+
+class NamedContestAdmin(ContestAdmin):
     search_fields = ("name", "app__slug__exact")
     search_help_text = "Part of a name, or an app's id in full."
-    sortable_by = ()
 
     def games(self, row: Challenge | Tournament) -> str:
         return link_to_list(Game, "Find its games", q=row.public_id)
 
+    @admin.display(description="status")
+    def state(self, row: Challenge | Tournament) -> str:
+        return get_status(row) if isinstance(row, Challenge) else row.status
+
     def describe(self, row: Challenge | Tournament) -> str:
-        return f"The {row.status} {self.opts.verbose_name} {row} of the app {row.app}"
+        return f"The {self.state(row)} {self.opts.verbose_name} {row} of the app {row.app}"
 
 
 @admin.register(Challenge)
-class ChallengeAdmin(ContestAdmin):
-    list_display = ("__str__", "app", "status", "opens_at", "closes_at")
+class ChallengeAdmin(NamedContestAdmin):
+    list_display = ("__str__", "app", "state", "opens_at", "closes_at")
+    list_filter = (ChallengeStatusFilter,)
     # The seed and the set-up would give the deal away.
     fields = (
-        "public_id", "name", *list_display[1:], "day", "bots", "par_lead", "par_gold", "games",
-        "leaders",
+        "public_id", "name", *list_display[1:], "day", "opponents", "par_lead", "par_gold", "games",
+        "leaders", "disqualified", "banned",
     )  # fmt: skip
     add_form, create = ChallengeForm, staticmethod(add_challenge)
     actions = ("start", "cancel", "disqualify")
+    entries = "attempts"
+
+    @admin.display(description="bots")
+    def opponents(self, row: Challenge) -> str:
+        return ", ".join(row.bots)
+
+    def leaders(self, row: Challenge) -> SafeString:
+        ranked = select_ranked().filter(challenge=row).select_related("player")
+        best = ranked.order_by("-lead", "-gold", "pk")[:LEADERS_SHOWN]
+        scores = [(attempt.lead, attempt.gold) for attempt in best]
+        return tabulate_ranking(
+            f"The best {LEADERS_SHOWN}, by their lead over the best bot, and then by gold.",
+            ("Lead", "Gold"),
+            [
+                (scores.index(score) + 1, link_to_player(attempt.player), *score)
+                for attempt, score in zip(best, scores, strict=True)
+            ],
+        )
 
     @operation(
         "Start",
@@ -105,41 +138,36 @@ class ChallengeAdmin(ContestAdmin):
         skip_if(row.status == ChallengeStatus.CANCELLED, "It is cancelled already.")
         repairs.cancel(row)
 
-    @operation("Disqualify a player", DISQUALIFYING, form=PlayerForm, most=1)
-    def disqualify(self, row: Challenge, player: str) -> None:
-        repairs.disqualify(row, player)
-
-    def leaders(self, row: Challenge) -> SafeString:
-        best = select_ranked().filter(challenge=row).order_by("-lead", "-gold", "pk")
-        columns = best.values_list("player__external_id", "player__name", "lead", "gold")
-        return tabulate(("Player", "Name", "Lead", "Gold"), columns[:LEADERS_SHOWN])
-
 
 @admin.register(Tournament)
-class TournamentAdmin(ContestAdmin):
+class TournamentAdmin(NamedContestAdmin):
     list_display = ("name", "app", "status", "round", "rounds", "starts_at")
+    list_filter = ("status",)
     fields = (
-        "public_id", *list_display, "seats", "turn_seconds", "max_players", "rated",
-        "running_scores", "games", "standings",
+        "public_id", *list_display, "seats", "clock", "max_players", "rated", "running_scores",
+        "games", "standings", "disqualified", "banned",
     )  # fmt: skip
     add_form, create = TournamentForm, staticmethod(organising.add_tournament)
     actions = ("start", "cancel", "disqualify")
+    entries = "entrants"
+
+    def clock(self, row: Tournament) -> str:
+        return tell_clock(row.turn_seconds, row.bank_seconds)
 
     def standings(self, row: Tournament) -> SafeString:
-        return tabulate(
-            ("Rank", "Player", "Name", "Points", "Opponents' points", "Gold", "Withdrawn"),
-            (
+        places = [Place(*place) for place in read_places(row)]
+        players = Player.objects.in_bulk([place.player for place in places])
+        return tabulate_ranking(
+            _TOURNAMENT_ORDER,
+            ("Points", "Opponents' points", "Tie-break gold", "Gold", "Games", "Byes", "Withdrawn"),
+            [
                 (
-                    s.rank,
-                    s.player.id,
-                    s.player.name,
-                    s.points,
-                    s.opponents_points,
-                    s.gold,
-                    s.withdrawn,
+                    *(p.rank, link_to_player(players[p.player]), p.points),
+                    *(f"{p.opponents_points:g}", p.tie_break_gold, p.gold),
+                    *(p.games, p.byes, p.withdrawn),
                 )
-                for s in present_places(read_places(row), OPERATOR)
-            ),
+                for p in places
+            ],
         )
 
     @operation(
@@ -162,7 +190,3 @@ class TournamentAdmin(ContestAdmin):
     def cancel(self, row: Tournament) -> None:
         skip_if(row.status == TournamentStatus.CANCELLED, "It is cancelled already.")
         status.cancel(row.pk)
-
-    @operation("Disqualify a player", DISQUALIFYING, form=PlayerForm, most=1)
-    def disqualify(self, row: Tournament, player: str) -> None:
-        organising.disqualify(row, player, Actor.OPERATOR)

@@ -11,7 +11,6 @@ from django.core import signing
 from django.forms.fields import InvalidJSONInput
 
 from engine.bots import BotLevel
-from games.common.errors import Fault, Problem
 from games.common.shapes import Input
 from games.models import App
 from games.models.choices import list_choices
@@ -102,30 +101,23 @@ class InApp(Confirmation):
     app = forms.ModelChoiceField(App.objects.order_by("slug"), empty_label=None)
 
 
-def show_problem(form: forms.BaseForm, problem: Problem) -> None:
-    """Put each fault beside the field that it is about."""
-    for pointer, detail in problem.faults or [Fault("", problem.detail)]:
-        path = pointer.split("/")
-        field = next((name for name in path if name in form.fields), None)
-        is_vague = field is None or path[-1] != field
-        form.add_error(field, f"{detail} ({pointer})" if pointer and is_vague else detail)
-
-
 class ListField(forms.CharField):
     """Short items with commas between them."""
 
-    separator = ", "
+    separator, split_at = ", ", r"[,\n]"
 
     def prepare_value(self, value: Any) -> Any:
         return self.separator.join(map(str, value)) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> Any:
-        items = (item.strip() for item in re.split("[,\n]", super().to_python(value) or ""))
+        items = (item.strip() for item in re.split(self.split_at, super().to_python(value) or ""))
         return [item for item in items if item]
 
 
 class LinesField(ListField):
-    separator = "\n"
+    """One item a line, which may hold commas."""
+
+    separator = split_at = "\n"
     widget = forms.Textarea(attrs={"rows": 4})
 
 

@@ -10,11 +10,12 @@ from django.utils.html import format_html_join
 from engine.bots import BotLevel
 from engine.deck import get_card
 from engine.names import ENDED, EntryType, Status
-from games.admin import replay_page
+from games.admin import game_facts, replay_page
 from games.admin.base import OperatorAdmin, PlayerFilter, ReadOnly, link_to, shorten_id, tabulate
 from games.admin.forms import Confirmation
-from games.admin.operations import operation, skip_if
+from games.admin.operations import Done, operation, skip_if
 from games.admin.seats import find_bots, name_mover, name_seats, with_seats
+from games.admin.wording import tell_seconds, tell_time
 from games.common.enums import Visibility
 from games.common.fields import DAY
 from games.models import App, Game, LogEntry, Seat
@@ -42,7 +43,6 @@ class BotForm(Confirmation):
 
 class ExtensionForm(Confirmation):
     seconds = forms.IntegerField(min_value=1, max_value=14 * DAY, initial=3600)
-    audited = ("seconds",)
 
     @staticmethod
     def describe(row: Game, name: str) -> str:
@@ -91,9 +91,10 @@ class GameAdmin(ReadOnly, OperatorAdmin):
     search_help_text = "The id of a game, challenge or tournament; or a player's or app's in full."
     # The seed and the set-up, which holds any scripted cards, would give the deal away.
     fields = (
-        "public_id", "app", "sitters", "status", "to_move", "clock", "turn_seconds", "on_timeout",
-        "updated_at", "visibility", "rated", "not_counted", "matched", "ladder", "season", "hints",
-        "imported", "rules_version", "metadata", "work", "due_at", "failures",
+        "public_id", "app", "sitters", "status", "ending", "to_move", "clock", "time_allowed",
+        "on_timeout", "created_at", "updated_at", "part_of", "matched", "visibility", "rated",
+        "counted", "coach", "running_scores", "imported", "rules_version", "metadata", "work",
+        "due_at", "failures",
     )  # fmt: skip
     actions = ("abort", "hand_to_bot", "extend_deadline", "retry", "compare", "reveal")
 
@@ -122,12 +123,34 @@ class GameAdmin(ReadOnly, OperatorAdmin):
         names = name_seats(game, with_ids=False)
         return format_html_join("", "<bdi>{}</bdi><br>", ((name,) for name in names))
 
-    def to_move(self, game: Game) -> str | None:
-        return name_mover(game)
+    def to_move(self, game: Game) -> str:
+        return name_mover(game) or "-"
 
     @admin.display(description="deadline")
-    def clock(self, game: Game) -> object:
-        return "Paused" if game.clock_started_at and not game.deadline else game.deadline
+    def clock(self, game: Game) -> str:
+        if game.deadline:
+            return tell_time(game.deadline)
+        return "Paused" if game.clock_started_at else "-"
+
+    def time_allowed(self, game: Game) -> str:
+        return game_facts.tell_clock(game.turn_seconds, game.bank_seconds)
+
+    @admin.display(description="how it ended")
+    def ending(self, game: Game) -> str:
+        summary = game_facts.summarise(game)
+        return summary.end_reason.replace("_", " ") if summary and summary.end_reason else "-"
+
+    @admin.display(description="changed ratings")
+    def counted(self, game: Game) -> str:
+        return game_facts.tell_counted(game)
+
+    @admin.display(description="hints")
+    def coach(self, game: Game) -> str:
+        summary = game_facts.summarise(game)
+        return "Allowed" if summary and summary.hints else "Not allowed"
+
+    def part_of(self, game: Game) -> str:
+        return game_facts.tell_origin(game) or "-"
 
     @admin.display(description="seats")
     def sitters(self, game: Game) -> str:
@@ -186,8 +209,11 @@ class GameAdmin(ReadOnly, OperatorAdmin):
         form=ExtensionForm,
         suits=lambda game: game.deadline,
     )
-    def extend_deadline(self, game: Game, seconds: int) -> None:
+    def extend_deadline(self, game: Game, seconds: int) -> Done:
         interventions.extend_deadline(game, seconds)
+        game.refresh_from_db(fields=["deadline"])
+        message = f"The turn now ends on {tell_time(game.deadline)}." if game.deadline else ""
+        return Done(message, [(game, f"Extend the deadline, by {tell_seconds(seconds)}")])
 
     @operation(
         "Retry pending work",

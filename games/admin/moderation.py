@@ -1,15 +1,30 @@
+from datetime import datetime
+
 from django.contrib import admin
+from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from engine.names import EntryType
-from games.admin.base import OperatorAdmin, ReadOnly, link_to, tabulate
-from games.admin.operations import operation, skip_if
-from games.admin.players import BANNING, MUTING, RENAMING, NameForm, SanctionForm, tabulate_reports
-from games.admin.seats import name_player, name_seats, with_seats
+from games.admin.base import OperatorAdmin, ReadOnly, link_to, shorten_id, tabulate
+from games.admin.game_facts import tell_clock, tell_counted
+from games.admin.operations import Done, operation, skip_if
+from games.admin.players import (
+    BANNING,
+    MUTING,
+    RENAMING,
+    NameForm,
+    SanctionForm,
+    tabulate_history,
+    tabulate_reports,
+    tell_name,
+)
+from games.admin.seats import name_seats, with_seats
+from games.admin.wording import tell_end
 from games.common.enums import Actor, ReportStatus
 from games.models import Block, Game, Message, Report
 from games.moderation import sanctions
 from games.moderation.shapes import SanctionInput, Verdict
+from games.operations.history import name_player
 
 MESSAGES_SHOWN = 30
 
@@ -29,9 +44,14 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
     fields = (
         "status", "app", "player", "player_name", "current_sanctions", "reason", "quote", "comment",
         "reporter", "game", "time_outs", "their_messages", "conversation", "other_reports",
-        "reporters_reports", "created_at", "closed_at",
+        "reporters_reports", "history", "created_at", "closed_at",
     )  # fmt: skip
-    actions = ("dismiss", "rename", "mute", "ban")
+    actions = ("dismiss", "rename", "mute", "ban", "reopen")
+    change_form_template = "admin/games/report/judging.html"
+
+    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
+        """The open ones are a queue, in which the oldest comes first."""
+        return ("pk",) if request.GET.get("status__exact") == ReportStatus.OPEN else ("-pk",)
 
     def describe(self, report: Report) -> str:
         player = name_player(report.player)
@@ -55,10 +75,15 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
             (seat.number, name, score.get("rank"), score.get("gold"), seat.rating_change)
             for seat, name, score in zip(game.seats.all(), name_seats(game), scores, strict=True)
         )
-        clock = f"{game.turn_seconds} seconds a turn" if game.turn_seconds else "no clock"
-        kind = "rated" if game.rated else "unrated"
-        table = tabulate(("Seat", "Who", "Rank", "Gold", "Rating change"), rows)
-        return format_html("{}: {}, {}, {}{}", link_to(game), game.status, kind, clock, table)
+        clock = tell_clock(game.turn_seconds, game.bank_seconds)
+        facts = f"{game.status}, {'rated' if game.rated else 'unrated'}, {clock}"
+        return format_html(
+            "{}: {}.<br>Did it change ratings? {}{}",
+            link_to(game, shorten_id(game.public_id)),
+            facts,
+            tell_counted(game),
+            tabulate(("Seat", "Who", "Rank", "Gold", "Rating change"), rows),
+        )
 
     @admin.display(description="time-outs")
     def time_outs(self, report: Report) -> str:
@@ -92,6 +117,10 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
     def reporters_reports(self, report: Report) -> str:
         return tabulate_reports(report.reporter, Report.objects.exclude(pk=report.pk))
 
+    @admin.display(description="what operators did about the player")
+    def history(self, report: Report) -> str:
+        return tabulate_history(report.player)
+
     @operation(
         "Dismiss", "The report is closed, and nothing happens to the player.", suits=_is_open
     )
@@ -99,16 +128,43 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
         _decide(report, ReportStatus.DISMISSED)
 
     @operation("Rename the player", RENAMING, form=NameForm, suits=_is_open)
-    def rename(self, report: Report, name: str) -> None:
+    def rename(self, report: Report, name: str) -> str:
         _decide(report, ReportStatus.RENAMED, name=name)
+        return tell_name(report.player)
 
     @operation("Mute the player", MUTING, form=SanctionForm, suits=_is_open)
-    def mute(self, report: Report, request: SanctionInput) -> None:
+    def mute(self, report: Report, request: SanctionInput) -> Done:
+        player = report.player
+        stays = player.is_muted_beyond(request.until)
         _decide(report, ReportStatus.MUTED, **dict(request))
+        return _tell_sanction(report, "mute", player.muted_until if stays else request.until, stays)
 
     @operation("Ban the player", BANNING, form=SanctionForm, suits=_is_open)
-    def ban(self, report: Report, request: SanctionInput) -> None:
+    def ban(self, report: Report, request: SanctionInput) -> Done:
+        player = report.player
+        stays = player.is_banned_beyond(request.until)
         _decide(report, ReportStatus.BANNED, **dict(request))
+        return _tell_sanction(report, "ban", player.banned_until if stays else request.until, stays)
+
+    @operation(
+        "Reopen",
+        "The report goes back into the queue. A new name, a mute or a ban stays as it is.",
+        suits=lambda report: not _is_open(report),
+    )
+    def reopen(self, report: Report) -> str | None:
+        skip_if(_is_open(report), "This report is open already.")
+        sanctions.decide(report, Verdict(status=ReportStatus.OPEN), Actor.OPERATOR)
+        if report.player.banned_at or report.player.muted_at:
+            return f"The player is still {'banned' if report.player.banned_at else 'muted'}."
+        return None
+
+
+def _tell_sanction(report: Report, kind: str, until: datetime | None, stays: bool) -> Done:
+    """Give the end that holds, since a verdict never shortens a sanction that is running."""
+    end = tell_end(until)
+    kept = f"They already have a {kind} that lasts {end}, and it stays as it is."
+    line = f"{kind.capitalize()} the player, {end}"
+    return Done(kept if stays else f"The {kind} lasts {end}.", [(report, line)])
 
 
 def _find_game(report: Report) -> Game | None:

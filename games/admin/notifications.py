@@ -5,8 +5,8 @@ from django.contrib import admin
 from django.utils.safestring import SafeString
 
 from games.admin.base import tabulate
-from games.admin.forms import EditForm, InApp, RequestForm
-from games.admin.operations import CreatingAdmin, operation
+from games.admin.forms import EditForm, InApp, JsonField, RequestForm
+from games.admin.operations import CreatingAdmin, operation, skip_if
 from games.common.errors import Code, Problem
 from games.models import App, NotificationTexts
 from games.push import wording
@@ -16,7 +16,7 @@ from games.push.shapes import NotificationTextsInput
 
 class TextsForm(RequestForm):
     shape = NotificationTextsInput
-    texts = forms.JSONField(
+    texts = JsonField(
         initial=[{"type": str(t), "title": k.title, "body": k.body} for t, k in KINDS.items()],
         help_text="Leave out a type that is to keep its usual words.",
     )
@@ -62,7 +62,9 @@ class NotificationTextsAdmin(CreatingAdmin):
 
     @operation("Edit", "Notifications that are waiting change too.", form=EditTextsForm, most=1)
     def edit(self, row: NotificationTexts, request: NotificationTextsInput) -> None:
-        wording.put_texts(row.app, row.language, request)
+        before = wording.present_texts(row)
+        stored, _ = wording.put_texts(row.app, row.language, request)
+        skip_if(wording.present_texts(stored) == before, "These are its texts already.")
 
     @operation("Remove", "Devices then get the closest language that has words.")
     def remove(self, row: NotificationTexts) -> None:

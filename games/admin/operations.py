@@ -1,9 +1,9 @@
 """Operations, which stand in for forms: each asks first, acts once, and leaves an audit entry."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import wraps
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from django.contrib import admin, messages
 from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
@@ -16,10 +16,9 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
-from engine.errors import Refusal
 from games.admin.base import OperatorAdmin, ReadOnly
-from games.admin.forms import Confirmation, show_problem
-from games.common.errors import Problem
+from games.admin.forms import Confirmation
+from games.admin.refusals import REFUSALS, show_refusal, word_refusal
 from games.models import IdempotencyKey
 
 MAX_SELECTED = 100
@@ -29,6 +28,18 @@ REPORT_REPEATS_FOR = timedelta(seconds=30)
 
 class NothingToDo(Exception):
     """The row is already as the operation would leave it, or is not as the operator saw it."""
+
+
+class Done(NamedTuple):
+    """For an operation whose title and answers would not tell the history what happened."""
+
+    message: str
+    # Each row whose history gets a line, with that line. No line may hold a player's id or name.
+    history: Sequence[tuple[Model, str]]
+
+
+class Repeated(NothingToDo):
+    """The confirmation was sent a second time, so what was typed has had its effect."""
 
 
 def skip_if(condition: object, reason: str) -> None:
@@ -45,7 +56,7 @@ def operation(
     reports: bool = False,
     most: int = MAX_SELECTED,
     suits: Callable[[Any], object] = lambda row: True,
-) -> Callable[[Callable[..., str | None]], Any]:
+) -> Callable[[Callable[..., str | Done | None]], Any]:
     """Make an admin action of a method that takes one row and the form's answers.
 
     The text that the method returns is shown as a message. With `reports`, it gets a page of its
@@ -53,23 +64,27 @@ def operation(
     button only if the operation `suits` the row, but a list or an old page can send any row.
     """
 
-    def decorate(run: Callable[..., str | None]) -> Any:
+    def decorate(run: Callable[..., str | Done | None]) -> Any:
         @transaction.atomic
         def run_once(
             self: OperatorAdmin, request: HttpRequest, row: Model, answers: Confirmation
-        ) -> str | None:
+        ) -> str:
             """A second click or a reload finds the ticket used. One that failed leaves it free."""
             ticket = answers.cleaned_data["ticket"]
             use, is_first = _use_ticket(f"{ticket['id']}:{row.pk}")
             if reports and not is_first and timezone.now() < use.created_at + REPORT_REPEATS_FOR:
-                return run(self, row, **answers.get_arguments())
-            skip_if(not is_first, "This confirmation has been carried out already.")
+                return str(run(self, row, **answers.get_arguments()))
+            if not is_first:
+                raise Repeated("This confirmation has been carried out already.")
             row, shown = self.reload(request, row), ticket["shown"].get(str(row.pk))
             has_changed = form.describe(row, self.describe(row)) != shown
             skip_if(has_changed, f"It has changed since you were asked. Then it was: {shown}.")
             outcome = run(self, row, **answers.get_arguments())
-            _audit(request, row, CHANGE, title, answers)
-            return outcome
+            if not isinstance(outcome, Done):
+                outcome = Done(outcome or "", [(row, _list_answers(title, answers))])
+            for changed, line in outcome.history:
+                _audit(request, changed, CHANGE, line)
+            return outcome.message
 
         @admin.action(description=title, permissions=[permission])
         @wraps(run)
@@ -81,18 +96,13 @@ def operation(
                 self.message_user(request, f"{title}: select {most} at most.", messages.ERROR)
                 return None
             answers = form(rows, request.POST if "confirmed" in request.POST else None)
-            outcomes = []
+            outcomes, refusals = [], []
             for row, name in rows.items() if answers.is_valid() else ():
                 try:
                     outcomes.append((row, name, run_once(self, request, row, answers)))
-                except NothingToDo as reason:
-                    text = f"{name}: nothing changed. {reason}"
-                    self.message_user(request, text, messages.WARNING)
-                except (Problem, Refusal) as error:
-                    if isinstance(error, Problem) and error.faults and not outcomes:
-                        show_problem(answers, error)
-                        break
-                    self.message_user(request, f"{name}: {error}", messages.ERROR)
+                except (NothingToDo, *REFUSALS) as error:
+                    refusals.append((name, error))
+            _tell_of_refusals(self, request, answers, refusals)
             if not answers.is_valid():
                 page = {"warning": warning, "form": answers, "action": run.__name__, "rows": rows}
                 return _show(self, request, "confirm_operation", title, **page)
@@ -104,7 +114,8 @@ def operation(
                 text = " ".join([f"{title}: done{count}.", *notes])
                 self.message_user(request, text, messages.SUCCESS)
             [first, *others] = rows
-            return None if others else _go_to(self, first.pk)
+            is_gone = not self.model.objects.filter(pk=first.pk).exists()
+            return None if others or is_gone else _go_to(self, first.pk)
 
         vars(action)["suits"] = suits
         return action
@@ -128,8 +139,8 @@ class CreatingAdmin(ReadOnly, OperatorAdmin):
         if answers.is_valid():
             try:
                 return _go_to(self, self._create_once(request, answers))
-            except Problem as problem:
-                show_problem(answers, problem)
+            except REFUSALS as error:
+                show_refusal(answers, error)
         return _show(self, request, "confirm_operation", title, form=answers)
 
     @transaction.atomic
@@ -139,25 +150,51 @@ class CreatingAdmin(ReadOnly, OperatorAdmin):
             row = self.create(**answers.get_arguments())
             use.created_pk = row.pk
             use.save()
-            _audit(request, row, ADDITION, "Add", answers)
+            _audit(request, row, ADDITION, _list_answers("Add", answers))
         return use.created_pk
+
+
+def _tell_of_refusals(
+    site: OperatorAdmin,
+    request: HttpRequest,
+    answers: Confirmation,
+    refusals: Sequence[tuple[str, Exception]],
+) -> None:
+    """If what was typed has had no effect, they go onto the form, which then comes back."""
+    unchanged = [error for _, error in refusals if not isinstance(error, Repeated)]
+    comes_back = answers.visible_fields() and len(unchanged) == len(answers.rows)
+    for name, error in refusals:
+        text = f"{name}: nothing changed. {word_refusal(error)}"
+        if comes_back and isinstance(error, NothingToDo):
+            answers.add_error(None, text)
+        elif comes_back:
+            show_refusal(answers, error)
+        else:
+            level = messages.WARNING if isinstance(error, NothingToDo) else messages.ERROR
+            site.message_user(request, text, level)
 
 
 def _use_ticket(name: str) -> tuple[IdempotencyKey, bool]:
     return IdempotencyKey.objects.get_or_create(digest=IdempotencyKey.hash(name))
 
 
-def _audit(request: HttpRequest, row: Model, flag: int, title: str, form: Confirmation) -> None:
+def _list_answers(title: str, form: Confirmation) -> str:
+    facts = [title]
+    for name in form.audited:
+        answer = form.cleaned_data[name]
+        facts.append(f"{name}: {' '.join(answer) if isinstance(answer, list) else answer}")
+    return ", ".join(facts)
+
+
+def _audit(request: HttpRequest, row: Model, flag: int, line: str) -> None:
     """The row is named by its key, since a player's id or name must not outlive their erasure."""
-    answers = {name: form.cleaned_data[name] for name in form.audited}
-    facts = [f"{name}: {value}" for name, value in answers.items() if value is not None]
     LogEntry.objects.create(
         user_id=request.user.pk or 0,
         content_type=ContentType.objects.get_for_model(row),
         object_id=str(row.pk),
         object_repr=f"{row._meta.verbose_name} {getattr(row, 'public_id', row.pk)}",
         action_flag=flag,
-        change_message=", ".join([title, *facts]),
+        change_message=line,
     )
 
 

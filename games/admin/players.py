@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
@@ -12,16 +14,19 @@ from games.admin.base import (
     TabularInline,
     link_to,
     link_to_list,
+    list_lines,
     shorten_id,
     tabulate,
 )
 from games.admin.forms import Confirmation, RequestForm, ask_time
-from games.admin.operations import operation, skip_if
-from games.admin.seats import name_player, name_seats, with_seats
+from games.admin.operations import Done, operation, skip_if
+from games.admin.seats import name_seats, with_seats
+from games.admin.wording import tell_end, tell_time
 from games.common.enums import Actor
 from games.models import Game, Identity, Player, RatingChange, RefreshToken, Report, Token
 from games.moderation import bans, sanctions, voiding
 from games.moderation.shapes import SanctionInput
+from games.operations.history import name_player, read_entry
 from games.privacy import erasure
 from games.ratings.standings import sum_up
 
@@ -39,7 +44,7 @@ class NameForm(Confirmation):
 
 
 class SanctionForm(RequestForm):
-    shape, audited = SanctionInput, ("until",)
+    shape = SanctionInput
     until = ask_time("Until", "If this is empty, it lasts until it is lifted.")
     reason = forms.CharField(required=False, help_text="The player can read this.")
 
@@ -63,7 +68,8 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
     list_display = ("__str__", "name", "app", "is_guest", "banned_at", "created_at")
     fields = (
         "external_id", *list_display[1:], "banned_until", "ban_reason", "muted_at", "muted_until",
-        "mute_reason", "renamed_until", "rating", "games", "reports", "history",
+        "mute_reason", "renamed_until", "restricted", "on_vacation_until", "rating", "games",
+        "disqualified_from", "reports", "history",
     )  # fmt: skip
     list_filter = ("is_guest", ("banned_at", admin.EmptyFieldListFilter))
     list_select_related = ("app",)
@@ -74,6 +80,13 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
 
     def describe(self, player: Player) -> str:
         return f"The player {name_player(player)} of the app {player.app}"
+
+    @admin.display(boolean=True, description="restricted as a child")
+    def restricted(self, player: Player) -> bool:
+        return player.is_restricted
+
+    def on_vacation_until(self, player: Player) -> str:
+        return tell_time(player.away_until) if player.away_until else "-"
 
     def rating(self, player: Player) -> str:
         stats = sum_up(player)
@@ -105,19 +118,25 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
 
     @admin.display(description="what operators did")
     def history(self, player: Player) -> str:
-        """A ban by the app's key shows only in `banned_at`, and in the reports that it closed."""
-        reports = [str(pk) for pk in player.reports.values_list("pk", flat=True)[:500]]
-        done = LogEntry.objects.filter(
-            Q(content_type__model="player", object_id=str(player.pk))
-            | Q(content_type__model="report", object_id__in=reports)
+        return tabulate_history(player)
+
+    def disqualified_from(self, player: Player) -> str:
+        kinds: dict[str, Any] = {
+            "ladder": player.ladder_standings,
+            "tournament": player.entries,
+            "challenge": player.attempts,
+        }
+        return list_lines(
+            format_html("The {} {}", kind, link_to(getattr(entry, kind)))
+            for kind, entries in kinds.items()
+            for entry in entries.filter(disqualified=True).select_related(kind)
         )
-        rows = done.values_list("action_time", "change_message", "user__username")
-        return tabulate(("When", "What", "Who"), rows[:ROWS_SHOWN])
 
     @operation("Rename", RENAMING, form=NameForm, suits=_is_not_erased)
-    def rename(self, player: Player, name: str) -> None:
+    def rename(self, player: Player, name: str) -> str:
         skip_if(name == player.name, "That is their name already.")
         sanctions.rename(player, name)
+        return tell_name(player)
 
     @operation(
         "Mute",
@@ -125,9 +144,11 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
         form=SanctionForm,
         suits=lambda player: player.is_active and not player.muted_at,
     )
-    def mute(self, player: Player, request: SanctionInput) -> None:
+    def mute(self, player: Player, request: SanctionInput) -> Done:
         skip_if(player.muted_at, "They are muted already.")
         sanctions.mute(player, request)
+        end = tell_end(request.until)
+        return Done(f"The mute lasts {end}.", [(player, f"Mute, {end}")])
 
     @operation(
         "Unmute",
@@ -139,16 +160,19 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
         sanctions.unmute(player)
 
     @operation("Ban", BANNING, form=SanctionForm, suits=lambda player: player.is_active)
-    def ban(self, player: Player, request: SanctionInput) -> None:
+    def ban(self, player: Player, request: SanctionInput) -> Done:
         skip_if(not player.is_active, "They are banned or erased already.")
         bans.ban(player, request, Actor.OPERATOR)
+        end = tell_end(request.until)
+        return Done(f"The ban lasts {end}.", [(player, f"Ban, {end}")])
 
     @operation(
         "Void their rated games",
         "Their opponents get back what they lost, and their own gains go. There is no way back.",
     )
-    def void_games(self, player: Player) -> None:
+    def void_games(self, player: Player) -> str:
         voiding.void_games(player)
+        return "The ratings change within moments."
 
     @operation(
         "Lift the ban",
@@ -187,6 +211,25 @@ class RatingChangeAdmin(ReadOnly, OperatorAdmin):
     search_help_text = "The id of the player, in full."
     list_filter = (PlayerFilter,)
     sortable_by = ()
+
+
+def tell_name(player: Player) -> str:
+    """After a renaming, which tidies what was typed."""
+    player.refresh_from_db(fields=["name"])
+    return f"Their name is now “{player.name}”."
+
+
+def tabulate_history(player: Player) -> str:
+    """A ban by the app's key shows only in `banned_at`, and in the reports that it closed."""
+    reports = [str(pk) for pk in player.reports.order_by("-pk").values_list("pk", flat=True)[:500]]
+    done = LogEntry.objects.filter(
+        Q(content_type__model="player", object_id=str(player.pk))
+        | Q(content_type__model="report", object_id__in=reports)
+    )
+    newest = done.select_related("user").order_by("-pk")[:ROWS_SHOWN]
+    return tabulate(
+        ("When", "What", "Who"), ((e.action_time, read_entry(e), e.user) for e in newest)
+    )
 
 
 def tabulate_reports(player: Player, reports: QuerySet[Report]) -> str:

@@ -3,7 +3,8 @@
 from django.db.models import Prefetch, QuerySet
 
 from engine.names import EntryType, SeatStatus, Status
-from games.models import Game, LogEntry, Player, Seat
+from games.models import Game, LogEntry, Seat
+from games.operations.history import name_player
 
 
 def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -19,12 +20,6 @@ def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
 
 def find_bots(game: Game) -> dict[int, str | None]:
     return {entry.seat: entry.bot for entry in vars(game)["seatings"]}
-
-
-def name_player(player: Player, *, with_id: bool = True) -> str:
-    if player.external_id is None:
-        return "an erased player"
-    return f"{player.name} ({player.external_id})" if with_id else player.name
 
 
 def name_seats(game: Game, *, with_ids: bool = True) -> list[str]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from games.admin.base import OperatorAdmin, ReadOnly, link_to, link_to_list, shorten_id
 from games.admin.operations import operation, skip_if
+from games.admin.wording import tell_time
 from games.common.enums import DeliveryStatus
 from games.events import webhooks
 from games.models import Delivery, Webhook
@@ -79,7 +80,7 @@ class WebhookAdmin(ReadOnly, OperatorAdmin):
 @admin.register(Delivery)
 class DeliveryAdmin(ReadOnly, OperatorAdmin):
     list_display = ("type", "status", "error", "attempts", "endpoint", "created_at")
-    fields = ("public_id", *list_display, "last_status", "next_attempt_at", "game", "version")
+    fields = ("public_id", *list_display, "last_status", "next_attempt", "game", "version")
     list_filter = ("status",)
     list_select_related = ("webhook__app",)
     search_fields = ("public_id",)
@@ -88,6 +89,9 @@ class DeliveryAdmin(ReadOnly, OperatorAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
         return Delivery.objects.annotate(shown_error=_select_error(request))
+
+    def next_attempt(self, delivery: Delivery) -> str:
+        return tell_time(delivery.next_attempt_at) if delivery.next_attempt_at else "-"
 
     @admin.display(description="last error")
     def error(self, delivery: Any) -> str | None:
@@ -124,7 +128,7 @@ class DeliveryAdmin(ReadOnly, OperatorAdmin):
 def _tell_of_pause(webhook: Webhook) -> str | None:
     if webhook.due_at is None or webhook.due_at <= timezone.now():
         return None
-    return f"The endpoint is busy, so this will be sent at {webhook.due_at:%H:%M:%S} UTC."
+    return f"The endpoint is busy, so this will be sent on {tell_time(webhook.due_at)}."
 
 
 def _select_error(request: HttpRequest) -> Any:

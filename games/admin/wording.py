@@ -29,6 +29,7 @@ _PHRASES = {
     r"^String should have": "This must have",
     r"^\w+ should have (at \w+ \d+) items? after validation, not (\d+|more)": r"Give \1, not \2",
     r" with (`\w+`) in PATCH /app": r" with \1 on the app's page",
+    r"POST /ladders/\{slug\}/end": "“End the season”",
     r", or what `/rules` adds": ", or one of an expansion",
 }
 

@@ -64,7 +64,7 @@ class Report(models.Model):
         indexes = [models.Index(fields=["id"], condition=Q(status="open"), name="reports_open")]
 
     def __str__(self) -> str:
-        return str(self.public_id)
+        return f"{self.player} for {self.reason}"
 
 
 class Voiding(DueWork):

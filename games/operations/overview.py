@@ -56,7 +56,7 @@ def take_overview() -> Overview:
         failing_webhooks=Webhook.objects.filter(
             failing_since__isnull=False, deleted_at=None
         ).count(),
-        open_reports=Report.objects.filter(status=ReportStatus.OPEN).count(),
+        open_reports=select_open_reports().count(),
         paused_apps=Pause.objects.filter(ended_at=None).count(),
     )
 
@@ -64,6 +64,11 @@ def take_overview() -> Overview:
 def _count_stuck(model: type[Model]) -> int:
     rows = model._meta.base_manager
     return rows.filter(due_at__isnull=False, failures__gte=FAILURES_UNTIL_STUCK).count()
+
+
+def select_open_reports() -> QuerySet[Report]:
+    """The moderators' queue, oldest first."""
+    return Report.objects.filter(status=ReportStatus.OPEN).order_by("pk")
 
 
 def select_stuck(games: QuerySet[Game]) -> QuerySet[Game]:

@@ -7,7 +7,18 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from games.common.codes import tidy_code
-from games.models import ApiKey, App, Challenge, Delivery, Game, Ladder, Player, Report, Tournament
+from games.models import (
+    ApiKey,
+    App,
+    Challenge,
+    Delivery,
+    Game,
+    Ladder,
+    Player,
+    Report,
+    Scenario,
+    Tournament,
+)
 
 SHORT_ID = 8
 MAX_FOUND = 20
@@ -29,6 +40,7 @@ def search(term: str) -> list[QuerySet[Any]]:
             for kind in (Challenge, Tournament)
         ),
         Ladder.objects.filter(Q(slug=term.lower()) | Q(name__icontains=term)),
+        Scenario.objects.filter(Q(slug__icontains=term) | Q(definition__name__icontains=term)),
         Report.objects.filter(match_id("public_id", term)),
         Delivery.objects.filter(match_id("public_id", term)),
         App.objects.filter(Q(slug=term.lower()) | Q(name__icontains=term)),

@@ -68,8 +68,7 @@ def test_a_report_is_handled_and_shows_on_the_players_page(page, demo, bob):
     ok(bob.post("/reports", json={"player": "troll", "reason": "spam", "message": said}), 201)
     page.reload()
 
-    page.get_by_role("link", name="open report").click()
-    page.locator("#result_list tbody a").first.click()
+    page.get_by_role("link", name="Oldest open report").click()
     expect(page.locator(".field-conversation")).to_contain_text("troll: (oops)")
     page.get_by_role("button", name="Ban the player").click()
     page.get_by_role("button", name="Confirm").click()
@@ -108,6 +107,15 @@ def confirm(page, answers):
     page.get_by_role("button", name="Confirm").click()
 
 
+def disqualify(page, player):
+    page.get_by_role("button", name="Disqualify a player").click()
+    page.get_by_label("The player's id").fill(player)
+    page.get_by_role("button", name="Find the player").click()
+    expect(page.locator(".question")).to_have_text(f"Disqualify {player.title()} ({player})?")
+    confirm(page, {})
+    expect(page.locator(".field-disqualified")).to_contain_text(player)
+
+
 def add(page, kind, **answers):
     page.locator(f".model-{kind} .addlink").click()
     page.get_by_label("App").select_option(label="demo")
@@ -142,18 +150,20 @@ def test_an_operator_runs_a_season_and_removes_a_cheat(page, demo, server):
         ok(player.post("/tickets", json={"ladder": "spring"}), 201)
     beat(cheat, honest)
     page.reload()
-    expect(page.locator(".field-table td:nth-child(2)")).to_have_text(["cheat", "honest"])
+    expect(page.locator(".field-table td:nth-child(2)")).to_have_text(
+        ["Cheat (cheat)", "Honest (honest)"]
+    )
 
     page.locator(".field-table").get_by_role("link", name="cheat").click()
     operate(page, "Void their rated games")
     operate(page, "Ban", reason="Cheating")
     wait_for(lambda: honest.read("/ladders/spring")["standing"]["rating"] == 1000)
     page.goto(season)
-    operate(page, "Disqualify a player", player="cheat")
+    disqualify(page, "cheat")
     operate(page, "End the season")
 
     wait_until_shown(page, "state", "finished")
-    expect(page.locator(".field-table td")).to_have_text(["1", "honest", "Honest", "1000", "0"])
+    expect(page.locator(".field-table td")).to_have_text(["1", "Honest (honest)", "1000", "0"])
     assert cheat.get("/me").json()["params"]["reason"] == "Cheating"
 
 
@@ -166,6 +176,8 @@ def test_an_operator_runs_a_tournament_to_its_final_table(page, demo):
     beat(first, second)
 
     wait_until_shown(page, "status", "finished")
-    expect(page.locator(".field-standings td:nth-child(2)")).to_have_text(["first", "second"])
-    operate(page, "Disqualify a player", player="first")
-    expect(page.locator(".field-standings td:nth-child(2)")).to_have_text(["second"])
+    expect(page.locator(".field-standings td:nth-child(2)")).to_have_text(
+        ["First (first)", "Second (second)"]
+    )
+    disqualify(page, "first")
+    expect(page.locator(".field-standings td:nth-child(2)")).to_have_text(["Second (second)"])

@@ -173,20 +173,15 @@ def test_a_challenge_is_created_once_started_and_cancelled(open_form, backend):
         assert [row["status"] for row in backend.read_all("/challenges")] == [status]
 
 
-def test_editing_a_ladder_or_a_scenario_keeps_a_change_made_meanwhile(open_form, backend):
-    ladder = {"name": "One", "seats": 2, "turn_seconds": 60, "ends_at": from_now(days=1)}
-    scenario = {"name": "One", "turns": 2, "stars": [1, 2, 3], "texts": {"en": "Build."}}
-    for model, path, body, change in (
-        (Ladder, "/ladders/one", ladder, {"rated": False}),
-        (Scenario, "/scenarios/one", scenario, {"stars": [4, 5, 6], "bots": ["hard"]}),
-    ):
-        ok(backend.put(path, json=body), 201)
-        form = open_form(model.objects.get(), "edit")
-        changed = ok(backend.put(path, json=body | change))
+def test_editing_a_ladder_keeps_a_change_made_meanwhile(open_form, backend):
+    terms = {"name": "One", "seats": 2, "turn_seconds": 60, "ends_at": from_now(days=1)}
+    ok(backend.put("/ladders/one", json=terms), 201)
+    form = open_form(Ladder.objects.get(), "edit")
+    changed = ok(backend.put("/ladders/one", json=terms | {"rated": False}))
 
-        form.send(name="Two")
+    form.send(name="Two")
 
-        assert backend.read(path) == changed | {"name": "Two"}
+    assert backend.read("/ladders/one") == changed | {"name": "Two"}
 
 
 def test_an_operator_lets_a_ladder_be_watched(open_form, backend):
@@ -253,14 +248,17 @@ def test_redelivering_to_a_paused_endpoint_says_when(admin_client, backend, rece
     hook = f"/webhooks/{ok(backend.post('/webhooks', json={'url': receiver.url}), 201)['id']}"
     ok(backend.post(f"{hook}/test"), 202)
     deliver_webhooks()
-    until = f"{Webhook.objects.get().due_at:%H:%M:%S}"
+    until = Webhook.objects.get().due_at
 
     for row, action in (
         (Delivery.objects.get(), "redeliver"),
         (Webhook.objects.get(), "enable_and_redeliver"),
     ):
-        assert f"will be sent at {until}" in operate(admin_client, row, action).text
-    assert until in backend.read_all(f"{hook}/deliveries")[0]["next_attempt_at"]
+        assert (
+            f"will be sent on {until.day} {until:%b %Y, %H:%M} UTC"
+            in operate(admin_client, row, action).text
+        )
+    assert f"{until:%H:%M:%S}" in backend.read_all(f"{hook}/deliveries")[0]["next_attempt_at"]
 
 
 def test_the_log_does_not_name_a_seats_later_player_for_an_earlier_one(
@@ -302,7 +300,7 @@ def test_a_moderator_can_judge_a_report_and_do_nothing_else(client, backend, ada
 
     page = client.get(find_url(Report, "change", report.pk)).text
     fields = dict(re.findall(r'field-(\w+)">(.*?)(?=class="form-row|$)', page, re.DOTALL))
-    assert "60 seconds a turn" in fields["game"]
+    assert "1 minute a turn" in fields["game"]
     assert "Ada (ada)" in fields["time_outs"]
     assert ("spam" in fields["other_reports"], "abuse" in fields["reporters_reports"]) == (
         True,

@@ -60,9 +60,14 @@ def test_a_players_page_tells_their_story_and_not_a_namesakes(
         == list_ids(admin_client.get(find_url(Game), {"player": player.pk}))
         == [get_id(game)]
     )
-    for fact in ("1138, rank 1", "rating +138", ">cheating<", "<bdi>Mute</bdi>"):
+    for fact in (
+        "1138, rank 1",
+        "rating +138",
+        ">cheating<",
+        "<bdi>Mute, until it is lifted</bdi>",
+    ):
         assert fact in page.text
-    assert "<b>Mute</b>" in admin_client.get("/admin/").text
+    assert "<b><bdi>Mute, until it is lifted</bdi></b>" in admin_client.get("/admin/").text
     assert list_ids(admin_client.get(find_url(Game), {"player": "x"})) == []
 
 
@@ -154,6 +159,6 @@ def test_a_page_offers_only_the_operations_that_suit_its_row(admin_client, backe
     ]
     assert [list_buttons(row) for row in rows] == [
         ["rename", "unban", "void_games", "erase"],
-        [],
+        ["reopen"],
         ["compare", "reveal"],
     ]

@@ -394,5 +394,5 @@ def test_a_tournament_over_graphql_and_in_the_admin(backend, ada, bob, support):
         "standings": {"edges": [{"node": {"player": {"id": "bob"}}}]},
     }
     page = support.get(f"/admin/games/tournament/{Tournament.objects.get().pk}/change/").text
-    assert ("<bdi>Bob</bdi>" in page, "<b>Cup" in page) == (True, False)
+    assert ("Bob (bob)" in page, "<b>Cup" in page) == (True, False)
     assert support.get("/admin/games/game/", {"q": made["id"]}).context["cl"].result_count == 1
