@@ -103,10 +103,10 @@ def check_size(
 def _find_cost(field: GraphQLField | None, parent: str) -> Cost:
     """A root field that declares nothing costs one load, and any other costs nothing extra."""
     default = Cost(LOAD_COST if parent in _ROOTS else 0)
-    return _get_definition(field).metadata.get("cost", default) if field else Cost(0)
+    return get_definition(field).metadata.get("cost", default) if field else Cost(0)
 
 
-def _get_definition(part: GraphQLField | GraphQLArgument) -> Any:
+def get_definition(part: GraphQLField | GraphQLArgument) -> Any:
     return part.extensions[GraphQLCoreConverter.DEFINITION_BACKREF]
 
 
@@ -243,5 +243,5 @@ class _Measure:
             elif argument.name.value == "first" and isinstance(argument.value, VariableNode):
                 count = self._variables.get(argument.value.name.value)
         if not isinstance(count, int | float):
-            count = _get_definition(declared.args["first"]).default
+            count = get_definition(declared.args["first"]).default
         return int(min(max(count, 1), MAX_PAGE_SIZE))
