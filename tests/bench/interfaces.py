@@ -14,6 +14,7 @@ GAMES, REPEATS = 8, 25
 SIZES = {"small": (2, 5), "large": (5, 100)}
 GAME = f"query($id: ID!) {{ game(id: $id) {{ {FIELDS} }} }}"
 PAGE = f"query($n: Int) {{ games(first: $n) {{ edges {{ node {{ {FIELDS} }} }} }} }}"
+UNNUMBERED = "SELECT 1 FROM games_event WHERE position IS NULL LIMIT 1"
 
 
 def measure():
@@ -95,6 +96,9 @@ def time_request(stack, key, *request):
 def time_scoring(stack, seats, receiver):
     games, client = start_games(stack, seats) + start_games(stack, seats), stack.connect()
     at_once(lambda game: game[0].play(game[1].turns[:-1]), games)
+    # Numbering the events of those turns is no part of scoring.
+    with stack.open_database() as database:
+        wait_for(lambda: not database.execute(UNNUMBERED).fetchone())
     hook = client.read("POST", "/webhooks", {"url": receiver.url, "events": ["game.finished"]})
     receiver.requests.clear()
 
