@@ -29,7 +29,7 @@ for signal in (request_started, request_finished):
     signal.disconnect(close_old_connections)
 # A move gives up the interpreter at each trip to the database or Redis. By default, a thread that
 # computes a long answer beside it would then keep it waiting for 5 ms each time.
-sys.setswitchinterval(0.0005)
+sys.setswitchinterval(0.00025)
 application = Bridge(
     django_app, serve_socket, partial(supervision.beat, heartbeats.WEB), roles.finish_web_process
 )
