@@ -78,6 +78,10 @@ class ReadsApp(IsAppKey, scopes=(KeyScope.READ, KeyScope.MANAGE)):
     pass
 
 
+class ReadsInsights(IsAppKey, scopes=(KeyScope.READ,)):
+    """In a small app a total tells of one player, whom a key with `manage` alone can't see."""
+
+
 class MayWrite(AnyCaller):
     def check(self, caller: Caller) -> None:
         if caller.scope is not Scope.PLAY:

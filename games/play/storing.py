@@ -7,6 +7,7 @@ from django.db import transaction
 
 from engine.hexes import NAMES
 from games.events import outbox
+from games.insights.games import COUNTED_ENTRIES, count_entry
 from games.models import Game, IdempotencyKey, LogEntry, Seat
 from games.play import columns, handover, replays, work
 from games.play.journal import Journal, Step
@@ -50,7 +51,14 @@ def _write(
             j.game.app_id, j.game, j.events, select_webhooks(j.game.app_id)
         )
     ]
-    sql.write([*entries, *outgoing, *keys], changed, changed_columns)
+    increments = [
+        row
+        for j in journals
+        for step in j.steps
+        if step.entry.type in COUNTED_ENTRIES
+        for row in count_entry(j.game, j.seats, step.entry.type, step.states and step.states[1])
+    ]
+    sql.write([*entries, *outgoing, *increments, *keys], changed, changed_columns)
     renewed = list(filter(columns.has_new_state, journals))
     for journal in renewed:
         replays.remember(journal.game, journal.history)
