@@ -52,6 +52,7 @@ BODIES: dict[str, Any] = {
     "mute_player": {"reason": "Insults"},
     "change_report": {"status": "dismissed"},
     "put_ladder": {"name": "Blitz", "seats": 2, "turn_seconds": 60},
+    "end_season": {"season": 1},
     "disqualify_from_challenge": {"player": "ada"},
     "disqualify_from_ladder": {"player": "ada"},
     "disqualify_from_tournament": {"player": "ada"},

@@ -106,6 +106,7 @@ urlpatterns = [
     route("tickets/{ticket_id}", matchmaking.TicketView),
     route("ladders", ladders.LaddersView),
     route("ladders/{slug}", ladders.LadderView),
+    route("ladders/{slug}/end", ladders.EndView),
     route("ladders/{slug}/cancel", ladders.CancelView),
     route("ladders/{slug}/disqualify", ladders.DisqualifyView),
     route("challenges", challenges.ChallengesView),

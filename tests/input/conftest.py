@@ -66,6 +66,9 @@ def world(backend, ada, bob, cy, game, issuer):
     tournament = ok(backend.post("/tournaments", json=TOURNAMENT), 201)["id"]
     for player in (ada, bob):
         ok(player.post(f"/tournaments/{tournament}/join"))
+    ladder = ok(backend.put("/ladders/one", json=LADDER), 201)["slug"]
+    entered = ok(ada.post("/tickets", json={"ladder": ladder}), 201)["id"]
+    ok(ada.delete(f"/tickets/{entered}"))
     ok(backend.put("/players/ada/friends/bob"), 204)
     ok(backend.put("/app/firebase", json=ACCOUNT))
     ok(ada.put("/me/devices/phone", json={"fcm_token": "ada"}), 201)
@@ -75,7 +78,7 @@ def world(backend, ada, bob, cy, game, issuer):
         access_secret=access["token"],
         device="phone",
         report=report,
-        ladder=ok(backend.put("/ladders/one", json=LADDER), 201)["slug"],
+        ladder=ladder,
         data=ok(ada.put("/me/data/save", json={"value": "Ada"}), 201)["key"],
         coins=ok(backend.put("/players/bob/data/coins", json={"value": "Ada"}), 201)["key"],
         language=ok(backend.put("/app/notification_texts/fr", json={"texts": [TEXT]}), 201)[
@@ -137,6 +140,7 @@ def find_body(world):
         "PUT /scenarios/{}": {"name": "One"},
         "POST /app/keys": {"scopes": ["manage"]},
         "PUT /ladders/{}": LADDER,
+        "POST /ladders/{}/end": {"season": 1},
         "PATCH /reports/{}": {"status": "dismissed"},
         **{
             f"POST /{kind}/{{}}/disqualify": {"player": "ada"}

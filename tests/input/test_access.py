@@ -94,6 +94,7 @@ PATCH /reports/{report}                                app    401    404  403   
 GET /ladders                                           ada    401    own  own    ok     401
 GET /ladders/{ladder}                                  ada    401    404  own    ok     401
 PUT /ladders/{ladder}                                  app    401    own  403    403    401
+POST /ladders/{ladder}/end                             app    401    404  403    403    401
 POST /ladders/{ladder}/cancel                          app    401    404  403    403    401
 POST /ladders/{ladder}/disqualify                      app    401    404  403    403    401
 POST /challenges/{challenge}/cancel                    app    401    404  403    403    401
@@ -239,6 +240,7 @@ mutation changeReport(id: $reported, input: {status: DISMISSED}) {id} app 401 40
 query ladders {edges {node {standing {rank}}}}         ada    401    own  own    ok     401
 query ladder(slug: $ladder) {standing {rank}}          ada    401    404  own    ok     401
 mutation putLadder(slug: $ladder, input: $queue) {slug} app   401    own  403    403    401
+mutation endSeason(slug: $ladder, input: {season: 1}) {slug} app 401 404  403    403    401
 mutation cancelLadder(slug: $ladder) {slug}            app    401    404  403    403    401
 mutation disqualifyFromLadder(slug: $ladder, input: {player: "ada"}) {slug} app 401 404 403 403 401
 mutation cancelChallenge(id: $challenge) {id}          app    401    404  403    403    401

@@ -119,6 +119,7 @@ FIELDS = {
     "list_ladders": "Query.ladders",
     "get_ladder": "Query.ladder",
     "put_ladder": "Mutation.putLadder",
+    "end_season": "Mutation.endSeason",
     "cancel_ladder": "Mutation.cancelLadder",
     "disqualify_from_ladder": "Mutation.disqualifyFromLadder",
     "change_report": "Mutation.changeReport",

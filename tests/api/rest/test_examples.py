@@ -47,7 +47,7 @@ def test_each_example_body_is_accepted(nobody):
     deal = {"bots": ["easy"], "closes_at": from_now(hours=1)}
     ids["challenge_id"] = ok(demo.post("/challenges", json=deal), 201)["id"]
     ok(demo.acting_as("ada").post(f"/challenges/{ids['challenge_id']}/attempts"), 201)
-    send("put_ladder")
+    ok(demo.acting_as("ada").post("/tickets", json={"ladder": send("put_ladder")["slug"]}), 201)
     ok(demo.patch("/app", json={"public_api": True}))
     for name in sorted(operations.keys() - NEED_A_TOKEN - {*SANCTIONS}) + SANCTIONS:
         send(name, guest if name in AS_A_GUEST else demo)
