@@ -88,6 +88,7 @@ def eve(nobody, backend, ada, bob, cy, issuer, sign_in, push_service):
     ok(eve.put("/me/vacation", json={"until": from_now(days=1)}))
     ok(eve.put("/me/data/save", json={"value": 1}), 201)
     ok(backend.put("/ladders/one", json={"name": "One", "seats": 2, "turn_seconds": 60}), 201)
+    ok(eve.post("/tickets", json={"ladder": "one"}), 201)
     ok(backend.post("/ladders/one/disqualify", json={"player": eve.id}))
     ok(backend.post(f"/players/{eve.id}/void_games"), 202)
     sightings.store()
