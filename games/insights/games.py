@@ -77,9 +77,9 @@ def _pass_milestones(
     game: Game, player: Player, kind: EntryType, state: State
 ) -> Iterator[Increment]:
     if kind is EntryType.STARTED:
-        reached = names.MILESTONES[:1]
+        reached = 1
     elif kind is EntryType.FINISHED and award_stars(state, [], must_win=False):
-        reached = names.MILESTONES[: 2 + game.scenario["earned"]]
+        reached = 2 + game.scenario["earned"]
     else:
         return
     slug = game.scenario["slug"]
@@ -88,7 +88,7 @@ def _pass_milestones(
         if locked.external_id is None:
             return
         earlier = set(locked.milestones.filter(slug=slug).values_list("reached", flat=True))
-        new = [name for name in reached if name not in earlier]
+        new = [name for name in names.MILESTONES[:reached] if name not in earlier]
         for name in new:
             locked.milestones.create(slug=slug, reached=name)
     if new:
