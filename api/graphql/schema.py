@@ -14,6 +14,7 @@ from api.graphql import (
     coach,
     events,
     friends,
+    insights,
     ladders,
     matchmaking,
     moderation,
@@ -61,6 +62,7 @@ SUBJECTS = (
     push,
     storage,
     events,
+    insights,
     nodes,
 )
 MAX_TOKENS = 2000
