@@ -5,10 +5,11 @@ from django.apps import apps
 from django.contrib import admin
 from django.urls import reverse
 
-from games.models import Webhook
+from games.models import Total, Webhook
 from tests.support.client import ok
 
-REGISTERED = [model for model in apps.get_models() if admin.site.is_registered(model)]
+# The page of the insights is no list, and has no filters.
+REGISTERED = [m for m in apps.get_models() if admin.site.is_registered(m) and m is not Total]
 each_model = pytest.mark.parametrize("model", REGISTERED, ids=lambda model: model._meta.label)
 URL = "https://hooks.test/path-sesame?key=query-sesame"
 
