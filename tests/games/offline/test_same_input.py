@@ -77,7 +77,7 @@ WHOLE = [
     table(goals=GOALS, exclude_goals=["farmers"], expansions=[], nomads=[]),
     table(sections=[SECTIONS[0] | {"rotated": True}, *SECTIONS[1:]]),
     starting(settlements=["L16"], tiles=[{"tile": "farm", "hex": "M16"}], supply=5),
-    scenario(bots=["easy"], turns=2),
+    scenario(bots=["easy"], turns=2, stars=[1, 2, 3], must_win=True, hints=False),
     action(**{"tile": None, "from": None}),
 ]
 ODD = [None, "", " ", "3", 0, 3.0, True, [], [None], {}]
