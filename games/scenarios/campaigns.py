@@ -80,7 +80,7 @@ def check_campaign(
         TopologicalSorter(campaign).prepare()
     except CycleError as error:
         # The sorter lists each scenario before the one that requires it, and the first one twice.
-        circle = error.args[1][:0:-1]
+        circle: list[str] = error.args[1][:0:-1]
         first = next(index for index, slug in enumerate(circle) if slug in changed)
         slug, *others = [*circle[first:], *circle[: first + 1]]
         detail = f"This is a circle: {slug} requires {', which requires '.join(others)}."

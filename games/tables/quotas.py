@@ -80,14 +80,14 @@ def count_game(caller: Caller, *, is_practice: bool = False) -> None:
         charge_player(caller.player, name, settings.KINGDOM_GAMES_PER_DAY, DAY)
 
 
-def _count_places(app: App, players: Sequence[Player]) -> Counter[int | None]:
+def _count_places(app: App, players: Sequence[Player]) -> Counter[int]:
     """Each player's unfinished games that take up room. A waiting ticket keeps a place for one."""
     away = Seat.objects.filter(
         game=OuterRef("game"), status=SeatStatus.SEATED, player__vacation_until__gt=timezone.now()
     ).exclude(pk=OuterRef("pk"))
     seats = _select_playing(players).exclude(_IS_PRACTICE).annotate(is_held_up=Exists(away))
     tickets = Ticket.objects.filter(player__in=players, status=TicketStatus.WAITING)
-    places, spared = Counter(tickets.values_list("player", flat=True)), Counter[int | None]()
+    places, spared = Counter(tickets.values_list("player", flat=True)), Counter[int]()
     for pk, is_held_up in seats.values_list("player", "is_held_up"):
         is_spared = is_held_up and spared[pk] < _get_spare_limit(app)
         (spared if is_spared else places)[pk] += 1
