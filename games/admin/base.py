@@ -139,6 +139,8 @@ def shorten_id(public_id: UUID) -> SafeString:
 
 
 def _show(value: object) -> object:
+    if isinstance(value, Player):
+        return link_to_player(value)
     if isinstance(value, datetime):
         return tell_time(value)
     return "yes" if value is True else "" if value is None or value is False else value

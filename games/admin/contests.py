@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 from engine.names import Expansion
-from games.admin.base import link_to_list, link_to_player
+from games.admin.base import link_to_list
 from games.admin.disqualifying import LEADERS_SHOWN, ContestAdmin, tabulate_ranking
 from games.admin.forms import InApp, RequestForm, ask_bots, ask_several, ask_time
 from games.admin.game_facts import tell_clock
@@ -116,7 +116,7 @@ class ChallengeAdmin(NamedContestAdmin):
             f"The best {LEADERS_SHOWN}, by their lead over the best bot, and then by gold.",
             ("Lead", "Gold"),
             [
-                (scores.index(score) + 1, link_to_player(attempt.player), *score)
+                (scores.index(score) + 1, attempt.player, *score)
                 for attempt, score in zip(best, scores, strict=True)
             ],
         )
@@ -162,7 +162,7 @@ class TournamentAdmin(NamedContestAdmin):
             ("Points", "Opponents' points", "Tie-break gold", "Gold", "Games", "Byes", "Withdrawn"),
             [
                 (
-                    *(p.rank, link_to_player(players[p.player]), p.points),
+                    *(p.rank, players[p.player], p.points),
                     *(f"{p.opponents_points:g}", p.tie_break_gold, p.gold),
                     *(p.games, p.byes, p.withdrawn),
                 )

@@ -147,7 +147,9 @@ class GameAdmin(ReadOnly, OperatorAdmin):
     @admin.display(description="hints")
     def coach(self, game: Game) -> str:
         summary = game_facts.summarise(game)
-        return "Allowed" if summary and summary.hints else "Not allowed"
+        if summary is None:
+            return "-"
+        return "Allowed" if summary.hints else "Not allowed"
 
     def part_of(self, game: Game) -> str:
         return game_facts.tell_origin(game) or "-"

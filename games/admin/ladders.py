@@ -7,7 +7,6 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from engine.names import Expansion
-from games.admin.base import link_to_player
 from games.admin.disqualifying import LEADERS_SHOWN, ContestAdmin, tabulate_ranking
 from games.admin.forms import Confirmation, EditForm, InApp, RequestForm, ask_several, ask_time
 from games.admin.game_facts import tell_clock
@@ -68,8 +67,8 @@ class EndForm(Confirmation):
     @staticmethod
     def describe(row: Ladder, name: str) -> str:
         if row.repeats_from:
-            return f"{name}, which repeats monthly, so that season {row.season + 1} starts at once"
-        return f"{name}, which no season follows"
+            return f"{name}. It repeats monthly, so season {row.season + 1} starts at once"
+        return f"{name}. No season follows it"
 
 
 @admin.register(Ladder)
@@ -78,7 +77,7 @@ class LadderAdmin(ContestAdmin):
     search_fields = ("name", "slug__exact", "app__slug__exact")
     search_help_text = "Part of a name, or a ladder's or an app's id in full."
     fields = (
-        "slug", *list_display, "repeats_monthly", "time_zone", "seats", "clock", "played_with",
+        "slug", *list_display, "repeats", "seats", "clock", "played_with",
         "running_scores", "rated", "watchers", "table", "disqualified", "banned",
     )  # fmt: skip
     add_form = NewLadderForm
@@ -92,9 +91,8 @@ class LadderAdmin(ContestAdmin):
     def state(self, row: Ladder) -> str:
         return row.status_now
 
-    @admin.display(boolean=True)
-    def repeats_monthly(self, row: Ladder) -> bool:
-        return bool(row.repeats_from)
+    def repeats(self, row: Ladder) -> str:
+        return f"Monthly, on the same day and time in {row.time_zone}" if row.repeats_from else "No"
 
     def clock(self, row: Ladder) -> str:
         return tell_clock(row.turn_seconds, row.bank_seconds)
@@ -116,7 +114,7 @@ class LadderAdmin(ContestAdmin):
             order += (
                 f" Those with fewer than {LEAST_GAMES_IN_A_SEASON} games come after all others."
             )
-        rows = [(s.rank, link_to_player(s.player), s.rating, s.rated_games) for s in best]
+        rows = [(s.rank, s.player, s.rating, s.rated_games) for s in best]
         return tabulate_ranking(order, ("Rating", "Games"), rows)
 
     def select_banned(self, row: Ladder) -> QuerySet[Any]:

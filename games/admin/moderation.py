@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from engine.names import EntryType
-from games.admin.base import OperatorAdmin, ReadOnly, link_to, shorten_id, tabulate
+from games.admin.base import OperatorAdmin, ReadOnly, link_to, link_to_player, shorten_id, tabulate
 from games.admin.game_facts import tell_clock, tell_counted
 from games.admin.operations import Done, operation, skip_if
 from games.admin.players import (
@@ -16,6 +16,7 @@ from games.admin.players import (
     SanctionForm,
     tabulate_history,
     tabulate_reports,
+    tabulate_sanctions,
     tell_name,
 )
 from games.admin.seats import name_seats, with_seats
@@ -35,16 +36,16 @@ def _is_open(report: Report) -> bool:
 
 @admin.register(Report)
 class ReportAdmin(ReadOnly, OperatorAdmin):
-    list_display = ("created_at", "app", "player", "reason", "quote", "reporter", "status")
+    list_display = ("created_at", "app", "accused", "reason", "quote", "accuser", "status")
     list_filter = ("status", "reason")
     list_select_related = ("app", "player", "reporter")
     search_fields = ("player__external_id__exact", "reporter__external_id__exact")
     search_help_text = "The id of the reported player or of the reporter, in full."
     sortable_by = ()
     fields = (
-        "status", "app", "player", "player_name", "current_sanctions", "reason", "quote", "comment",
-        "reporter", "game", "time_outs", "their_messages", "conversation", "other_reports",
-        "reporters_reports", "history", "created_at", "closed_at",
+        "status", "app", "accused", "player_name", "current_sanctions", "reason", "quote",
+        "comment", "accuser", "game", "time_outs", "their_messages", "conversation",
+        "other_reports", "reporters_reports", "history", "created_at", "closed_at",
     )  # fmt: skip
     actions = ("dismiss", "rename", "mute", "ban", "reopen")
     change_form_template = "admin/games/report/judging.html"
@@ -57,13 +58,16 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
         player = name_player(report.player)
         return f"The report of {player} for {report.reason}, in the app {report.app}"
 
+    @admin.display(description="player")
+    def accused(self, report: Report) -> str:
+        return link_to_player(report.player)
+
+    @admin.display(description="reporter")
+    def accuser(self, report: Report) -> str:
+        return link_to_player(report.reporter)
+
     def current_sanctions(self, report: Report) -> str:
-        player = report.player
-        terms = (
-            ("Ban", player.banned_at, player.banned_until or "for good", player.ban_reason),
-            ("Mute", player.muted_at, player.muted_until or "for good", player.mute_reason),
-        )
-        return tabulate(("Kind", "Since", "Until", "Reason"), (row for row in terms if row[1]))
+        return tabulate_sanctions(report.player)
 
     def game(self, report: Report) -> str:
         """Describe the game here, since a moderator can't open the game's own page."""
@@ -106,8 +110,10 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
             game__public_id=report.game_uuid, created_at__lte=report.created_at
         )
         newest = list(said.select_related("author").order_by("-pk")[:MESSAGES_SHOWN])
-        lines = ((row.author, row.text or f"({row.phrase})") for row in reversed(newest))
-        return format_html_join("", "<b>{}</b>: <bdi>{}</bdi><br>", lines) or "-"
+        lines = (
+            (name_player(row.author), row.text or f"({row.phrase})") for row in reversed(newest)
+        )
+        return format_html_join("", "<b><bdi>{}</bdi></b>: <bdi>{}</bdi><br>", lines) or "-"
 
     @admin.display(description="other reports of and by the player")
     def other_reports(self, report: Report) -> str:
@@ -162,9 +168,11 @@ class ReportAdmin(ReadOnly, OperatorAdmin):
 def _tell_sanction(report: Report, kind: str, until: datetime | None, stays: bool) -> Done:
     """Give the end that holds, since a verdict never shortens a sanction that is running."""
     end = tell_end(until)
-    kept = f"They already have a {kind} that lasts {end}, and it stays as it is."
-    line = f"{kind.capitalize()} the player, {end}"
-    return Done(kept if stays else f"The {kind} lasts {end}.", [(report, line)])
+    message, line = f"The {kind} lasts {end}.", f"{kind.capitalize()} the player, {end}"
+    if stays:
+        message = f"The report is closed. The player already has a {kind} {end}, which stays."
+        line += f" (an earlier {kind}, which stays)"
+    return Done(message, [(report, line)])
 
 
 def _find_game(report: Report) -> Game | None:

@@ -67,9 +67,9 @@ def _is_not_erased(player: Player) -> bool:
 class PlayerAdmin(ReadOnly, OperatorAdmin):
     list_display = ("__str__", "name", "app", "is_guest", "banned_at", "created_at")
     fields = (
-        "external_id", *list_display[1:], "banned_until", "ban_reason", "muted_at", "muted_until",
-        "mute_reason", "renamed_until", "restricted", "on_vacation_until", "rating", "games",
-        "disqualified_from", "reports", "history",
+        "external_id", "name", "app", "is_guest", "created_at", "current_sanctions",
+        "renamed_until", "restricted", "on_vacation_until", "rating", "games", "disqualified_from",
+        "reports", "history",
     )  # fmt: skip
     list_filter = ("is_guest", ("banned_at", admin.EmptyFieldListFilter))
     list_select_related = ("app",)
@@ -80,6 +80,9 @@ class PlayerAdmin(ReadOnly, OperatorAdmin):
 
     def describe(self, player: Player) -> str:
         return f"The player {name_player(player)} of the app {player.app}"
+
+    def current_sanctions(self, player: Player) -> str:
+        return tabulate_sanctions(player)
 
     @admin.display(boolean=True, description="restricted as a child")
     def restricted(self, player: Player) -> bool:
@@ -219,8 +222,16 @@ def tell_name(player: Player) -> str:
     return f"Their name is now “{player.name}”."
 
 
+def tabulate_sanctions(player: Player) -> str:
+    terms = (
+        ("Ban", player.banned_at, player.banned_until or "it is lifted", player.ban_reason),
+        ("Mute", player.muted_at, player.muted_until or "it is lifted", player.mute_reason),
+    )
+    return tabulate(("Kind", "Since", "Until", "Reason"), (row for row in terms if row[1]))
+
+
 def tabulate_history(player: Player) -> str:
-    """A ban by the app's key shows only in `banned_at`, and in the reports that it closed."""
+    """What operators did to them or about a report of them. The app's own tools leave no entry."""
     reports = [str(pk) for pk in player.reports.order_by("-pk").values_list("pk", flat=True)[:500]]
     done = LogEntry.objects.filter(
         Q(content_type__model="player", object_id=str(player.pk))

@@ -64,7 +64,7 @@ class Report(models.Model):
         indexes = [models.Index(fields=["id"], condition=Q(status="open"), name="reports_open")]
 
     def __str__(self) -> str:
-        return f"{self.player} for {self.reason}"
+        return f"{self.player.name or self.player}, reported for {self.reason}"
 
 
 class Voiding(DueWork):

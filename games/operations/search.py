@@ -41,7 +41,9 @@ def search(term: str) -> list[QuerySet[Any]]:
         ),
         Ladder.objects.filter(Q(slug=term.lower()) | Q(name__icontains=term)),
         Scenario.objects.filter(Q(slug__icontains=term) | Q(definition__name__icontains=term)),
-        Report.objects.filter(match_id("public_id", term)),
+        Report.objects.filter(match_id("public_id", term) | Q(player__in=players)).select_related(
+            "player"
+        ),
         Delivery.objects.filter(match_id("public_id", term)),
         App.objects.filter(Q(slug=term.lower()) | Q(name__icontains=term)),
         ApiKey.objects.filter(match_key(term)).select_related("app"),

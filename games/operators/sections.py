@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# A page of ours that is not named here goes into the first section.
+# A page of ours that is not named here, such as Insights, leads the first section.
 _SECTIONS = {
     "Your game": ("App", "Scenario", "Ladder", "Tournament", "Challenge", "NotificationTexts"),
     "Players": ("Report", "Player", "Message", "Block", "RatingChange", "Token"),

@@ -69,13 +69,13 @@ def test_a_report_is_handled_and_shows_on_the_players_page(page, demo, bob):
     page.reload()
 
     page.get_by_role("link", name="Oldest open report").click()
-    expect(page.locator(".field-conversation")).to_contain_text("troll: (oops)")
+    expect(page.locator(".field-conversation")).to_contain_text("Troll (troll): (oops)")
     page.get_by_role("button", name="Ban the player").click()
     page.get_by_role("button", name="Confirm").click()
 
     expect(page.locator(".field-status")).to_contain_text("banned")
     assert troll.get("/me").json()["code"] == "banned"
-    page.get_by_role("link", name="troll").click()
+    page.locator(".field-accused").get_by_role("link", name="troll").click()
     expect(page.locator(".field-history")).to_contain_text("Ban the player")
     expect(page.locator(".field-reports")).to_contain_text("spam")
 

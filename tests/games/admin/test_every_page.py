@@ -105,6 +105,7 @@ def test_the_front_page_leads_with_the_games_own_pages(admin_client):
 
     ours = [m._meta.model_name for m in admin.site._registry if m._meta.app_label == "games"]
     assert sorted(listed[: len(ours)]) == sorted(ours)
+    assert listed[:3] == ["total", "app", "scenario"]
     assert len(listed) == len(admin.site._registry)
 
 

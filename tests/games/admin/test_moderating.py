@@ -81,6 +81,14 @@ def test_a_moderator_works_through_the_queue_oldest_first(moderator, ada, bob, c
     assert "No report is open" in page.text
 
 
+def test_a_moderator_finds_a_report_by_the_players_name(moderator, report):
+    assert (
+        find_url(Report, "change", report.pk)
+        in moderator.get("/admin/", {"q": "Ad"}).text.partition("queue")[0]
+    )
+    assert read_fields(open_row(moderator, report))["accused"] == "Ada (ada)"
+
+
 def test_a_blocked_phrase_may_hold_a_comma(admin_client, backend, sign_up):
     form = OpenForm(admin_client, open_row(admin_client, App.objects.get()))
 
