@@ -69,7 +69,7 @@ def change_own_app(caller: Caller, changes: AppSettingsInput) -> AppSettings:
 def change_settings(app: App, changes: AppSettingsInput) -> None:
     app = lock_app(app)
     values = changes.model_dump(include=_PLAIN_SETTINGS, exclude_none=True)
-    if changes.keep_games_days is not None:
+    if "keep_games_days" in changes.model_fields_set:
         values["keep_games_days"] = changes.keep_games_days or None
     if changes.expansions is not None:
         values["expansions"] = changes.expansions or None
@@ -91,14 +91,14 @@ def change_settings(app: App, changes: AppSettingsInput) -> None:
                 app.identity_providers.create(**provider.model_dump(exclude_none=True))
     if changes.blocked_words is not None:
         replace_words(app, changes.blocked_words)
-    if changes.daily_challenge is not None:
+    if "daily_challenge" in changes.model_fields_set:
         _order_daily_challenge(app, changes.daily_challenge)
 
 
-def _order_daily_challenge(app: App, order: shapes.DailyChallengeInput) -> None:
+def _order_daily_challenge(app: App, order: shapes.DailyChallengeInput | None) -> None:
     """It is due at once. A worker then opens a challenge, unless one is still open."""
     DailyChallenge.objects.filter(app=app).delete()
-    if order.enabled:
+    if order and order.enabled:
         check_setup(app, order.setup, "/daily_challenge/setup")
         DailyChallenge.objects.create(
             app=app,

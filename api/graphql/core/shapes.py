@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from dataclasses import MISSING
 from datetime import date, datetime
 from enum import Enum
 from typing import Any, TypeVar, get_args
@@ -44,6 +45,9 @@ def expose(*shapes: Any) -> None:
             decorate(shape, description=description)
         for exposed in get_object_definition(shape, strict=True).fields:
             exposed.graphql_name = shape.model_fields[exposed.python_name].serialization_alias
+            if issubclass(shape, Input) and shape.removable:
+                # With a default of null, a field that is left out would be switched off.
+                exposed.default = exposed.default_value = MISSING
 
 
 def extend(*shapes: type) -> Callable[[T], T]:

@@ -194,6 +194,8 @@ Blockable = Annotated[
 class AppSettingsInput(Input):
     """Changes to an app. What is left out stays."""
 
+    removable = frozenset({"keep_games_days", "daily_challenge"})
+
     allow_guests: StrictBool | None = None
     """Whether anyone may sign up as a guest."""
     public_api: StrictBool | None = None
@@ -201,7 +203,7 @@ class AppSettingsInput(Input):
     clocks_paused: StrictBool | None = None
     """Stop all of the app's clocks during an outage of its own, or start them again."""
     keep_games_days: Annotated[StrictInt, Field(ge=0, le=MAX_KEEP_DAYS)] | None = None
-    """Delete games this many days after their end, unless imported. 0 sets it back to null."""
+    """Delete games this many days after their end, unless imported. Null or 0 keeps them."""
     origins: (
         Annotated[
             list[Annotated[str, AfterValidator(read_origin)]],
@@ -231,7 +233,7 @@ class AppSettingsInput(Input):
     expansions: Expansions | None = None
     """All of the expansions that new games may ask for. `/rules` then lists their parts."""
     daily_challenge: DailyChallengeInput | None = None
-    """Open a challenge each day."""
+    """Open a challenge each day. Null stops it."""
     expansion_access: Annotated[ExpansionAccess, one_of("access", ExpansionAccess)] | None = None
     """Who must own an expansion for a game to have it."""
     exclude_goals: Annotated[Goals, AfterValidator(_check_leaves_enough)] | None = None

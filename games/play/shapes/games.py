@@ -60,8 +60,10 @@ class Order(StrEnum):
 class GameChanges(Input):
     """Changes to a game. What is left out stays."""
 
+    removable = frozenset({"metadata"})
+
     metadata: Metadata | None = None
-    """It replaces the game's metadata whole."""
+    """It replaces the game's metadata whole. Null removes it."""
 
 
 class GamesQuery(PageQuery):
