@@ -47,6 +47,7 @@ STATUSES: dict[str, int] = {
     Code.TOURNAMENT_NOT_OPEN: 409,
     Code.LADDER_NOT_OPEN: 409,
     Code.REPORT_CLOSED: 409,
+    Code.CONSENT_NEEDED: 409,
     Code.TOURNAMENT_FULL: 409,
     Code.TOO_FEW_PLAYERS: 409,
     Code.QUOTA_REACHED: 409,
@@ -103,7 +104,7 @@ def to_problem(error: BaseException) -> Problem:
         case Refusal():
             return Problem.from_refusal(error)
         case RequestDataTooBig():
-            return refuse_size()
+            return refuse_size(settings.KINGDOM_MAX_BODY_BYTES)
         case TooManyFieldsSent():
             return Problem(Code.INVALID_REQUEST, "The query string has too many parameters.")
         case MethodNotAllowed():
@@ -123,8 +124,7 @@ def refuse_as_unavailable(cause: str) -> Problem:
     return Problem(Code.UNAVAILABLE, f"{database.FAILURES[cause]}; try again shortly.", cause=cause)
 
 
-def refuse_size() -> Problem:
-    limit = settings.KINGDOM_MAX_BODY_BYTES
+def refuse_size(limit: int) -> Problem:
     return Problem(Code.TOO_LARGE, f"The body is larger than {limit} bytes.", limit=limit)
 
 

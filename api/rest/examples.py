@@ -46,6 +46,11 @@ _RECORD = {
 # By operation. Tokens, keys and a time that is near are the reader's to fill in.
 BODIES: dict[str, Any] = {
     "change_app": {"allow_guests": True, "chat": "phrases"},
+    "put_config": {
+        "settings": {"allow_guests": True, "chat": "phrases"},
+        "ladders": [{"slug": "blitz", "name": "Blitz", "seats": 2, "turn_seconds": 60}],
+        "scenarios": [{"slug": "first-steps", "name": "First steps", "turns": 1}],
+    },
     "create_key": {"name": "Dashboard", "scopes": ["read"]},
     "put_player": {"name": "Ada"},
     "ban_player": {"reason": "Cheating"},
@@ -142,6 +147,9 @@ def add_examples(result: dict[str, Any], **unused: object) -> dict[str, Any]:
                     parameter["example"] = "ada"
                 elif parameter["name"] == "key" and name.endswith("_player_data"):
                     parameter["example"] = "coins"
+                elif parameter["name"] == "dry_run":
+                    # Trying the example out must not replace all that the app has.
+                    parameter["example"] = True
                 elif parameter["name"] in _NAMES:
                     parameter["example"] = _NAMES[parameter["name"]]
     return result | {"info": result["info"] | {"description": FIRST_STEPS}}

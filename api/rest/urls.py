@@ -5,6 +5,7 @@ from django.urls import URLPattern, re_path
 from api.http.views import ApiView
 from api.rest import (
     accounts,
+    apps,
     challenges,
     chat,
     coach,
@@ -38,6 +39,7 @@ urlpatterns = [
     # Routes are tried in order, and most requests are moves.
     route("games/{game_id}/actions", play.ActionsView),
     route("app", accounts.AppView),
+    route("app/config", apps.ConfigView),
     route("app/keys", accounts.KeysView),
     route("app/keys/{key_id}", accounts.KeyView),
     route("app/firebase", push.FirebaseView),

@@ -126,6 +126,11 @@ def find_body(world):
         "POST /reports": {"player": "bob", "reason": "spam", "game": world.active},
         "POST /games/{}/messages": {"text": "Hi"},
         "PATCH /app": {"allow_guests": False},
+        "PUT /app/config": {
+            "settings": {},
+            "ladders": [LADDER | {"slug": world.ladder}],
+            "scenarios": [{"slug": world.scenario, "name": "Other"}],
+        },
         "PUT /players/{}": {"name": "B"},
         "POST /games": {"seats": [{"player": "ada"}, {"player": "bob"}]},
         "POST /games/{}/actions": {"actions": [{"type": "build", "to": "E4"}]},

@@ -22,6 +22,8 @@ REST = """
 request                                                owner  nobody app  player reader revoked
 GET /app                                               app    401    own  403    403    401
 PATCH /app                                             app    401    own  403    403    401
+GET /app/config                                        app    401    own  403    403    401
+PUT /app/config                                        app    401    own  403    403    401
 GET /app/keys                                          app    401    own  403    403    401
 POST /app/keys                                         app    401    own  403    403    401
 DELETE /app/keys/{key}                                 app    401    404  403    403    401

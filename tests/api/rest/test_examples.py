@@ -28,6 +28,7 @@ def test_each_example_body_is_accepted(nobody):
         response = caller.request(
             method,
             path.format(**given | ids | other_ids),
+            params={name: given[name] for name in given.keys() & {"dry_run"}},
             json=described["requestBody"]["content"]["application/json"]["example"],
             headers={name: given[name] for name in given.keys() & {"X-Player"}},
         )

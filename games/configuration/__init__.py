@@ -1,0 +1,1 @@
+"""An app's settings, ladders and scenarios as one document, which another app can match."""
