@@ -28,6 +28,7 @@ GET /app/keys                                          app    401    own  403   
 POST /app/keys                                         app    401    own  403    403    401
 DELETE /app/keys/{key}                                 app    401    404  403    403    401
 GET /app/usage                                         app    401    own  403    403    401
+GET /app/insights                                      app    401    own  403    403    401
 POST /guests                                           app    ok     ok   ok     ok     ok
 GET /players                                           app    401    own  403    403    401
 GET /players/{bob}                                     app    401    404  ok     ok     401
@@ -214,6 +215,7 @@ mutation importRecord(record: $record) {id}            app    401    own  403   
 mutation createTicket {id}                             ada    401    own  own    403    401
 mutation cancelTicket(id: $ticket) {id}                ada    401    404  404    403    401
 mutation createLink(input: $link) {url}                ada    401    404  404    ok     401
+query insights {countedSince}                          app    401    own  403    403    401
 query app {chat}                                       app    401    own  403    403    401
 query myExport                                         guest  401    403  403    403    401
 query playerExport(id: $bob)                           app    401    404  403    403    401
@@ -325,6 +327,7 @@ SCOPES = {
     r"^GET /players/{bob}(/stats|/ratings)?$|^query (player|stats|ratingChanges)\(": (
         "read play moderate manage"
     ),
+    r"^GET /app/insights|^query insights": "read",
     r"^GET /reports|^query reports": "read moderate",
     r"^GET /players|^query player": "read play moderate",
     r"^GET |^query ": "read manage",
