@@ -29,6 +29,7 @@ PARTS = (
     "costs",
     "storage",
     "scale",
+    "insights",
     "soak",
 )
 
