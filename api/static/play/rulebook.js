@@ -5,8 +5,9 @@ import { tellName, words } from "./words.js";
 export class Rulebook {
   #entries;
 
-  constructor({ terrains, tiles, goals, castles, bots, phrases }) {
+  constructor({ terrains, sections, tiles, goals, castles, bots, phrases }) {
     this.terrains = terrains;
+    this.sections = sections;
     this.tiles = tiles;
     this.bots = bots;
     this.phrases = phrases;

@@ -4,7 +4,7 @@ import { button, html } from "../dom.js";
 import { words } from "../words.js";
 import { drawGroundIcon, drawPieceIcon, drawTileIcon } from "./art.js";
 import { HAS_TOUCH } from "./board.js";
-import { isNomadTile } from "./reference.js";
+import { explainStars, isNomadTile } from "./reference.js";
 import { isSeated } from "./seats.js";
 
 export function drawPrompt(table) {
@@ -116,7 +116,7 @@ function listWinners({ result }) {
 
 function describeStatus({ game, rules, lesson }) {
   if (!game.result) return [words.statuses[game.status]];
-  if (lesson) return [lesson.name, lesson.stars && words.starsFor(lesson.stars)];
+  if (lesson) return [lesson.name, explainStars(lesson)];
   const winners = listWinners(game);
   const names = winners.map((seat) => rules.nameSitter(game.seats[seat]));
   const isMine = winners.length === 1 && winners[0] === game.my_seat;

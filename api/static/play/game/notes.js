@@ -19,7 +19,9 @@ export function drawNote(table) {
     game.turn?.outpost_waiting && flag(words.outpostWaits),
     (note && html("div", { class: "told" }, html("p", {}, note), dismiss)) ||
       (hint?.actions && drawHint(table)) ||
-      (lesson ? game.turn && html("p", { class: "lesson" }, lesson.text) : drawGuide(table)),
+      (lesson
+        ? game.turn && lesson.text && html("p", { class: "lesson" }, lesson.text)
+        : drawGuide(table)),
   ];
 }
 

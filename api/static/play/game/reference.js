@@ -4,11 +4,24 @@ import { html, panel } from "../dom.js";
 import { words } from "../words.js";
 import { drawGroundIcon, drawTileIcon } from "./art.js";
 
-export function drawGoals(game, rules) {
+/** `lesson` is the game's scenario, if it has one. */
+export function drawGoals(game, rules, lesson) {
   const isAhead = game.running_result && game.setup.goals.includes("lords");
   const note = isAhead && html("p", { class: "aside" }, words.lordsNote);
   const goals = define([...game.setup.goals, "castles"], rules);
-  return panel("goals", words.goals, goals, html("p", { class: "aside" }, words.terms), note);
+  const stars = game.turn && lesson?.stars && html("p", {}, explainStars(lesson));
+  return panel(
+    "goals",
+    words.goals,
+    stars,
+    goals,
+    html("p", { class: "aside" }, words.terms),
+    note,
+  );
+}
+
+export function explainStars({ stars, must_win: mustWin }) {
+  return stars && (mustWin ? `${words.starsFor(stars)} ${words.mustWin}` : words.starsFor(stars));
 }
 
 export function isNomadTile(game, { hex }) {

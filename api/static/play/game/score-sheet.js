@@ -1,7 +1,7 @@
 /** The final score sheet. Each line lights up the hexes that earned its gold. */
 
-import { button, html } from "../dom.js";
-import { drawStars, offerLesson } from "../lobby/tutorial.js";
+import { button, html, list } from "../dom.js";
+import { drawStars, explainLock, findSeries, offerScenario } from "../lobby/scenarios.js";
 import { LOBBY, locate, locateGame, share } from "../routes.js";
 import { words } from "../words.js";
 import { drawPieceIcon } from "./art.js";
@@ -9,34 +9,43 @@ import { drawLink } from "./waiting-room.js";
 
 export function drawScoreSheet(table) {
   const { game } = table;
-  const ranked = game.result.seats.toSorted((one, other) => one.rank - other.rank);
   const whyNot = game.rated && words.notCounted[game.not_counted_reason];
   return [
     table.lesson && game.my_seat !== null && drawLessonsEnd(table),
     whyNot && html("p", { class: "flag" }, whyNot),
     html("p", { class: "aside" }, words.pickLine),
-    html(
-      "ul",
-      { class: "score-sheet" },
-      ranked.map((score) => drawScore(table, score)),
-    ),
+    drawScores(table),
     !table.lesson && drawNext(table),
     button("replay", () => table.replay(), {}, words.replay),
     game.visibility === "public" && drawLink(words.replayLink, share("replays", game.id)),
   ];
 }
 
-function drawLessonsEnd({ page, game, lesson, lessons }) {
-  const next = lessons[lessons.indexOf(lesson) + 1];
-  return html(
-    "div",
-    { class: "buttons" },
-    drawStars(game.stars ?? 0),
-    offerLesson(page, lesson.slug, words.tryAgain, "plain"),
+export function drawScores(table) {
+  const ranked = table.game.result.seats.toSorted((one, other) => one.rank - other.rank);
+  return list(ranked, (score) => drawScore(table, score), { class: "score-sheet" });
+}
+
+function drawLessonsEnd({ page, game, lesson, lessons, knowsLocks }) {
+  const series = findSeries(lesson);
+  const later = lessons.slice(lessons.indexOf(lesson) + 1).filter((l) => findSeries(l) === series);
+  const next = later.find(({ locked }) => !locked);
+  const isStuck = knowsLocks && !next && later.length > 0;
+  const { onwards, leave } = words.series[series];
+  const drawOnwards = () =>
     next
-      ? offerLesson(page, next.slug, words.nextLesson, "primary")
-      : html("a", { class: "button primary", href: LOBBY }, words.playRealGame),
-  );
+      ? offerScenario(page, next.slug, onwards, "primary")
+      : html("a", { class: "button primary", href: LOBBY }, leave);
+  return [
+    html(
+      "div",
+      { class: "buttons" },
+      drawStars(game.stars ?? 0),
+      offerScenario(page, lesson.slug, words.tryAgain, isStuck ? "primary" : "plain"),
+      knowsLocks && !isStuck && drawOnwards(),
+    ),
+    isStuck && html("p", { class: "aside" }, `${later[0].name}: ${explainLock(later[0], lessons)}`),
+  ];
 }
 
 function drawNext(table) {

@@ -6,7 +6,7 @@ import { listAll, listFirst } from "../lists.js";
 import { drawGames } from "../lobby/games.js";
 import { drawMatchmaking } from "../lobby/matchmaking.js";
 import { drawNewGame } from "../lobby/new-game.js";
-import { drawTutorial } from "../lobby/tutorial.js";
+import { drawSeries } from "../lobby/scenarios.js";
 import { locate, locateGame } from "../routes.js";
 import { tellName, words } from "../words.js";
 import { drawInvitation, nameChallenge } from "./challenge.js";
@@ -28,18 +28,18 @@ const TOURNAMENTS = [
 
 export async function showLobby(page) {
   const { api, signal } = page;
-  const [friends, lessons] = await Promise.all([
+  const [friends, scenarios] = await Promise.all([
     listAll(api, "/me/friends", signal),
     listAll(api, "/scenarios", signal),
   ]);
-  const lobby = new Lobby(page, lessons);
+  const lobby = new Lobby(page, scenarios);
   await lobby.read();
   lobby.open(friends);
 }
 
 class Lobby {
   #page;
-  #lessons;
+  #scenarios;
   #greeting = html("h1", {});
   #top = html("div", { class: "panels" });
   #bottom = html("div", { class: "panels" });
@@ -47,14 +47,14 @@ class Lobby {
   #ticket;
   #awaited = new Set();
 
-  constructor(page, lessons) {
+  constructor(page, scenarios) {
     const refresh = (created) => {
       // A ticket can be matched before the lobby has seen it waiting.
       this.#awaited.add(created?.id);
       return this.read();
     };
     this.#page = { ...page, refresh };
-    this.#lessons = lessons;
+    this.#scenarios = scenarios;
   }
 
   open(friends) {
@@ -84,12 +84,13 @@ class Lobby {
     this.#ticket = tickets.find(({ status }) => status === "waiting");
     this.#awaited.add(this.#ticket?.id);
     const isNewcomer = finished.results.every(({ scenario }) => scenario);
-    const tutorial = drawTutorial(page, this.#lessons);
+    const tutorial = drawSeries(page, this.#scenarios, "tutorial");
     fill(this.#greeting, words.hello(tellName(me)));
     fill(
       this.#top,
       drawGames(page, words.unfinishedGames, unfinished.results),
       isNewcomer && tutorial,
+      drawSeries(page, this.#scenarios, "campaign"),
       drawChallenges(page, challenges),
       drawMatchmaking(page, this.#ticket, unfinished.results),
       ladders

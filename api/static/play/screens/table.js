@@ -49,6 +49,8 @@ class Table {
   note = null;
   /** The line of the score sheet whose hexes are lit: `{seat, goal}`. */
   scoreLine = null;
+  /** Whether the locks in `lessons` still hold after the game's end, which may open some. */
+  knowsLocks;
   #live;
   #board;
   #asking = null;
@@ -66,6 +68,7 @@ class Table {
     const [{ rules, me }, { game }] = [page, live];
     Object.assign(this, { page, rules, me, game, lessons, choice: new Choice(game) });
     this.#live = live;
+    this.knowsLocks = lessons.every(({ locked }) => !locked);
     this.#board = new Board(game, rules, {
       onPick: (hex, isUnsure) => this.#pickHex(hex, isUnsure),
       onAsk: (hex) => this.tell(explainTown(this.game, hex, rules)),
@@ -117,7 +120,7 @@ class Table {
     const isElsewhere = ({ data }) => data.game !== this.game.id && this.game.result;
     const reread = async () => this.#live.accept(await this.#get(""));
     news.watch(isElsewhere, () => reread().catch(report), signal);
-    return this.#live.done.catch(report);
+    return this.#live.done.then(() => this.#readLocks()).catch(report);
   }
 
   tell(note) {
@@ -255,7 +258,7 @@ class Table {
     fill(
       this.#panels,
       mayReview && drawReview(this),
-      drawGoals(game, rules),
+      drawGoals(game, rules, this.lesson),
       drawSeats(game, rules),
       this.#mayChat && drawChat(this),
       drawHistory(game, log, rules),
@@ -314,6 +317,13 @@ class Table {
     const [newest] = this.messages;
     const isNew = newest && newest.id !== known && newest.player.id !== this.me.id;
     this.tell(isNew ? quote(newest, this.rules) : this.note);
+  }
+
+  async #readLocks() {
+    const { api, signal } = this.page;
+    if (this.knowsLocks || signal.aborted) return;
+    [this.lessons, this.knowsLocks] = [await listAll(api, "/scenarios", signal), true];
+    this.redraw();
   }
 
   #goToNew(path, body) {

@@ -108,12 +108,25 @@ export default {
   rated: "Gewertet",
   unrated: "Ungewertet",
 
-  tutorial: "Das Spiel lernen",
-  tutorialPitch: "Jede Lektion ist ein Zug und dauert etwa eine Minute.",
-  startLesson: (name) => `Lektion „${name}“ starten`,
-  allLessons: "Alle Lektionen",
-  nextLesson: "Nächste Lektion",
-  playRealGame: "Zur richtigen Partie",
+  series: {
+    tutorial: {
+      title: "Das Spiel lernen",
+      pitch: "Jede Lektion ist ein Zug und dauert etwa eine Minute.",
+      start: (name) => `Lektion „${name}“ starten`,
+      all: "Alle Lektionen",
+      onwards: "Nächste Lektion",
+      leave: "Zur richtigen Partie",
+    },
+    campaign: {
+      title: "Kampagne",
+      start: (name) => `„${name}“ spielen`,
+      all: "Alle Level",
+      onwards: "Nächstes Level",
+      leave: "Zurück zu meinen Partien",
+    },
+  },
+  locked: (names) => `Gesperrt, bis du „${names.join("“ und „")}“ geschafft hast.`,
+  mustWin: "Außerdem musst du den ersten Platz belegen.",
   stars: (count) => `${count} von 3 Sternen`,
   starsFor: (gold) => `Die Sterne gibt es für ${gold.join(", ")} Gold.`,
 

@@ -107,12 +107,25 @@ export default {
   rated: "Rated",
   unrated: "Not rated",
 
-  tutorial: "Learn the game",
-  tutorialPitch: "Each lesson is one turn, and takes about a minute.",
-  startLesson: (name) => `Start the lesson “${name}”`,
-  allLessons: "All lessons",
-  nextLesson: "Next lesson",
-  playRealGame: "On to a real game",
+  series: {
+    tutorial: {
+      title: "Learn the game",
+      pitch: "Each lesson is one turn, and takes about a minute.",
+      start: (name) => `Start the lesson “${name}”`,
+      all: "All lessons",
+      onwards: "Next lesson",
+      leave: "On to a real game",
+    },
+    campaign: {
+      title: "Campaign",
+      start: (name) => `Play “${name}”`,
+      all: "All levels",
+      onwards: "Next level",
+      leave: "Back to my games",
+    },
+  },
+  locked: (names) => `Locked until you pass “${names.join("” and “")}”.`,
+  mustWin: "You must also finish first.",
   stars: (count) => `${count} of 3 stars`,
   starsFor: (gold) => `The stars need ${gold.join(", ")} gold.`,
 
