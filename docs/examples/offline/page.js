@@ -1,10 +1,11 @@
-import { upload } from "./upload.js";
+import { listScenarios, upload } from "./upload.js";
 
 const settings = new URLSearchParams(location.search);
 const server = settings.get("server") ?? "http://127.0.0.1:8000";
 const app = settings.get("app") ?? "demo";
 const find = (id) => document.getElementById(id);
 const say = (text) => (find("status").textContent = text);
+const recallScenarios = () => JSON.parse(localStorage.getItem("scenarios") ?? "[]");
 
 // The engine's files are kept only if the service worker is in charge when they are loaded.
 await navigator.serviceWorker.register("service-worker.js");
@@ -41,7 +42,11 @@ function change(...request) {
 }
 
 function makeButton(text, onclick, properties = {}) {
-  return Object.assign(document.createElement("button"), { textContent: text, onclick }, properties);
+  return Object.assign(
+    document.createElement("button"),
+    { textContent: text, onclick },
+    properties,
+  );
 }
 
 function show(view, chosen = view.legal.find((option) => option.to.length)) {
@@ -54,6 +59,8 @@ function show(view, chosen = view.legal.find((option) => option.to.length)) {
   find("options").replaceChildren(...buttons);
   drawBoard(view, chosen?.to ?? [], (hex) => play(chosen, hex));
   find("upload").hidden = !view.result;
+  find("story").textContent =
+    recallScenarios().find(({ slug }) => slug === view.scenario)?.text ?? "";
   say(describe(view));
 }
 
@@ -73,20 +80,43 @@ function drawBoard(view, allowed, choose) {
   find("board").replaceChildren(...rows);
 }
 
-function describe({ turn, result, setup }) {
-  if (result) return `The game is over. Gold: ${result.seats.map((s) => s.gold).join(" to ")}.`;
-  const goals = `The goal cards are ${setup.goals.join(", ")}.`;
+function describe({ turn, result, running_result: soFar, setup, stars }) {
+  const tellGold = ({ seats }) => `Gold: ${seats.map((seat) => seat.gold).join(" to ")}.`;
+  if (result) return `The game is over. ${tellGold(result)} ${drawStars(stars)}`;
+  const goals = `The goal cards are ${setup.goals.join(", ")}. ${soFar ? tellGold(soFar) : ""}`;
   return `Player ${turn.seat + 1} has ${turn.builds_left} to build on ${turn.terrain}. ${goals}`;
+}
+
+function drawStars(count) {
+  return Number.isInteger(count) ? "★".repeat(count).padEnd(3, "☆") : "";
+}
+
+/** They are kept on the device. The server unlocks one when a game with a star is uploaded. */
+async function fetchScenarios() {
+  localStorage.setItem("scenarios", JSON.stringify(await listScenarios(server, app)));
+  showScenarios();
+}
+
+function showScenarios() {
+  const buttons = recallScenarios().map((scenario) => {
+    const label = `${scenario.name} ${scenario.locked ? "(locked)" : drawStars(scenario.best?.stars)}`;
+    const start = () => change("from_scenario", scenario, "You");
+    return makeButton(label, start, { disabled: scenario.locked });
+  });
+  find("scenarios").replaceChildren(...buttons);
 }
 
 const AGAINST_BOT = [{ player: "You" }, { bot: "casual" }];
 find("against-bot").onclick = () => change("new", AGAINST_BOT);
 find("pass-and-play").onclick = () => change("new", [{ player: "One" }, { player: "Two" }]);
+find("fetch").onclick = () => run(fetchScenarios);
 find("upload").onclick = () =>
   run(async () => {
     const game = await upload(server, app, localStorage.getItem("game"));
+    if (game.scenario) await fetchScenarios();
     say(`The server has checked it, and keeps it as game ${game.id}.`);
   });
 
+showScenarios();
 const saved = localStorage.getItem("game");
 await (saved ? change("load", saved) : change("new", AGAINST_BOT));
