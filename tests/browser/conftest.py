@@ -2,6 +2,9 @@
 
 import re
 import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.play_page import PlayPage
 from tests.support.client import Api
+from tests.support.guides import EXAMPLES
 from tests.support.installation import Installation
 
 # The shell comes first, since it starts a profile and draws for less CPU.
@@ -129,3 +133,13 @@ def face_bob(arrive, demo):
 @pytest.fixture
 def bob(demo):
     return demo.acting_as("bob")
+
+
+@pytest.fixture
+def site():
+    """A web server for the examples."""
+    handler = partial(SimpleHTTPRequestHandler, directory=EXAMPLES)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files:
+        threading.Thread(target=files.serve_forever, daemon=True).start()
+        yield files
+        files.shutdown()

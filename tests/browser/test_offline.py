@@ -1,14 +1,9 @@
 """The example of docs/offline.md."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import Api, ok, wait_for
-from tests.support.guides import EXAMPLES, needs_pyodide
+from tests.support.guides import needs_pyodide
 from tests.support.installation import Installation
 
 pytestmark = needs_pyodide
@@ -22,15 +17,6 @@ STEP = """() => {
   button?.click();
   return !button;
 }"""
-
-
-@pytest.fixture
-def site():
-    handler = partial(SimpleHTTPRequestHandler, directory=EXAMPLES)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files:
-        threading.Thread(target=files.serve_forever, daemon=True).start()
-        yield files
-        files.shutdown()
 
 
 def test_a_game_played_with_the_network_off_is_uploaded_verified_and_reviewed(
