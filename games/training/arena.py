@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 from math import ceil
+from pathlib import Path
 from typing import TypeAlias
 
 from rich import box
@@ -17,9 +18,11 @@ from engine.bots import BotLevel
 from engine.names import Expansion
 from engine.rulesets import NOMADS
 from engine.setup import MAX_SEATS, MIN_SEATS
-from games.training.console import add_shared_arguments, parse_count, show_progress
-from games.training.matches import IllegalAction, draw_deal, play_levels
+from games.training.console import add_shared_arguments, parse_count, parse_folder, show_progress
+from games.training.matches import IllegalAction, draw_deal
 from games.training.own_bots import LEVELS, import_function
+from games.training.past_bots import import_bots
+from games.training.saved_results import play_once
 from games.training.statistics import Summary, Timing, fit_ratings, summarise
 from games.training.workers import start_workers
 
@@ -32,7 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="*",
         type=_parse_pairing,
         metavar="LEVEL:OPPONENT",
-        help="such as hard:easy, or module:function:easy for your own bot (default: all levels)",
+        help="such as hard:easy, expert:expert@COMMIT for the bot of an earlier commit, or "
+        "module:function:easy for your own (default: all levels)",
     )
     parser.add_argument(
         "--games",
@@ -48,11 +52,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the level takes each seat in turn, and its opponent all others (default: 2)",
     )
     parser.add_argument("--nomads", action="store_true", help="play with the expansion")
+    parser.add_argument(
+        "--save",
+        type=parse_folder,
+        metavar="FOLDER",
+        help="keep each deal's result there, and play only the deals that it lacks",
+    )
     add_shared_arguments(parser)
 
 
 def run(
-    pairings: Sequence[Pairing], games: int, seats: int, nomads: bool, seed: int, workers: int
+    pairings: Sequence[Pairing],
+    games: int,
+    seats: int,
+    nomads: bool,
+    save: Path | None,
+    seed: int,
+    workers: int,
 ) -> None:
     expansions = (Expansion.NOMADS,) if nomads else ()
     deals = [draw_deal("arena", seed, n, seats, expansions) for n in range(ceil(games / seats))]
@@ -60,7 +76,7 @@ def run(
     try:
         with start_workers(workers) as spread, show_progress() as progress:
             for level, opponent in pairings or _list_ladder():
-                played = spread(partial(play_levels, level, opponent), deals)
+                played = spread(partial(play_once, save, level, opponent), deals)
                 title = f"Deals of {level} against {opponent}"
                 summary = summarise(list(progress.track(played, len(deals), description=title)))
                 summaries[level, opponent] = summary
@@ -82,7 +98,7 @@ def run(
 
 
 def _parse_pairing(text: str) -> Pairing:
-    bot = rf"({'|'.join(LEVELS)}|[\w.]+:\w+)"
+    bot = rf"((?:{'|'.join(LEVELS)})(?:@\w[\w./~^-]*)?|[\w.]+:\w+)"
     if not (match := re.fullmatch(f"{bot}:{bot}", text)):
         raise ArgumentTypeError(
             f"{text!r} is not two levels such as hard:easy; the levels are {', '.join(LEVELS)}, "
@@ -90,7 +106,10 @@ def _parse_pairing(text: str) -> Pairing:
         )
     for name in {*match.groups()} - {*LEVELS}:
         try:
-            import_function(name)
+            if commit := name.partition("@")[2]:
+                import_bots(commit)
+            else:
+                import_function(name)
         except (ImportError, AttributeError, ValueError) as error:
             raise ArgumentTypeError(f"{name} can't be imported: {error}") from None
     return match[1], match[2]

@@ -1,6 +1,7 @@
-"""What the `arena` and `tune` commands share: their options and their progress bar."""
+"""What the `arena`, `tune` and `train` commands share: their options and their progress bar."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -22,6 +23,15 @@ def parse_count(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
     return int(text)
+
+
+def parse_folder(text: str) -> Path:
+    """It is made if it does not exist."""
+    try:
+        Path(text).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ArgumentTypeError(f"{text!r} can't be used as a folder: {error.strerror}") from None
+    return Path(text)
 
 
 def show_progress() -> Progress:

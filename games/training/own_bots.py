@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pkgutil import resolve_name
 from random import Random
 from typing import Any
@@ -14,14 +14,17 @@ from engine.formats.games import describe_game
 from engine.setup import Setup
 from engine.state import Action
 from engine.view import View
+from games.training.past_bots import import_bots
 
 LEVELS = [level.value for level in BotLevel]
 
 
 def find_bot(name: str, setup: Setup) -> Bot:
-    """By its level, or as `module:function`."""
-    if name in LEVELS:
-        return BOTS[BotLevel(name)]
+    """By its level, as `level@commit`, or as `module:function`."""
+    level, _, commit = name.partition("@")
+    if level in LEVELS:
+        bots: Mapping[BotLevel, Bot] = import_bots(commit).BOTS if commit else BOTS
+        return bots[BotLevel(level)]
     choose = import_function(name)
 
     def bot(view: View, chance: Random, out_of_time: OutOfTime) -> Sequence[Action]:

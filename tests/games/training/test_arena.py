@@ -1,4 +1,6 @@
 import re
+import shutil
+import subprocess
 import sys
 from contextlib import redirect_stdout
 from io import StringIO
@@ -6,7 +8,7 @@ from io import StringIO
 import pytest
 
 from config.cli import train
-from engine.bots import BotLevel
+from engine.bots import BOTS, BotLevel
 from engine.bots.learned.network import Valuer, read_parameters
 from engine.bots.weights import Weights
 from engine.game import start_game
@@ -15,6 +17,7 @@ from games.training.statistics import bound_win_rate, fit_ratings, summarise
 from games.training.tuner import tune
 from tests.support.guides import read_examples
 from tests.support.installation import Installation
+from tests.support.reference import ROOT
 
 pytestmark = pytest.mark.ignores_database_url
 
@@ -77,6 +80,8 @@ def test_the_arena_prints_the_same_results_on_any_number_of_workers():
     [
         ("arena hard", "not two levels such as hard:easy"),
         ("arena hard:godlike", "the levels are random, easy, casual, medium, hard"),
+        ("arena hard:hard@no-such-commit", "hard@no-such-commit can't be imported"),
+        ("arena --save=/dev/null/results", "can't be used as a folder"),
         ("arena --games=0", "'0' is not a whole number of 1 or more"),
         ("arena --seats=6", "invalid choice"),
         ("arena --workers=-1", "'-1' is not a whole number of 1 or more"),
@@ -142,6 +147,51 @@ def test_the_arena_plays_nomads_and_says_which_tiles_went_unused():
     printed = run("arena", "medium:easy", "--games=2", "--nomads", "--workers=1")
 
     assert re.search(r"medium never used: .*donation.*\nRatings: easy 1000, medium \d+", printed)
+
+
+def test_a_saved_run_plays_only_the_deals_that_it_lacks(tmp_path, monkeypatch):
+    arguments = "arena", "medium:easy", "--nomads", "--workers=1"
+    whole = run(*arguments, "--games=6")
+    run(*arguments, "--games=4", f"--save={tmp_path}")
+    played = []
+
+    def play_and_count(*deal):
+        played.append(deal)
+        return play_levels(*deal)
+
+    monkeypatch.setattr("games.training.saved_results.play_levels", play_and_count)
+
+    resumed = run(*arguments, "--games=6", f"--save={tmp_path}")
+
+    assert len(played) == 1
+    assert read_table(resumed) == read_table(whole)
+    assert resumed.splitlines()[-2:] == whole.splitlines()[-2:]
+
+
+@pytest.mark.parametrize("other", ["--seed=1", "--nomads", "--seats=3", "easy:random"])
+def test_a_saved_run_is_not_taken_for_another(tmp_path, other):
+    options = "--games=2", "--workers=1"
+    run("arena", "random:easy", *options, f"--save={tmp_path}")
+
+    saved = run("arena", "random:easy", other, *options, f"--save={tmp_path}")
+
+    assert read_table(saved) == read_table(run("arena", "random:easy", other, *options))
+
+
+def test_a_level_of_an_earlier_commit_plays_as_it_did_then(tmp_path, monkeypatch):
+    # In this repository's only commit, `hard` was no better than `random`.
+    bots = shutil.copytree(ROOT / "engine/bots", tmp_path / "engine/bots")
+    with (bots / "__init__.py").open("a") as source:
+        source.write("BOTS[BotLevel.HARD] = BOTS[BotLevel.RANDOM]\n")
+    git = "git -c user.name=Ada -c user.email=ada@example.com"
+    for command in ("init", "add engine", "commit --message=Begin", "tag v0.0"):
+        subprocess.run(f"{git} {command}".split(), cwd=tmp_path, check=True, capture_output=True)
+    monkeypatch.setattr("games.training.past_bots._REPOSITORY", tmp_path)
+
+    table = read_table(run("arena", "easy:hard@v0.0", "easy:random", "--games=2", "--workers=1"))
+
+    assert table[0] == ["easy", "hard@v0.0", *table[1][2:]]
+    assert BOTS[BotLevel.HARD] is not BOTS[BotLevel.RANDOM]
 
 
 def test_training_prints_a_module_that_the_network_reads():
