@@ -55,7 +55,7 @@ SCENARIO = STEPS | {
 }
 TEXTS = {"texts": [{"type": "turn.started", "title": "À toi", "body": "Construis !"}]}
 # The rest of an app's row, which no document carries.
-OWN_COLUMNS = {"id", "slug", "name", "created_at", "vapid_key"}
+OWN_COLUMNS = {"id", "slug", "name", "created_at", "counted_since", "vapid_key"}
 OPERATORS_LIMITS = {"requests_per_minute", "games_per_player"}
 
 
