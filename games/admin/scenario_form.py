@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -89,15 +90,20 @@ class ScenarioForm(Confirmation):
         # A scenario can be older than its app's leaving an expansion.
         expansions = sorted({*(app.expansions or ()), *(shown.setup.expansions or ())})
         self.rules = get_rules(App(expansions=expansions), "en")
-        sent = sum(f"language_{n}" in self.data for n in range(self.MOST_TEXTS))
-        self.text_count = max(sent or len(shown.texts), 1)
+        rows = sum(f"language_{n}" in self.data for n in range(self.MOST_TEXTS))
+        self.text_count = max(rows or len(shown.texts), 1)
         self._add_choices(self.rules, expansions)
         self._add_numbered_fields(self.rules)
         self.initial = {**self.initial, **_fill_in(app, shown)}
         if row:
             self.initial["slug"], self.fields["slug"].widget = row.slug, forms.HiddenInput()
+            sent: Any = copy(self.data)
+            self.data = sent
             for name in self.fields.keys() - {"ticket"}:
                 self.fields[name].show_hidden_initial = True
+                # A text that the page added began empty. Django would take it for unedited.
+                if name in sent:
+                    sent.setdefault(self.add_initial_prefix(name), "")
         else:
             self.initial["name"] = ""
             del self.fields["draft"]

@@ -149,6 +149,16 @@ def test_an_edit_changes_nothing_else_and_keeps_a_change_made_meanwhile(edit, ba
     assert backend.read("/scenarios/one") == changed | {"name": "Two"}
 
 
+def test_edits_that_came_back_with_a_refusal_are_saved_once_it_is_put_right(edit, backend):
+    form = edit(PUZZLE)
+    refused = form.send(name="Two", language_1="de", title_1="", text_1="Baue.", turns="0")
+
+    OpenForm(form.client, refused).send(turns="1")
+
+    stored = backend.read("/scenarios/one")
+    assert (stored["name"], stored["text"]) == ("Two", "Baue.")
+
+
 def test_a_presets_goals_can_be_left_to_chance_while_its_board_stays(edit, backend):
     edit(PUZZLE).send(goal_0="", goal_1="", goal_2="")
 
