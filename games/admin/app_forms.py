@@ -44,6 +44,7 @@ class AppForm(forms.ModelForm):  # type: ignore[type-arg]
 
     rated_clocks = SecondsField(
         required=False,
+        widget=forms.TextInput({"class": "vTextField"}),
         help_text="The seconds for a turn with which a player's ticket can be rated, with commas.",
     )
     expansions = ask_several(Expansion)
