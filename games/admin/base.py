@@ -76,8 +76,8 @@ class OperatorAdmin(RefusableAdmin):
     ) -> HttpResponse:
         context["operations"] = [
             (name, title)
-            for action, name, title in self.get_actions(request).values()
-            if context["original"] and vars(action)["suits"](context["original"])
+            for name, title in self.get_action_choices(request, default_choices=[])
+            if context["original"] and getattr(self, name).suits(context["original"])
         ]
         return super().render_change_form(request, context, *args, **kwargs)
 
