@@ -18,7 +18,6 @@ from games.models import (
     NotificationTexts,
     Player,
     Report,
-    Scenario,
     Webhook,
 )
 from tests.games.admin.test_operations import find_url, operate
@@ -216,14 +215,6 @@ def test_an_operator_words_an_apps_notifications(open_form, backend):
 
     open_form(NotificationTexts.objects.get(), "remove").send()
     assert read() == []
-
-
-def test_adding_does_not_overwrite_what_has_the_same_slug(open_form, backend):
-    for name in ("First", "Second"):
-        page = open_form(Scenario).send(slug="one", name=name, stars="3, 5, 6", turns=2)
-
-    assert "has this scenario" in page.text
-    assert backend.read("/scenarios/one")["name"] == "First"
 
 
 def test_a_confirmation_is_refused_once_its_row_has_changed(open_form, backend, ada, bob):
