@@ -39,7 +39,7 @@ def test_an_operator_stays_logged_in_but_must_confirm_anew(admin_client, game, r
 
     page = admin_client.post("/admin/games/game/", form | {"confirmed": 1, "ticket": ticket})
 
-    assert "This page is too old" in page.text
+    assert "This page was too old" in page.text
     assert Game.objects.get().status == "active"
 
 
