@@ -25,7 +25,9 @@ def match_ladders(app: App, ladders: Sequence[NamedLadderInput]) -> set[str]:
     """Gives the slugs of those whose running season now ends sooner, or has ended."""
     rows, now = {row.slug: row for row in _lock_unended(app)}, timezone.now()
     ends = {row.pk: row.ends_at for row in rows.values() if row.status_now is LadderStatus.OPEN}
-    wanted = {ladder.slug: ladder for ladder in ladders if not _is_over(ladder, now)}
+    wanted: dict[str, LadderInput] = {
+        ladder.slug: ladder for ladder in ladders if not _is_over(ladder, now)
+    }
     for slug, row in list(rows.items()):
         is_postponed = slug in wanted and row.pk in ends and _find_start(wanted[slug], now)
         if slug not in wanted or is_postponed:

@@ -68,7 +68,7 @@ class NamedTextsInput(NotificationTextsInput, _WithLanguage):
 class ConfigInput(Input):
     """All that an app can share with another. It holds no secret."""
 
-    settings: SharedSettingsInput  # type: ignore[valid-type]
+    settings: SharedSettingsInput
     """All but `origins`, `identity_providers` and `clocks_paused`, which each app keeps."""
     ladders: Annotated[
         list[NamedLadderInput],
