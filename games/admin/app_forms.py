@@ -107,8 +107,8 @@ class ProviderForm(RequestForm):
     shape = IdentityProviderInput
     issuer = forms.CharField(help_text="For example, https://accounts.google.com")
     audience = forms.CharField(help_text="Your client id or project id at the provider.")
-    trusted_audiences = LinesField(
-        required=False, help_text="The other audiences in its tokens, one a line. Usually none."
+    trusted_audiences = ListField(
+        required=False, help_text="The other audiences in its tokens, with commas. Usually none."
     )
     jwks_uri = forms.CharField(
         label="Address of its keys", required=False, help_text="Usually this can stay empty."
