@@ -15,7 +15,11 @@ urlpatterns = [
     path("api/v1/", include("api.rest.urls")),
     re_path(r"^graphql/?$", GraphQLView.as_view()),
     path("api/openapi.json", show_document, name="schema"),
-    re_path(r"^api/docs/?$", SpectacularSwaggerSplitView.as_view(), name="docs"),
+    re_path(
+        r"^api/docs/?$",
+        SpectacularSwaggerSplitView.as_view(template_name_js="docs.js"),
+        name="docs",
+    ),
     path("api/client.tgz", send_package),
     path("api/engine.zip", send_archive),
     path("healthz", report_alive),

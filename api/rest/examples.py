@@ -8,15 +8,17 @@ Kingdom Builder as a service: your app plays, and Kingdom keeps the rules, the s
 
 ## First steps
 
-Open each operation, and press **Try it out** and then **Execute**. Its example works as it stands.
+Follow each link, and press **Try it out** and then **Execute**. Its example works as it stands.
 
-1. Press **Authorize**, and paste an app key. The first `kingdom serve` printed the demo app's.
-2. [Put player](#/players/put_player) creates Ada.
-3. [Create game](#/games/create_game) seats her against a bot. Copy the `id` from its answer.
-4. [Play](#/games/play), with that id, is her first turn. `X-Player` says whom the app acts as.
-5. [Get game](#/games/get_game) shows the bot's reply, and in `legal` all that she may do next.
+1. [Sign up](#/guests/sign_up) makes a guest. Press **Authorize**, and paste their `token`.
+2. [Create game](#/games/create_game) seats them against a bot.
+3. [Play](#/games/play) builds their first settlement.
+4. [Get game](#/games/get_game) shows in `legal` all that they may do next.
 
-Without a key, [Sign up](#/guests/sign_up) makes a guest, whose `token` you can authorize with.
+A backend authorizes with an app key instead. The first `kingdom serve` printed the demo app's. With
+a key, [Put player](#/players/put_player) creates Ada in step 1, and steps 3 and 4 need the `id`
+from step 2's answer. `X-Player` says whom the app acts as.
+
 Sets of names may grow, so expect values that you don't know.
 """.strip()
 

@@ -14,36 +14,55 @@ def write(page, editor, text):
     page.locator(editor).evaluate("(editor, text) => editor.CodeMirror.setValue(text)", text)
 
 
-def test_the_docs_first_steps_play_a_turn(open_page, server, demo):
-    # Swagger UI logs this about any link to an operation whose id has an underscore.
-    page = open_page(tolerate="escaping deep link whitespace")
-    page.goto(f"{server.origin}/api/docs")
-    expect(page.get_by_role("heading", name="First steps")).to_be_visible()
-    page.get_by_role("button", name="Authorize").first.click()
-    page.get_by_label("auth-bearer-value").fill(server.find_secrets()[0])
-    page.locator("form", has_text="bearer").get_by_label("Apply credentials").click()
-    page.get_by_role("button", name="Close").first.click()
+class DocsPage:
+    def __init__(self, open_page, server):
+        # Swagger UI logs this about any link to an operation whose id has an underscore.
+        self.page = open_page(tolerate="escaping deep link whitespace")
+        self.page.goto(f"{server.origin}/api/docs")
+        expect(self.page.get_by_role("heading", name="First steps")).to_be_visible()
+        links = self.page.locator(".description a")
+        self.links = links.evaluate_all("all => all.map((link) => link.href)")
 
-    links = page.locator(".description a").evaluate_all("all => all.map((link) => link.href)")
+    def authorize(self, secret):
+        self.page.get_by_role("button", name="Authorize").first.click()
+        self.page.get_by_label("auth-bearer-value").fill(secret)
+        self.page.locator("form", has_text="bearer").get_by_label("Apply credentials").click()
+        self.page.get_by_role("button", name="Close").first.click()
 
-    def execute(operation, game_id=None):
-        """Each link opens the document afresh, so the key must have been kept."""
-        page.goto("about:blank")
-        page.goto(next(link for link in links if link.endswith(f"/{operation}")))
-        block = page.locator(f".opblock[id$='-{operation}']")
+    def execute(self, operation, game_id=None):
+        """Each link opens the document afresh, so the credential must have been kept."""
+        self.page.goto("about:blank")
+        self.page.goto(next(link for link in self.links if link.endswith(f"/{operation}")))
+        block = self.page.locator(f".opblock[id$='-{operation}']")
         block.get_by_role("button", name="Try it out").click()
         if game_id:
             block.get_by_placeholder("game_id").fill(game_id)
-        with page.expect_response("**/api/v1/**") as answer:
+        with self.page.expect_response("**/api/v1/**") as answer:
             block.get_by_role("button", name="Execute").click()
         assert answer.value.ok, answer.value.text()
         return answer.value.json()
 
-    execute("put_player")
-    game_id = execute("create_game")["id"]
 
-    assert execute("play", game_id)["seats"][0]["settlements"] == ["E4", "F4", "E5"]
-    assert execute("get_game", game_id)["id"] == game_id
+def test_the_docs_first_steps_play_a_turn(open_page, server, demo):
+    docs = DocsPage(open_page, server)
+    docs.authorize(server.find_secrets()[0])
+
+    docs.execute("put_player")
+    game_id = docs.execute("create_game")["id"]
+    played = docs.execute("play", game_id)
+
+    assert played["seats"][0]["settlements"] == ["E4", "F4", "E5"]
+    assert docs.execute("get_game", game_id)["id"] == game_id
+
+
+def test_the_docs_first_steps_work_with_the_token_that_the_page_gave(open_page, server):
+    docs = DocsPage(open_page, server)
+    docs.authorize(docs.execute("sign_up")["token"])
+
+    game_id = docs.execute("create_game")["id"]
+
+    assert len(docs.execute("play")["seats"][0]["settlements"]) == 1
+    assert docs.execute("get_game")["id"] == game_id
 
 
 def test_the_explorer_signs_a_guest_up_and_keeps_their_token(open_page, server):
