@@ -1,4 +1,4 @@
-"""The commands of docs/backups.md, for the database that the suite runs on."""
+"""The backup commands of docs/operations.md, for the database that the suite runs on."""
 
 import re
 import signal
@@ -20,7 +20,7 @@ from tests.support.services import find_postgres
 
 def read_scripts():
     heading = "PostgreSQL" if DATABASE_URL else "The embedded database"
-    sections = (ROOT / "docs/backups.md").read_text().split("\n## ")
+    sections = re.split(r"\n#{2,3} ", (ROOT / "docs/operations.md").read_text())
     [section] = [section for section in sections if section.startswith(heading)]
     return re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
 

@@ -155,7 +155,7 @@ def test_native_models_are_whole_and_take_new_values(run, examples, generator):
 @needs_java
 @pytest.mark.skipif(not shutil.which("dotnet"), reason="it needs the .NET SDK")
 def test_a_csharp_client_compiles_and_plays_a_game(run, run_with_new_values, backend):
-    generate, build, play = read_examples("native.md", "sh")[1].splitlines()
+    generate, build, play = read_examples("client.md", "sh")[-1].splitlines()
 
     run(f"{generate} && {build} --disable-build-servers")
 

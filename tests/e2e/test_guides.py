@@ -28,6 +28,9 @@ def test_the_backend_guide(shared_installation, server, receiver):
     assert [entry["type"] for entry in names["entries"]][:4] == ["build"] * 3 + ["end_turn"]
     assert [seat["rank"] for seat in names["result"]["seats"]] == [2, 1]
     assert Api(server.origin).using(names["token"]).read("/me")["id"] == "ada"
+    assert names["log"][3:] == names["entries"]
+    assert len(names["log"]) > 5
+    assert [seat["lines"][0]["gold"] for seat in names["sheet"]] == [4, 2]
     # Deliveries can overtake each other.
     wait_for(lambda: {"turn.started", "game.finished"} <= {e["type"] for e in receiver.events})
     events, cursor = names["catch_up"](None)
@@ -121,6 +124,7 @@ def test_the_guide_to_a_live_game(shared_installation, server):
     names, app = {"URL": server.origin, "KEY": key}, Api(server.origin).using(key)
     for example in read_examples("live-game.md", "python"):
         exec(example, names)
+    exec(*read_examples("apps.md", "python"), names)
 
     cheat = app.using(names["dashboard"]).read("/players/mallory")
     assert (names["waiting"], names["table"]) == (1, [])

@@ -1,4 +1,4 @@
-// A whole game over REST, with a client from openapi-generator. docs/native.md has the commands.
+// A whole game over REST, with a client from openapi-generator. docs/client.md has the commands.
 using System;
 using System.Threading.Tasks;
 using Microsoft.Extensions.DependencyInjection;

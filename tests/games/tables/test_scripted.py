@@ -199,6 +199,6 @@ def test_the_guide_to_testing_a_client(backend):
     names = {"URL": backend.origin, "KEY": backend.headers["Authorization"].split()[1]}
 
     with mock.patch("httpx.Client", partial(httpx.Client, transport=backend.transport)):
-        exec(*read_examples("testing.md", "python"), names)
+        exec(*read_examples("client.md", "python"), names)
 
     assert names["game"]["end_reason"] == "timed_out"
