@@ -21,7 +21,6 @@ from games.accounts.shapes import players as shapes
 from games.accounts.sight import Reader, find_shown_player, present_player
 from games.accounts.vapid import write_public_key
 from games.common.codes import make_code
-from games.common.errors import Code, Problem
 from games.common.paging import Slice, slice_by_pk
 from games.insights.players import count_new_player
 from games.models import App, Player
@@ -62,9 +61,6 @@ def change_player(
     caller: Caller, player_id: str, changes: shapes.PlayerChanges
 ) -> shapes.PlayerDetails:
     before = find_player(caller.app, player_id, lock=True)
-    if before.is_child and "birth_date" in changes.removed:
-        detail = "A child's birth date can be corrected, but not removed."
-        raise Problem(Code.INVALID_REQUEST, detail, pointer="/birth_date")
     player = _apply(caller.app, before, changes)
     player.save()
     if player.is_restricted and not before.is_restricted:
@@ -98,8 +94,6 @@ def _apply(app: App, before: Player, changes: shapes.ProfileChanges) -> Player:
             refuse_blocked_words(app, value, f"/{name}")
         is_removed = name in ("avatar", "country") and value.lower() == shapes.NONE
         setattr(player, columns.get(name, name), "" if is_removed else value)
-    for name in changes.removed:
-        setattr(player, name, None if name == "birth_date" else "")
     return player
 
 

@@ -40,7 +40,8 @@ class Input(BaseModel):
     model_config = ConfigDict(
         frozen=True, use_attribute_docstrings=True, serialize_by_alias=True, extra="forbid"
     )
-    # In a PATCH, the fields that null switches off, since the answer shows them as null then.
+    # Null is a field left out, but it switches these off. Only a shape with many other fields can
+    # have any, since nothing else would give away a client that writes null for all that it omits.
     removable: ClassVar[frozenset[str]] = frozenset()
 
     @model_validator(mode="before")
@@ -62,13 +63,6 @@ class Input(BaseModel):
         """A null for any other field shows a client that writes null for all that it leaves out."""
         nulls = {name for name in cls.model_fields if name in data and data[name] is None}
         return nulls if nulls <= cls.removable else set()
-
-    @property
-    def removed(self) -> set[str]:
-        """The fields that the request switches off with null."""
-        return {
-            name for name in self.removable & self.model_fields_set if getattr(self, name) is None
-        }
 
     @classmethod
     def read(cls, data: object) -> Self:

@@ -34,12 +34,10 @@ class WebhookInput(Input):
 class WebhookChanges(Input):
     """Changes to an endpoint. What is left out stays."""
 
-    removable = frozenset({"events"})
-
     url: Url | None = None
     """Where to POST events."""
     events: Events | None = None
-    """The types to send; null or empty for all."""
+    """The types to send; empty for all."""
     enabled: StrictBool | None = None
     """Whether to send anything."""
 

@@ -45,7 +45,7 @@ def change_webhook(
         webhook.url, webhook.failing_since = _check_url(changes.url), None
         # A pause that the old address asked for does not bind the new one.
         webhook.due_at = ANY_TIME
-    if "events" in changes.model_fields_set:
+    if changes.events is not None:
         webhook.events = changes.events or None
     webhook.save()
     if changes.enabled:

@@ -1,80 +1,33 @@
-"""An answer that is sent back with a PATCH means what it says, also where it says null."""
+"""Null in a PATCH is a field left out, unless it comes from the answer of `GET /app`."""
 
 import pytest
 
+from games.accounts.shapes.apps import AppSettingsInput
 from tests.support.client import ok
 
-HOOK = {"url": "https://hooks.invalid/"}
+SETTINGS = AppSettingsInput.model_fields
 PROFILE = {"avatar": "fox", "country": "DE"}
-# By operation: a path, and a value for each field that its answer shows as null when it is off.
-SWITCHED_ON = {
-    "change_app": ("/app", {"keep_games_days": 7, "daily_challenge": {}}),
-    "change_me": ("/me", PROFILE),
-    "change_player": ("/players/ada", PROFILE | {"birth_date": "1990-12-31"}),
-    "change_game": ("{game}", {"metadata": {"league": "spring"}}),
-    "change_webhook": ("/webhooks/{webhook}", {"events": ["game.finished"]}),
-}
-# These are null only for an erased player, or for a caller who may not see them.
-NEVER_OFF = {"name", "guest", "restricted", "incognito", "expansions", "status"}
+SWITCHED_ON = {"keep_games_days": 7, "daily_challenge": {}}
 
 
-@pytest.fixture
-def patches(nobody):
-    """The fields of each PATCH's body, and those of its answer."""
-    document = ok(nobody.get(f"{nobody.origin}/api/openapi.json"))
+def test_an_earlier_answer_switches_off_what_was_switched_on_since(backend):
+    earlier = backend.read("/app")
+    assert {name for name in SETTINGS if earlier[name] is None} == SWITCHED_ON.keys()
+    ok(backend.patch("/app", json=SWITCHED_ON))
 
-    def list_fields(message):
-        name = message["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
-        return document["components"]["schemas"][name]["properties"]
-
-    return {
-        patch["operationId"]: (
-            list_fields(patch["requestBody"]),
-            list_fields(patch["responses"]["200"]),
-        )
-        for methods in document["paths"].values()
-        if (patch := methods.get("patch"))
-    }
+    assert ok(backend.patch("/app", json={name: earlier[name] for name in SETTINGS})) == earlier
 
 
-def test_each_field_that_can_be_null_in_an_answer_is_listed(patches):
-    nullable = {
-        (operation, name)
-        for operation, (taken, given) in patches.items()
-        for name in (taken.keys() & given.keys()) - NEVER_OFF
-        if {"type": "null"} in given[name].get("anyOf", ())
-    }
-
-    assert nullable == {(key, name) for key, (_, on) in SWITCHED_ON.items() for name in on}
-
-
-@pytest.mark.parametrize("operation", SWITCHED_ON)
-def test_an_earlier_answer_switches_off_what_was_switched_on_since(
-    operation, patches, backend, game, sign_up
-):
-    (path, on), (taken, _) = SWITCHED_ON[operation], patches[operation]
-    path = path.format(game=game, webhook=ok(backend.post("/webhooks", json=HOOK), 201)["id"])
-    caller = sign_up() if path == "/me" else backend
-    earlier = {name: value for name, value in caller.read(path).items() if name in taken}
-    assert all(ok(caller.patch(path, json=on))[name] for name in on)
-
-    answer = ok(caller.patch(path, json=earlier))
-
-    assert {name: answer[name] for name in earlier} == earlier
-
-
-def test_a_client_that_writes_null_for_all_that_it_leaves_out_switches_nothing_off(
-    patches, backend
-):
-    before = ok(backend.patch("/app", json=SWITCHED_ON["change_app"][1]))
-    unset = dict.fromkeys(patches["change_app"][0])
+def test_a_client_that_writes_null_for_all_that_it_leaves_out_switches_nothing_off(backend):
+    before = ok(backend.patch("/app", json=SWITCHED_ON))
+    unset = dict.fromkeys(SETTINGS)
 
     assert ok(backend.patch("/app", json=unset | {"chat": "text"})) == before | {"chat": "text"}
     assert ok(backend.patch("/app", json={"keep_games_days": ""}))["keep_games_days"] == 7
 
 
 def test_graphql_tells_null_from_left_out_too(backend):
-    ok(backend.patch("/app", json=SWITCHED_ON["change_app"][1]))
+    ok(backend.patch("/app", json=SWITCHED_ON))
 
     backend.query("mutation { changeApp(input: {keepGamesDays: null}) { id } }")
 
@@ -83,20 +36,23 @@ def test_graphql_tells_null_from_left_out_too(backend):
     assert settings["daily_challenge"] is not None
 
 
-def test_null_does_not_end_a_childs_protection(backend, ada):
-    ok(backend.patch("/players/ada", json={"birth_date": "2020-01-01"}))
+@pytest.mark.parametrize(
+    ("path", "stored"),
+    [
+        ("/me", PROFILE),
+        ("/players/ada", PROFILE | {"birth_date": "1990-12-31"}),
+        ("/players/ada", {"birth_date": "2020-01-01"}),
+        ("{game}", {"metadata": {"league": "spring"}}),
+        ("/webhooks/{webhook}", {"events": ["game.finished"]}),
+    ],
+    ids=["me", "adult", "child", "game", "webhook"],
+)
+def test_null_removes_nothing_anywhere_else(backend, game, sign_up, path, stored):
+    webhook = ok(backend.post("/webhooks", json={"url": "https://hooks.invalid/"}), 201)
+    path = path.format(game=game, webhook=webhook["id"])
+    caller = sign_up() if path == "/me" else backend
+    ok(caller.patch(path, json=stored))
 
-    refusal = ok(backend.patch("/players/ada", json={"birth_date": None}), 400)
+    answer = ok(caller.patch(path, json=dict.fromkeys(stored)))
 
-    assert refusal["errors"][0]["pointer"] == "/birth_date"
-    assert backend.read("/players/ada")["restricted"]
-
-
-def test_graphql_removes_nothing_that_is_left_out(sign_up):
-    guest = sign_up()
-    ok(guest.patch("/me", json=PROFILE))
-    rest = 'name: "Gustav", friendsOnly: true, incognito: true'
-
-    assert guest.query(f"mutation {{ changeMe(input: {{{rest}}}) {{ avatar country }} }}") == {
-        "changeMe": PROFILE
-    }
+    assert {name: answer[name] for name in stored} == stored

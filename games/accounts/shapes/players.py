@@ -25,7 +25,7 @@ from games.common.fields import (
 from games.common.paging import PageQuery
 from games.common.shapes import Id, Input, Output
 
-# It removes a value, as null does, for clients that can't tell null from a field left out.
+# Null and "" both mean that a field is left out, so it takes a word to remove a value.
 NONE = "none"
 
 
@@ -85,8 +85,6 @@ def _refuse_true(guest: bool) -> bool:
 class ProfileChanges(Input):
     """Changes to the caller. What is left out stays."""
 
-    removable = frozenset({"avatar", "country"})
-
     name: Name | None = None
     """The name that other players see."""
 
@@ -94,9 +92,9 @@ class ProfileChanges(Input):
         Annotated[str, StringConstraints(strip_whitespace=True, pattern="^[A-Za-z0-9_-]{1,32}$")]
         | None
     ) = None
-    """The id of a picture in the client. Null or `none` removes it."""
+    """The id of a picture in the client, or `none` to remove it."""
     country: Annotated[str, AfterValidator(_read_country)] | None = None
-    """An ISO 3166 code of two letters. Null or `none` removes it."""
+    """An ISO 3166 code of two letters, or `none` to remove it."""
     friends_only: StrictBool | None = None
     """Whether only friends may invite them."""
     incognito: StrictBool | None = None
@@ -106,12 +104,10 @@ class ProfileChanges(Input):
 class PlayerChanges(ProfileChanges):
     """Changes to a player. What is left out stays."""
 
-    removable = ProfileChanges.removable | {"birth_date"}
-
     guest: Annotated[StrictBool, AfterValidator(_refuse_true)] | None = None
     """False makes a guest a full player, with the same games and rating."""
     birth_date: BirthDate | None = None
-    """Their date of birth. Under 16, they are restricted. Null removes any but a child's."""
+    """Their date of birth. Under 16, they are restricted."""
     restricted: StrictBool | None = None
     """Whether to protect them as a child, whatever their age."""
     expansions: Expansions | None = None

@@ -60,10 +60,8 @@ class Order(StrEnum):
 class GameChanges(Input):
     """Changes to a game. What is left out stays."""
 
-    removable = frozenset({"metadata"})
-
     metadata: Metadata | None = None
-    """It replaces the game's metadata whole. Null removes it."""
+    """It replaces the game's metadata whole."""
 
 
 class GamesQuery(PageQuery):
