@@ -31,6 +31,7 @@ from games.scenarios.bests import give_stars
 from games.scenarios.campaigns import require_unlocked
 from games.scenarios.recognising import recognise_scenario
 from games.tables import quotas
+from games.tables.retention import delete_games
 
 # Five seats that use all of their undos stay below this.
 MAX_ENTRIES = 2000
@@ -64,7 +65,7 @@ def upload_game(caller: Caller, request: UploadInput) -> tuple[shapes.Game, bool
             return present_game(earlier, caller), False
         if scenario:
             require_unlocked(player, scenario)
-        check_quota(select_uploads(player), "uploaded games", settings.KINGDOM_MAX_UPLOADS)
+        _make_room(player, scenario)
         quotas.count_game(caller, is_practice=scenario is not None)
         # Its player knew the seed, and could have written any options.
         options = dict(record.options) | {"rated": False, "visibility": Visibility.PRIVATE}
@@ -78,6 +79,19 @@ def upload_game(caller: Caller, request: UploadInput) -> tuple[shapes.Game, bool
 
 def select_uploads(player: Player) -> QuerySet[Game]:
     return Game.objects.filter(seats__player=player, imported=True)
+
+
+def _make_room(player: Player, scenario: Scenario | None) -> None:
+    """Games of scenarios are counted apart, and the oldest give way, so that stars still count."""
+    uploads, most = select_uploads(player), settings.KINGDOM_MAX_UPLOADS
+    if scenario is None:
+        check_quota(uploads.filter(scenario__isnull=True), "uploaded games", most)
+        return
+    newest_first = uploads.filter(scenario__isnull=False).order_by("-pk")
+    if oldest := list(newest_first.values_list("pk", flat=True)[max(most - 1, 0) :]):
+        # Games are locked before players, so it must not wait for one.
+        unlocked = Game.objects.filter(pk__in=oldest).select_for_update(skip_locked=True)
+        delete_games(list(unlocked.values_list("pk", flat=True)))
 
 
 def _find_earlier(player: Player, checked: Checked, scenario: Scenario | None) -> Replayed | None:

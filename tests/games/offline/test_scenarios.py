@@ -135,6 +135,23 @@ def test_the_same_play_earns_stars_in_each_scenario_that_has_its_deal(backend, a
     assert [ok(upload(ada, record)) for record in records] == games
 
 
+def test_the_cap_on_uploads_keeps_nobody_from_earning_stars(backend, ada, settings):
+    settings.KINGDOM_MAX_UPLOADS = 2
+    plain = [ok(upload(ada, play(LEVEL)), 201) for _ in range(2)]
+
+    levels = [ok(upload(ada, play(put(backend, slug))), 201) for slug in "abc"]
+
+    assert [read_best(ada, slug)["stars"] for slug in "abc"] == [3, 3, 3]
+    kept = {game["id"] for game in ada.read_all("/games")}
+    assert kept == {game["id"] for game in plain + levels[1:]}
+
+
+def test_uploaded_scenarios_take_no_room_from_other_uploads(backend, ada, settings):
+    settings.KINGDOM_MAX_UPLOADS = 1
+    ok(upload(ada, play(put(backend, "a"))), 201)
+    assert [upload(ada, play(LEVEL)).status_code for _ in range(2)] == [201, 409]
+
+
 def test_an_app_can_import_such_a_record_and_a_damaged_one_says_where(backend, ada):
     record = play(put(backend, "a"))
     assert record["format_version"] == 5
