@@ -7,6 +7,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.db.models.fields.json import KT
 
 from engine.bots import BotLevel
 from engine.errors import Refusal
@@ -19,7 +20,7 @@ from games.admin.refusals import show_refusal
 from games.common.errors import Fault, Problem
 from games.models import App, Scenario
 from games.rulebook.catalogue import Rules, get_rules
-from games.scenarios.keeping import deal, prepare_scenario, put_in_order
+from games.scenarios.keeping import deal, prepare_scenario
 from games.scenarios.shapes import ScenarioInput
 
 Json = dict[str, Any]
@@ -157,8 +158,8 @@ class ScenarioForm(Confirmation):
         return [[self[f"{kind}_{n}"] for kind in kinds] for n in numbers]
 
     def _add_choices(self, rules: Rules, expansions: list[str]) -> None:
-        others = put_in_order(self.app.scenarios.exclude(pk=self.row.pk if self.row else 0))
-        levels = others.values_list("slug", "definition__name")
+        others = self.app.scenarios.exclude(pk=self.row.pk if self.row else 0)
+        levels = others.values_list("slug", KT("definition__name"))
         self.fields["requires"] = SeveralField(
             choices=[(slug, f"{name} ({slug})") for slug, name in levels],
             required=False,

@@ -8,7 +8,6 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -44,7 +43,7 @@ class ScenarioAdmin(CreatingAdmin):
     actions = ("publish", "delete_draft")
 
     def get_ordering(self, request: HttpRequest) -> Any:
-        return ("app_id", F("position").asc(nulls_last=True), "pk")
+        return ("app_id", *(self.opts.ordering or ()))
 
     def describe(self, row: Scenario) -> str:
         return f"The {'draft' if row.draft else 'scenario'} {row} of the app {row.app}"

@@ -1,8 +1,9 @@
 """The scenarios in a document."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from games.common.batches import BATCH
 from games.common.errors import Problem
 from games.configuration.pointing import move, pointing_at
 from games.configuration.shapes import NamedScenarioInput
@@ -16,8 +17,7 @@ _PUZZLE = ("bots", "setup", "turns")
 
 
 def describe_scenarios(app: App) -> list[dict[str, Any]]:
-    rows = keeping.put_in_order(app.scenarios.all())
-    return [{"slug": row.slug} | _read_definition(row) for row in rows]
+    return [{"slug": row.slug} | _read_definition(row) for row in app.scenarios.all()]
 
 
 def prepare_scenarios(
@@ -33,19 +33,17 @@ def prepare_scenarios(
 
 def match_scenarios(app: App, prepared: Sequence[Scenario]) -> set[str]:
     """Gives the slugs of those that it deleted although they have results."""
-    stored = {row.slug: row for row in app.scenarios.all()}
+    stored = {row.slug: _read_definition(row) for row in app.scenarios.all()}
     slugs = [row.slug for row in prepared]
     deleted = stored.keys() - slugs
-    # Games and results name a scenario by its slug, so it can move to a new row.
-    moved = _find_out_of_order(prepared, stored)
-    app.scenarios.filter(slug__in=deleted | moved).delete()
-    kept = {slug: _read_definition(stored[slug]) for slug in stored.keys() - deleted - moved}
+    app.scenarios.filter(slug__in=deleted).delete()
     try:
-        keeping.store_scenarios(app, [r for r in prepared if r.definition != kept.get(r.slug)])
+        keeping.store_scenarios(app, [r for r in prepared if r.definition != stored.get(r.slug)])
     except Problem as problem:
         slug = problem.params.get("scenario")
         at = f"/scenarios/{slugs.index(str(slug))}" if slug in slugs else "/scenarios"
         raise move(problem, at, problem.detail) from None
+    _put_in_order(app, slugs)
     results = ScenarioBest.objects.filter(player__app=app, slug__in=deleted)
     return set(results.values_list("slug", flat=True).distinct())
 
@@ -64,18 +62,11 @@ def _prepare(
     return Scenario(app=app, slug=scenario.slug, definition=definition, solution=solution)
 
 
-def _find_out_of_order(prepared: Sequence[Scenario], stored: Mapping[str, Scenario]) -> set[str]:
-    """Those whose row is too old for their place, since age orders those of the same position."""
-    newest: dict[int | None, float] = {}
-    moved = set()
-    for row in prepared:
-        position, old = row.definition.get("position"), stored.get(row.slug)
-        if old and old.pk > newest.get(position, 0):
-            newest[position] = old.pk
-        else:
-            newest[position] = float("inf")
-            moved.add(row.slug)
-    return moved & stored.keys()
+def _put_in_order(app: App, slugs: Sequence[str]) -> None:
+    """This decides between those of the same position."""
+    pks = dict(app.scenarios.values_list("slug", "pk"))
+    numbered = [Scenario(pk=pks[slug], sequence=number) for number, slug in enumerate(slugs)]
+    Scenario.objects.bulk_update(numbered, ["sequence"], batch_size=BATCH)
 
 
 def _read_definition(row: Scenario) -> dict[str, Any]:

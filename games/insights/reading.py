@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import F
+from django.db.models.fields.json import KT
 from django.utils import timezone
 
 from engine.bots import BotLevel
@@ -19,8 +19,8 @@ from games.models import App, Total
 def read_insights(app: App, query: shapes.InsightsQuery) -> shapes.Insights:
     today = timezone.now().date()
     days = [today - timedelta(days=back) for back in range(query.days)]
-    in_order = app.scenarios.order_by(F("position").asc(nulls_last=True), "pk")
-    scenarios = dict(in_order.values_list("slug", "definition__name"))
+    # Without KT, SQLite would give the name "1.10" as a number.
+    scenarios = dict(app.scenarios.values_list("slug", KT("definition__name")))
     subjects = [*map(names.of_day, days), *map(names.of_scenario, scenarios)]
     stored = app.totals.filter(subject__in=subjects).defer("histograms")
     totals = defaultdict(Total, {total.subject: total for total in stored})
@@ -29,7 +29,7 @@ def read_insights(app: App, query: shapes.InsightsQuery) -> shapes.Insights:
         counted_since=app.counted_since,
         days=[_present_day(day, totals[names.of_day(day)], first, today) for day in days],
         scenarios=[
-            _present_scenario(slug, str(name), totals[names.of_scenario(slug)])
+            _present_scenario(slug, name, totals[names.of_scenario(slug)])
             for slug, name in scenarios.items()
         ],
     )

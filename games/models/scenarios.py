@@ -4,6 +4,9 @@ from games.models.apps import App
 from games.models.games import Game
 from games.models.players import Player
 
+# After every position, and after every place in a document.
+LAST = 2**31 - 1
+
 
 class Scenario(models.Model):
     """A lesson or a puzzle. Its games copy what they need, so changing it leaves them alone."""
@@ -16,8 +19,11 @@ class Scenario(models.Model):
     # These repeat parts of the definition, so that queries can use them.
     draft = models.BooleanField(default=False, db_default=False, editable=False)
     position = models.PositiveIntegerField(null=True, editable=False)
+    # Its place in the last document that the app was made to match. A later scenario has none.
+    sequence = models.PositiveIntegerField(default=LAST, db_default=LAST, editable=False)
 
     class Meta:
+        ordering = (models.F("position").asc(nulls_last=True), "sequence", "pk")
         constraints = [models.UniqueConstraint(fields=["app", "slug"], name="one_scenario_a_slug")]
 
     def __str__(self) -> str:

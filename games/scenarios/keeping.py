@@ -19,14 +19,13 @@ from games.accounts.callers import Caller, lock_app
 from games.common.limits import check_quota
 from games.common.paging import PageQuery, Slice, read_cursor, write_cursor
 from games.models import App, Scenario
+from games.models.scenarios import LAST
 from games.rulebook.checks import check_setup
 from games.rulebook.setups import draw_setup
 from games.scenarios import shapes
 from games.scenarios.campaigns import check_campaign, load_progress
 
 TUTORIAL = Path(__file__).with_name("tutorial.json")
-# The place in the list of a scenario that has no position.
-_LAST = shapes.MAX_POSITION + 1
 
 
 def put_scenario(app: App, slug: str, request: shapes.ScenarioInput) -> tuple[Scenario, bool]:
@@ -82,10 +81,6 @@ def select_scenarios(caller: Caller) -> QuerySet[Scenario]:
     return caller.app.scenarios.all() if caller.is_app else caller.app.scenarios.filter(draft=False)
 
 
-def put_in_order(rows: QuerySet[Scenario]) -> QuerySet[Scenario]:
-    return rows.alias(place=Coalesce("position", _LAST)).order_by("place", "pk")
-
-
 def find_scenario(caller: Caller, slug: str) -> Scenario:
     slug = shapes.ScenarioPath.read({"slug": slug}).slug
     if row := select_scenarios(caller).filter(slug=slug).first():
@@ -100,16 +95,18 @@ def get_scenario(caller: Caller, slug: str, languages: Sequence[str]) -> shapes.
 def list_scenarios(
     caller: Caller, query: PageQuery, languages: Sequence[str]
 ) -> Slice[shapes.Scenario]:
-    rows = put_in_order(select_scenarios(caller))
+    rows = select_scenarios(caller)
     select_all = rows.all
     if query.cursor is not None:
-        place, pk = read_cursor(query.cursor, "scenario", _LAST + 1, 2**63)
-        rows = rows.filter(Q(place__gt=place) | Q(place=place, pk__gt=pk))
+        place, sequence, pk = read_cursor(query.cursor, "scenario", LAST + 1, LAST + 1, 2**63)
+        is_later = Q(sequence__gt=sequence) | Q(sequence=sequence, pk__gt=pk)
+        rows = rows.alias(place=Coalesce("position", LAST))
+        rows = rows.filter(Q(place__gt=place) | Q(is_later, place=place))
     found = list(rows[: query.limit + 1])
     page = found[: query.limit]
     cursors = [
-        write_cursor("scenario", _LAST if row.position is None else row.position, row.pk)
-        for row in page
+        write_cursor("scenario", LAST if r.position is None else r.position, r.sequence, r.pk)
+        for r in page
     ]
     return Slice(_present_all(caller, page, languages), cursors, len(found) > len(page), select_all)
 

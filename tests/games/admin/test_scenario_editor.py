@@ -177,6 +177,26 @@ def test_a_scenario_that_was_deleted_meanwhile_can_be_added_again_from_its_form(
     assert backend.read("/scenarios/one")["name"] == "Kept"
 
 
+def test_a_scenario_that_a_document_moves_keeps_its_open_form_and_its_history(edit, backend):
+    edit(PUZZLE).send(name="Renamed")
+    form, document = edit(), backend.read("/app/config")
+    document["scenarios"].insert(0, {"slug": "zero", "name": "Zero"})
+    ok(backend.put("/app/config", json=document))
+
+    form.send(name="Kept")
+
+    assert [one["name"] for one in backend.read_all("/scenarios")] == ["Zero", "Kept"]
+    assert [entry.get_edited_object().slug for entry in LogEntry.objects.all()] == ["one", "one"]
+
+
+@pytest.mark.parametrize("name", ["1.10", "null", "true"])
+def test_a_name_that_reads_as_json_stays_text(add, backend, name):
+    ok(backend.put("/scenarios/one", json={"name": name}), 201)
+
+    assert backend.read("/app/insights")["scenarios"][0]["name"] == name
+    assert f"{name} (one)" in add().client.get(find_url(Scenario, "add")).text
+
+
 def test_only_a_draft_that_nothing_requires_is_deleted(admin_client, edit, ada):
     edit(PUZZLE | {"draft": True})
     edit(PUZZLE | {"draft": True, "requires": ["one"]}, "two")

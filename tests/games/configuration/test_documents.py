@@ -206,6 +206,24 @@ def test_the_order_matches_and_players_keep_their_results(staging, production, a
     assert ada.read("/scenarios/first-steps")["best"]["stars"] == 3
 
 
+def test_every_list_has_the_documents_order_and_a_later_scenario_comes_last(production):
+    for slug in "abc":
+        ok(production.put(f"/scenarios/{slug}", json={"name": slug}), 201)
+    scenarios = [{"slug": slug, "name": slug} for slug in "cnab"]
+    scenarios[-1]["position"] = 1
+
+    ok(production.put("/app/config", json={"settings": {}, "ladders": [], "scenarios": scenarios}))
+    for slug in "zyc":
+        assert production.put(f"/scenarios/{slug}", json={"name": "Later"}).is_success
+
+    for listed in (
+        production.read_all("/scenarios", limit=1),
+        production.read("/app/config")["scenarios"],
+        production.read("/app/insights")["scenarios"],
+    ):
+        assert "".join(one["slug"] for one in listed) == "bcnazy"
+
+
 def test_a_scenario_from_an_earlier_release_is_no_change(staging, production, changes):
     for app in (staging, production):
         ok(app.put("/scenarios/one", json={"name": "One"}), 201)
