@@ -29,6 +29,9 @@ class ConfigView(ApiView):
     def put(self, request: Request) -> Response:
         """Make the app match a document, all of it or none. What the document lacks is deleted."""
         query = self.read_query(ConfigQuery)
+        # An empty value counts as left out, but `?dry_run` must never make the changes.
+        if not request.query_params.get("dry_run", "false").strip():
+            query = query.model_copy(update={"dry_run": True})
         # Django would hold `request.body` to the usual limit. `api.http.bodies` applies this one.
         config = ConfigInput.read(read_json(request.read(settings.KINGDOM_MAX_CONFIG_BYTES)))
         return Response(put_config(self.caller.app, config, query))

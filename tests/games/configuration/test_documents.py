@@ -179,6 +179,14 @@ def test_an_empty_body_or_a_misspelt_dry_run_wipes_nothing(production, send):
     assert pointers(send(dryrun=True)) == ["/dryrun"]
 
 
+@pytest.mark.parametrize("query", ["dry_run", "dry_run="])
+def test_a_dry_run_without_a_value_is_a_dry_run(production, query):
+    document = {"settings": {"chat": "text"}, "ladders": [], "scenarios": []}
+
+    assert ok(production.put(f"/app/config?{query}", json=document))["dry_run"]
+    assert production.read("/app")["chat"] == "off"
+
+
 def test_a_scenario_with_results_is_deleted_only_on_request(
     staging, production, ada, send, changes
 ):
