@@ -27,5 +27,6 @@ def award_stars(state: State, needed: Sequence[int], *, must_win: bool) -> Earne
         return None
     own = score_game(state)[0]
     if must_win and own.rank > 1:
-        return Earned(0, own.gold)
+        # A scenario without stars unlocks the next with any result, so its loser must get none.
+        return Earned(0, own.gold) if needed else None
     return Earned(sum(own.gold >= gold for gold in needed), own.gold)

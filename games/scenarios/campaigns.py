@@ -31,7 +31,7 @@ class Progress(NamedTuple):
         return [slug for slug in found if slug in self.levels and not self.levels[slug].draft]
 
     def list_missing(self, requires: Sequence[str]) -> list[str]:
-        """A scenario that has no stars to earn only needs to be finished."""
+        """A scenario that has no stars to earn only needs a result."""
         return [
             slug
             for slug in self.list_required(requires)

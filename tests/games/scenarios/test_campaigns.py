@@ -7,6 +7,10 @@ from games.scenarios.shapes import ScenarioInput
 from tests.support.client import ok, pointers, refusal
 from tests.support.scenarios import LEVEL, finish, put, start
 
+# The bot is too far ahead to be caught in one turn.
+AHEAD = {"settlements": ["A1", "B1", "C1", "P9", "E4", "E5", "C4"]}
+LOST = LEVEL["setup"] | {"start": [{"settlements": []}, AHEAD]}
+
 
 def list_slugs(caller, **query):
     return [scenario["slug"] for scenario in caller.read_all("/scenarios", **query)]
@@ -125,14 +129,21 @@ def test_scenarios_that_are_stored_together_are_checked_as_they_will_be(backend,
 
 @pytest.mark.parametrize(("must_win", "stars"), [(False, 3), (True, 0)])
 def test_a_loser_earns_stars_unless_they_must_win(backend, ada, must_win, stars):
-    strong = {"settlements": [f"{column}1" for column in "ABC"] + ["P9", "E4", "E5", "C4"]}
-    setup = LEVEL["setup"] | {"start": [{"settlements": []}, strong]}
-    put(backend, "a", setup=setup, stars=[0, 0, 0], must_win=must_win)
+    put(backend, "a", setup=LOST, stars=[0, 0, 0], must_win=must_win)
 
     game = finish(ada, "a")
 
     assert (game["result"]["seats"][0]["rank"], game["stars"]) == (2, stars)
     assert ada.read("/scenarios/a")["best"]["stars"] == stars
+
+
+@pytest.mark.parametrize(("setup", "locked"), [(LOST, True), (LEVEL["setup"], False)])
+def test_a_level_without_stars_that_must_be_won_unlocks_nothing_for_a_loser(
+    backend, ada, setup, locked
+):
+    put(backend, "a", setup=setup, stars=None, must_win=True), put(backend, "b", requires=["a"])
+    finish(ada, "a")
+    assert ada.read("/scenarios/b")["locked"] is locked
 
 
 def test_a_winner_earns_stars_if_they_must_win(backend, ada):
