@@ -20,6 +20,7 @@ from config.celery import app
 from config.postgresql.base import DatabaseWrapper
 from config.push_contact import find_contact_fault
 from config.scheduler import Scheduler
+from config.thread_pool import StoppablePool
 from games.runtime import counters
 from games.runtime.jobs import JOBS
 from games.runtime.open_files import raise_open_file_limit
@@ -125,7 +126,8 @@ def run_worker_and_scheduler() -> Iterator[None]:
     workers: list[Any] = []
 
     def work() -> None:
-        workers[:] = [app.WorkController(queues=queues, hostname="embedded", **WORKER_OPTIONS)]
+        options: dict[str, Any] = WORKER_OPTIONS | {"pool_cls": StoppablePool}
+        workers[:] = [app.WorkController(queues=queues, hostname="embedded", **options)]
         workers[0].start()
 
     def schedule() -> None:

@@ -19,6 +19,8 @@ from engine.bots.search import OutOfTime
 WALL_FACTOR = 3
 # Time to start a process, and to finish once cut short, before the process is given up.
 GRACE_SECONDS = 15
+# Ctrl-C and a service manager signal all processes, but the parent waits for the searches to end.
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 T = TypeVar("T")
 
@@ -58,7 +60,7 @@ class _Process:
             1, multiprocessing.get_context("spawn"), _initialise_process, (self._niceness,)
         )
         try:
-            self._pid = self._pid or executor.submit(os.getpid).result(GRACE_SECONDS)
+            self._pid = self._pid or _start(executor)
             return executor.submit(_run, job, seconds).result(WALL_FACTOR * seconds + GRACE_SECONDS)
         except (BrokenExecutor, TimeoutError):
             for child in multiprocessing.active_children():
@@ -67,6 +69,17 @@ class _Process:
             executor.shutdown(wait=False)
             self._executor = self._pid = None
             raise
+
+
+def _start(executor: ProcessPoolExecutor) -> int:
+    """The new process inherits this thread's mask, which shields it until it is initialised."""
+    if not hasattr(signal, "pthread_sigmask"):
+        return executor.submit(os.getpid).result(GRACE_SECONDS)
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        return executor.submit(os.getpid).result(GRACE_SECONDS)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _run(job: Callable[[OutOfTime], T], seconds: float) -> JobResult[T]:
@@ -83,7 +96,7 @@ def _run(job: Callable[[OutOfTime], T], seconds: float) -> JobResult[T]:
 
 
 def _initialise_process(niceness: int) -> None:
-    """Lower the priority, ignore Ctrl-C, and exit when the parent does, even if it is killed."""
+    """Lower the priority, and exit only when the parent does, even if that is killed."""
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -92,5 +105,6 @@ def _initialise_process(niceness: int) -> None:
 
     if hasattr(os, "nice"):
         os.nice(niceness)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,7 +1,10 @@
+import os
 import signal
 import socket
 import sys
 from argparse import ArgumentParser
+from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import uvicorn
@@ -32,12 +35,10 @@ class Command(BaseCommand):
         with migrated():
             self._greet(host, listener.getsockname()[1])
         connection.close()
-        # Once it has drained, uvicorn raises the signal again; exiting lets the worker finish too.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: sys.exit(0))
+        _handle_stop_signals(_exit)
         roles.prepare_process()
         with roles.run_worker_and_scheduler():
-            server = uvicorn.Server(uvicorn.Config(**roles.UVICORN_OPTIONS))
+            server = _Server(uvicorn.Config(**roles.UVICORN_OPTIONS))
             server.run(roles.duplicate_listener(listener))
 
     def _greet(self, host: str, port: int) -> None:
@@ -67,6 +68,24 @@ class Command(BaseCommand):
             ]
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """At a second SIGINT, uvicorn would cancel its tasks and log a traceback for each."""
+        super().handle_exit(signal.SIGTERM, frame)
+
+
+def _exit() -> None:
+    """Once it has drained, uvicorn raises the signal again; exiting lets the worker finish too."""
+    # Whoever won't wait for that loses nothing, since unfinished work stays due.
+    _handle_stop_signals(lambda: os._exit(0))
+    sys.exit(0)
+
+
+def _handle_stop_signals(handle: Callable[[], None]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: handle())
 
 
 def _listen(host: str, port: int) -> socket.socket:
