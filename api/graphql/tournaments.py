@@ -17,6 +17,7 @@ from games.common.enums import TournamentStatus
 from games.common.paging import DEFAULT_PAGE_SIZE
 from games.tournaments import entering, organising, reading
 from games.tournaments.shapes import (
+    StandingsQuery,
     Tournament,
     TournamentInput,
     TournamentsQuery,
@@ -40,9 +41,15 @@ def offer(use_case: Callable[[Caller, str], Tournament], permission: Any, descri
 class TournamentEdges:
     @field("The entrants, best first.", loads=3, per_item=1)
     def standings(
-        self, root: Tournament, info: Info, first: First = DEFAULT_PAGE_SIZE, after: After = None
+        self,
+        root: Tournament,
+        info: Info,
+        first: First = DEFAULT_PAGE_SIZE,
+        after: After = None,
+        own: Annotated[bool | None, about("Only my own standing, if I have one.")] = False,
     ) -> Connection[TournamentStanding]:
-        return Connection.page(partial(list_standings, info.context.anyone, root.id), first, after)
+        listed = partial(list_standings, info.context.anyone, root.id)
+        return Connection.page(listed, first, after, StandingsQuery, own=own)
 
 
 @strawberry.type

@@ -5,9 +5,10 @@ from api.http.permissions import IsPlayer, ManagesApp, Moderates, Public
 from api.http.views import ApiView
 from api.rest.openapi import operation
 from games.accounts.shapes.players import Disqualification
-from games.common.paging import Page, PageQuery
+from games.common.paging import Page
 from games.tournaments import entering, organising, reading, standings
 from games.tournaments.shapes import (
+    StandingsQuery,
     Tournament,
     TournamentInput,
     TournamentsQuery,
@@ -46,11 +47,11 @@ class TournamentView(ApiView):
 
 class StandingsView(ApiView):
     @operation(
-        "list_standings", {200: Page[TournamentStanding]}, query=PageQuery, permission=Public
+        "list_standings", {200: Page[TournamentStanding]}, query=StandingsQuery, permission=Public
     )
     def get(self, request: Request, tournament_id: str) -> Response:
         """List a tournament's entrants, best first."""
-        query = self.read_query(PageQuery)
+        query = self.read_query(StandingsQuery)
         return Response(standings.list_standings(self.caller, tournament_id, query).to_page())
 
 

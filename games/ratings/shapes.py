@@ -73,6 +73,8 @@ class RatingChange(Output):
     """The gain or loss. A first game counts from 1000."""
     game: Id | None
     """The game; shown to the player and the app key."""
+    ladder_change: int | None
+    """For a ladder's game, the gain or loss in that season's rating. It is shown with `game`."""
     voided: bool
     """Whether the game was voided. If that changed the rating, a later entry has the change."""
 

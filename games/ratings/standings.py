@@ -52,7 +52,12 @@ def list_rating_changes(
 def present_rating_change(row: RatingChange, *, with_game: bool) -> shapes.RatingChange:
     game = Id(str(row.game_uuid)) if with_game else None
     return shapes.RatingChange(
-        at=row.created_at, rating=row.rating, change=row.change, game=game, voided=row.voided
+        at=row.created_at,
+        rating=row.rating,
+        change=row.change,
+        game=game,
+        ladder_change=row.ladder_change if with_game else None,
+        voided=row.voided,
     )
 
 

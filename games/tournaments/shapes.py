@@ -48,6 +48,11 @@ class TournamentsQuery(PageQuery):
     """Only those that the calling player has entered, and not withdrawn from."""
 
 
+class StandingsQuery(PageQuery):
+    own: bool = False
+    """Only the calling player's standing, if they have one."""
+
+
 class Tournament(Output):
     """A Swiss tournament."""
 

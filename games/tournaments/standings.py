@@ -11,14 +11,14 @@ from django.utils import timezone
 
 from games.accounts.callers import Caller
 from games.accounts.sight import Reader, present_player
-from games.common.paging import PageQuery, Slice, read_cursor, write_cursor
+from games.common.paging import Slice, read_cursor, write_cursor
 from games.models import Player, Tournament
 from games.models.tournaments import Ranking
 from games.runtime import due_work
 from games.runtime.jobs import due_job
 from games.tournaments.points import WIN
 from games.tournaments.reading import find_tournament
-from games.tournaments.shapes import TournamentStanding
+from games.tournaments.shapes import StandingsQuery, TournamentStanding
 
 # Standings of up to this many entrants are quick to work out, so a reader never gets old ones.
 SMALL_FIELD = 50
@@ -119,10 +119,12 @@ def present_places(stored: Iterable[Sequence[Any]], reader: Reader) -> list[Tour
 
 
 def list_standings(
-    caller: Caller, tournament_id: str, query: PageQuery
+    caller: Caller, tournament_id: str, query: StandingsQuery
 ) -> Slice[TournamentStanding]:
     """Places change with each game's end, so a cursor is a place and not an entrant."""
     places = read_places(find_tournament(caller, tournament_id))
+    if query.own:
+        places = [p for p in places if caller.player and Place(*p).player == caller.player.pk]
     [start] = read_cursor(query.cursor, "place", 2**31) if query.cursor is not None else [0]
     page = present_places(places[start : start + query.limit], Reader.of(caller))
     cursors = [write_cursor("place", start + n + 1) for n in range(len(page))]

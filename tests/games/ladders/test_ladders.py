@@ -75,6 +75,20 @@ def test_a_ladders_rating_starts_from_the_overall_one_with_more_doubt(backend, a
     assert [row["player"]["id"] for row in ada.read_all("/leaderboard")] == ["ada", "bob", "cy"]
 
 
+def test_a_player_alone_reads_what_a_game_did_to_their_ladders_rating(backend, ada, bob, cy):
+    play_rated(backend.start_game("ada", "cy", rated=True, turn_seconds=60), ada, cy)
+    ok(backend.put(LADDER, json=BLITZ), 201)
+    play_rated(match(ada, bob), ada, bob)
+    before = ada.read(LADDER)["standing"]["rating"]
+
+    play_rated(match(ada, bob), ada, bob)
+
+    last, _, outside = ada.read_all("/players/ada/ratings")
+    assert last["ladder_change"] == ada.read(LADDER)["standing"]["rating"] - before
+    assert outside["ladder_change"] is None
+    assert {row["ladder_change"] for row in bob.read_all("/players/ada/ratings")} == {None}
+
+
 def test_an_unrated_ladder_has_a_clock_and_changes_no_rating(backend, ada, bob):
     ok(backend.put(LADDER, json=BLITZ | {"rated": False}), 201)
     play_rated(game := match(ada, bob), ada, bob)

@@ -103,6 +103,20 @@ def test_an_odd_player_has_a_bye_and_only_one(backend, start):
     assert {row["byes"] for row in backend.read_all(f"{tournament}/standings")} == {1}
 
 
+def test_a_player_finds_their_own_standing_without_paging(backend, start):
+    tournament = start("abc", rounds=1)
+    play_round(backend, tournament)
+    path, last = f"{tournament}/standings", backend.read_all(f"{tournament}/standings")[-1]
+    player = backend.acting_as(last["player"]["id"])
+    query = """query($id: ID!) {
+        tournament(id: $id) { standings(own: true) { edges { node { rank } } } } }"""
+
+    assert player.read_all(path, own=True, limit=1) == [last]
+    standings = player.query(query, id=get_id(tournament))["tournament"]["standings"]
+    assert standings["edges"] == [{"node": {"rank": last["rank"]}}]
+    assert backend.read_all(path, own=True) == []
+
+
 def test_tables_of_four_shrink_to_fit_and_a_leaver_gets_no_points(backend, start):
     tournament = start("abcdefg", seats=4, rounds=1)
 
