@@ -164,7 +164,6 @@ def get_settings(app: App) -> AppSettings:
             for provider in app.identity_providers.all()
         ],
         allow_guests=app.allow_guests,
-        public_api=app.public_api,
         origins=origins,
         expansion_access=ExpansionAccess(app.expansion_access),
         exclude_goals=app.exclude_goals or [],
@@ -190,4 +189,6 @@ def find_app(app_id: str) -> App:
 
 
 def present_app(app: App) -> shapes.App:
-    return shapes.App(id=Id(app.slug), name=app.name, chat=Chat(app.chat))
+    return shapes.App(
+        id=Id(app.slug), name=app.name, chat=Chat(app.chat), public_api=app.public_api
+    )

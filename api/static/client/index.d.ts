@@ -1,6 +1,7 @@
 // The server writes api.d.ts from its OpenAPI document when it packs this package.
 import type { ActionInput, FeedEvent, Game, GuestInput, LogEntry, Player } from "./api.js";
-import type { LegalAction, Operations, ProblemDetails, Record, SessionInput } from "./api.js";
+import type { LegalAction, Operations, ProblemDetails, Record } from "./api.js";
+import type { Session, SessionInput } from "./api.js";
 
 export * from "./api.js";
 
@@ -50,6 +51,8 @@ export class Kingdom {
   signUp(guest: Omit<GuestInput, "app">): Promise<Player>;
   /** Signs in with an `id_token` or a `refresh_token`, which replaces the stored session. */
   signIn(proof: Omit<SessionInput, "app">): Promise<Player>;
+  /** Gets a new token now, and gives the session. It is null if nobody is signed in. */
+  refresh(): Promise<Session | null>;
   signOut(): Promise<void>;
   deleteAccount(): Promise<void>;
   /** `input` is the query of a GET or a DELETE, and the body of any other request. */

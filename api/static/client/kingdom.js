@@ -48,6 +48,10 @@ export class Kingdom {
     return this.#session.signIn(proof);
   }
 
+  refresh() {
+    return this.#session.refresh();
+  }
+
   signOut() {
     return this.#session.end("/me/token");
   }

@@ -47,6 +47,12 @@ export class Session {
     });
   }
 
+  /** A lasting change to an account needs a token that is only minutes old. */
+  async refresh() {
+    await this.identify((await this.#read())?.token);
+    return this.#read();
+  }
+
   /** Has the server end the session by a DELETE of `path`, and then forgets it. */
   async end(path) {
     const seen = await this.#read();

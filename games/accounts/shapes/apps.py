@@ -43,6 +43,8 @@ class App(Output):
     """The app's name."""
     chat: Chat
     """What its players may say to each other."""
+    public_api: bool
+    """Whether anyone may read what is public, and players may use third-party clients."""
 
 
 class IdentityProvider(Output):
@@ -141,8 +143,6 @@ class AppSettings(App):
 
     allow_guests: bool
     """Whether anyone may sign up as a guest."""
-    public_api: bool
-    """Whether anyone may read what is public, and players may use third-party clients."""
     origins: list[str]
     """The web sites whose pages may call the API."""
     clocks_paused: bool

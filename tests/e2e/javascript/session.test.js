@@ -28,6 +28,16 @@ test("a session outlasts a restart, and a second sign-up does not replace it", a
   assert.equal((await readMe(kingdom)).name, "Ada");
 });
 
+test("a refresh replaces a token that is still good, and gives the session", async () => {
+  const { kingdom, ada } = await comeBack();
+
+  const [first, second] = [await kingdom.refresh(), await kingdom.refresh()];
+
+  assert.notEqual(second.token, first.token);
+  assert.equal(second.player.id, ada.id);
+  assert.equal(await connect().kingdom.refresh(), null);
+});
+
 for (const changes of [{ expires_at: "2020-01-01T00:00:00Z" }, { token: "refused" }]) {
   test(`requests share one refresh of ${JSON.stringify(changes)}`, async () => {
     const { kingdom, line } = await comeBack(changes);
