@@ -1,5 +1,8 @@
 """The example of docs/offline.md."""
 
+import json
+from functools import partial
+
 from playwright.sync_api import expect
 
 from tests.support.client import Api, ok, wait_for
@@ -41,6 +44,7 @@ def test_a_game_played_with_the_network_off_is_uploaded_verified_and_reviewed(
         expect(status).to_contain_text("Player 1 has 2 to build")
         page.wait_for_function(f"() => /Player 2/.test(document.body.innerText) || ({STEP})()")
         page.get_by_role("button", name="Play against a bot").click()
+        page.get_by_role("button", name="Give it up").click()
         page.wait_for_function(STEP, timeout=180_000)
         expect(status).to_contain_text("The game is over")
 
@@ -53,3 +57,33 @@ def test_a_game_played_with_the_network_off_is_uploaded_verified_and_reviewed(
         (record := tmp_path / "game.json").write_text(page.evaluate("localStorage.game"))
         assert "keep the rules" in installation.run("verify", str(record)).stdout
         assert len(wait_for(lambda: demo.get(f"{game}/review").json()["turns"], 180)) > 15
+
+
+def test_a_web_view_without_service_workers_plays_and_loses_no_game(browser, server, demo, site):
+    origin = f"http://127.0.0.1:{site.server_port}"
+    ok(demo.patch("/app", json={"origins": [origin]}))
+    with browser.new_context() as context:
+        context.add_init_script("delete Navigator.prototype.serviceWorker")
+        page = context.new_page()
+        status, find = page.get_by_role("status"), partial(page.get_by_role, "button")
+        page.goto(f"{origin}/offline/?server={server.origin}")
+        expect(status).to_contain_text("to build")
+        find(name="Get the scenarios").click()
+        for _ in range(2):
+            page.locator("#scenarios button").first.click()
+            expect(status).to_contain_text("to build")
+            page.wait_for_function(STEP)
+
+        find(name="Pass and play").click()
+        expect(find(name="Add all 2 to my games")).to_be_visible()
+        page.locator("#board button:enabled").first.click()
+        find(name="Play against a bot").click()
+        find(name="Play on").click()
+        expect(status).to_contain_text("Player 1 has 2 to build")
+        find(name="Add all 2 to my games").click()
+
+        expect(status).to_contain_text("The server has checked it")
+        guest = json.loads(page.evaluate("localStorage['kingdom.guest.demo']"))
+        assert len(demo.using(guest["token"]).read_all("/games")) == 2
+        expect(page.locator("#upload")).to_be_hidden()
+        expect(page.get_by_text("needs the network to start")).to_be_visible()

@@ -5,13 +5,27 @@ const server = settings.get("server") ?? "http://127.0.0.1:8000";
 const app = settings.get("app") ?? "demo";
 const find = (id) => document.getElementById(id);
 const say = (text) => (find("status").textContent = text);
-const recallScenarios = () => JSON.parse(localStorage.getItem("scenarios") ?? "[]");
+const recallList = (name) => JSON.parse(localStorage.getItem(name) ?? "[]");
+const storeList = (name, list) => localStorage.setItem(name, JSON.stringify(list));
+const INSTALL_MS = 15_000;
+let isUnderWay = false;
 
 // The engine's files are kept only if the service worker is in charge when they are loaded.
-await navigator.serviceWorker.register("service-worker.js");
-const { active } = await navigator.serviceWorker.ready;
-if (active.state !== "activated") await new Promise((done) => (active.onstatechange = done));
+const patience = new Promise((resolve) => setTimeout(resolve, INSTALL_MS, false));
+find("uncached").hidden = await Promise.race([keepFiles().catch(() => false), patience]);
 const worker = new Worker(`worker.js?${new URLSearchParams({ server })}`, { type: "module" });
+worker.onerror = () => say("The engine could not be loaded. Check the connection, and reload.");
+
+/** Whether a service worker has taken charge. Many web views have none, or refuse to start one. */
+async function keepFiles() {
+  if (navigator.serviceWorker.controller) return true;
+  const registration = await navigator.serviceWorker.register("service-worker.js");
+  const keeper = registration.active ?? registration.waiting ?? registration.installing;
+  while (!["activated", "redundant"].includes(keeper.state)) {
+    await new Promise((resolve) => (keeper.onstatechange = resolve));
+  }
+  return keeper.state === "activated";
+}
 
 function call(...request) {
   const { port1, port2 } = new MessageChannel();
@@ -36,9 +50,55 @@ function change(...request) {
       await call(...step);
       localStorage.setItem("game", await call("save"));
     }
-    const { turn } = await call("view", null);
+    const { turn, result } = await call("view", null);
+    if (result) keepForUpload(localStorage.getItem("game"));
+    const hasActed = (await call("log", 0)).some(({ to }) => to);
+    isUnderWay = hasActed && !result;
     show(await call("view", turn?.seat ?? null));
   });
+}
+
+/** The new game takes the saved one's place. A web view may have no `confirm`, so a dialog asks. */
+function startGame(...request) {
+  if (!isUnderWay) return change(...request);
+  find("give-up").onclick = () => change(...request);
+  find("replace").showModal();
+}
+
+function keepForUpload(saved) {
+  if (saved === localStorage.getItem("uploaded")) return;
+  storeList("finished", [...new Set([...recallList("finished"), saved])]);
+  showUpload();
+}
+
+/** In the order of play, since a scenario's stars unlock the next. One that is refused is kept. */
+async function uploadAll() {
+  const outcomes = [];
+  for (const saved of recallList("finished")) {
+    try {
+      const game = await upload(server, app, saved);
+      localStorage.setItem("uploaded", saved);
+      storeList(
+        "finished",
+        recallList("finished").filter((other) => other !== saved),
+      );
+      showUpload();
+      if (game.scenario) await fetchScenarios();
+      outcomes.push(`The server has checked it, and keeps it as game ${game.id}.`);
+    } catch (error) {
+      // Only a refusal concerns this one game.
+      if (!error.status || error.isPassing) throw error;
+      outcomes.push(`One game stays on this device: ${error.message}`);
+    }
+  }
+  say(outcomes.join(" "));
+}
+
+function showUpload() {
+  const { length } = recallList("finished");
+  find("upload").hidden = length === 0;
+  find("upload").textContent = `Add ${length === 1 ? "it" : `all ${length}`} to my games`;
+  find("waiting").textContent = length ? `Finished games that wait on this device: ${length}.` : "";
 }
 
 function makeButton(text, onclick, properties = {}) {
@@ -58,9 +118,8 @@ function show(view, chosen = view.legal.find((option) => option.to.length)) {
   });
   find("options").replaceChildren(...buttons);
   drawBoard(view, chosen?.to ?? [], (hex) => play(chosen, hex));
-  find("upload").hidden = !view.result;
   find("story").textContent =
-    recallScenarios().find(({ slug }) => slug === view.scenario)?.text ?? "";
+    recallList("scenarios").find(({ slug }) => slug === view.scenario)?.text ?? "";
   say(describe(view));
 }
 
@@ -93,30 +152,26 @@ function drawStars(count) {
 
 /** They are kept on the device. The server unlocks one when a game with a star is uploaded. */
 async function fetchScenarios() {
-  localStorage.setItem("scenarios", JSON.stringify(await listScenarios(server, app)));
+  storeList("scenarios", await listScenarios(server, app));
   showScenarios();
 }
 
 function showScenarios() {
-  const buttons = recallScenarios().map((scenario) => {
+  const buttons = recallList("scenarios").map((scenario) => {
     const label = `${scenario.name} ${scenario.locked ? "(locked)" : drawStars(scenario.best?.stars)}`;
-    const start = () => change("from_scenario", scenario, "You");
+    const start = () => startGame("from_scenario", scenario, "You");
     return makeButton(label, start, { disabled: scenario.locked });
   });
   find("scenarios").replaceChildren(...buttons);
 }
 
 const AGAINST_BOT = [{ player: "You" }, { bot: "casual" }];
-find("against-bot").onclick = () => change("new", AGAINST_BOT);
-find("pass-and-play").onclick = () => change("new", [{ player: "One" }, { player: "Two" }]);
+find("against-bot").onclick = () => startGame("new", AGAINST_BOT);
+find("pass-and-play").onclick = () => startGame("new", [{ player: "One" }, { player: "Two" }]);
 find("fetch").onclick = () => run(fetchScenarios);
-find("upload").onclick = () =>
-  run(async () => {
-    const game = await upload(server, app, localStorage.getItem("game"));
-    if (game.scenario) await fetchScenarios();
-    say(`The server has checked it, and keeps it as game ${game.id}.`);
-  });
+find("upload").onclick = () => run(uploadAll);
 
+showUpload();
 showScenarios();
 const saved = localStorage.getItem("game");
 await (saved ? change("load", saved) : change("new", AGAINST_BOT));
