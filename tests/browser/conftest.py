@@ -41,6 +41,7 @@ def open_page(browser):
 
     A console error, an uncaught exception, an alert or a request to another origin fails the
     test. Chromium logs failed requests as errors; `tolerate` is a pattern for those provoked.
+    A page notes the `questions` that it asks, and they are confirmed while it `agrees`.
     """
     contexts, faults = [], []
 
@@ -78,11 +79,13 @@ def _watch(page, faults, tolerate):
     def answer(dialog):
         if dialog.type == "alert":
             faults.append(f"alert: {dialog.message}")
-        dialog.accept()
+        page.questions.append(dialog.message)
+        dialog.accept() if page.agrees else dialog.dismiss()
 
     page.on("console", check_message)
     page.on("request", check_request)
     page.on("dialog", answer)
+    page.questions, page.agrees = [], True
     page.on("pageerror", lambda error: faults.append(f"uncaught: {error.stack}"))
 
 

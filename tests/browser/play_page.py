@@ -6,12 +6,19 @@ from random import Random
 
 from playwright.sync_api import expect
 
+from tests.support.client import wait_for
+
 PHONE = {"width": 360, "height": 740, "touch": True}
 SCRIPT = "<script>alert(1)</script>"
 MARK_UNTIL_CLICKED = """() => {
     const { classList } = document.documentElement;
     classList.add("tapping");
     addEventListener("click", () => classList.remove("tapping"), { capture: true, once: true });
+}"""
+BRING_INTO_VIEW = """(target) => {
+    target.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const { x, y, width, height } = target.getBoundingClientRect();
+    return target.isConnected && [x + width / 2, y + height / 2];
 }"""
 
 
@@ -27,10 +34,12 @@ def find_centre(locator):
 class PlayPage:
     def __init__(self, page, *, touch=False):
         self.page, self.touch = page, touch
-        self.last_pick = (math.inf, math.inf)
+        self.last_tap = (math.inf, math.inf)
         self.table = page.locator(".table")
         self.headline = page.locator(".headline")
         self.notice = page.locator(".notice")
+        self.search = page.locator(".search")
+        self.main = page.locator("main")
         self.note = page.locator(".note")
         self.chosen = page.locator("[data-chosen]")
         self.lit = page.locator(".targets [data-hex]")
@@ -39,6 +48,10 @@ class PlayPage:
     @property
     def guest(self):
         return json.loads(self.page.evaluate("localStorage['kingdom.guest.demo']"))
+
+    @property
+    def id(self):
+        return self.guest["player"]["id"]
 
     @property
     def game(self):
@@ -57,9 +70,25 @@ class PlayPage:
 
     def tap(self, locator):
         """The browser sends the click after the finger has lifted, so wait for it."""
+        self.avoid_double_tap(*wait_for(lambda: locator.evaluate(BRING_INTO_VIEW)))
         self.page.evaluate(MARK_UNTIL_CLICKED)
         locator.tap()
         self.page.wait_for_selector("html:not(.tapping)")
+
+    def avoid_double_tap(self, x, y):
+        if math.dist((x, y), self.last_tap) < 40:
+            self.page.wait_for_timeout(500)
+        self.last_tap = (x, y)
+
+    def follow(self, name):
+        self.press(self.page.get_by_role("link", name=name).first)
+
+    def visit(self, address):
+        self.page.goto(f"{self.page.url.partition('#')[0]}#{address}")
+
+    def come_back(self):
+        """As when the phone is picked up again."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
     def settle(self):
         self.page.wait_for_selector("main[aria-busy=false]:not(:has([data-sending=true]))")
@@ -70,13 +99,16 @@ class PlayPage:
         self.press(self.page.locator(".welcome button"))
 
     def start_game(self, *opponents):
+        self.ask_for_game(*opponents)
+        return self.game
+
+    def ask_for_game(self, *opponents):
         for number, opponent in enumerate(opponents):
             self.page.locator(".opponents select").nth(number).select_option(opponent)
         self.press(self.page.locator(".new-game button"))
-        return self.game
 
     def open_game(self, game):
-        self.page.goto(f"{self.page.url.partition('#')[0]}#{game}")
+        self.visit(game)
         expect(self.table).to_be_visible()
 
     def pick(self, hex_=None):
@@ -84,10 +116,6 @@ class PlayPage:
         target = self.page.locator(f".targets [data-hex={hex_}]") if hex_ else self.lit.first
         if self.touch:
             self.drag_into_view(target)
-            # A drag can bring the hex to where the last one lay, which would make a double tap.
-            if math.dist(centre := find_centre(target), self.last_pick) < 30:
-                self.page.wait_for_timeout(500)
-            self.last_pick = centre
             self.press(target)
             if self.chosen.count():
                 self.press(self.page.locator("[data-key=confirm]"))
@@ -132,7 +160,7 @@ class PlayPage:
 
     def use_every_tile(self):
         self.page.wait_for_selector("[data-due=true]")
-        while (usable := self.page.locator(".tiles button:enabled")).count():
+        while (usable := self.page.locator(".tiles button:not([aria-disabled])")).count():
             usable.first.click()
             self.settle()
             while self.page.locator(".tiles [aria-pressed=true]").count():
@@ -148,6 +176,13 @@ class PlayPage:
     def list_hexes(self, locator):
         return locator.evaluate_all(
             "all => all.map(each => each.dataset.hex ?? each.dataset.settlement).sort()"
+        )
+
+    def list_controls(self):
+        """Where each button of a turn is, by its key."""
+        return self.page.locator(".controls button").evaluate_all(
+            """all => Object.fromEntries(all.map((each) =>
+                [each.dataset.key, [each.offsetLeft, each.offsetTop, each.offsetWidth]]))"""
         )
 
     def sees(self, *locators):
@@ -172,6 +207,9 @@ class Finger:
     def tap(self, locator):
         (x, y), angle = find_centre(locator), self.chance.uniform(0, math.tau)
         miss = self.chance.uniform(6, 12)
+        if locator.evaluate("target => target.matches('a, button')"):
+            self.player.avoid_double_tap(x, y)
+        self.player.last_tap = (x, y)
         self.page.evaluate(MARK_UNTIL_CLICKED)
         self.page.touchscreen.tap(x + miss * math.cos(angle), y + miss * math.sin(angle))
         self.page.wait_for_selector("html:not(.tapping)")

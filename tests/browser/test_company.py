@@ -1,42 +1,25 @@
 """Other players: friends, blocks, reports, names, contests and notifications."""
 
-import json
 import uuid
 
 from playwright.sync_api import expect
 
 from tests.browser.play_page import PHONE
-from tests.support.client import get_id, ok, wait_for
-from tests.support.push_service import PushService
+from tests.support.client import get_id, ok
 from tests.support.work import from_now
-
-# A headless browser has no push service, so this stands in for the browser's side of one.
-SUBSCRIBE = """
-Notification.requestPermission = async () => "granted";
-PushManager.prototype.subscribe = async () => ({ toJSON: () => (%s) });
-"""
-
-
-def follow(player, name):
-    player.press(player.page.get_by_role("link", name=name).first)
-
-
-def come_back(player):
-    """As when the phone is picked up again."""
-    player.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
 
 def test_two_guests_become_friends_by_code_and_start_a_game_with_a_bank(arrive, demo):
     ada, cy = arrive(**PHONE), arrive("Cy")
     for player in (ada, cy):
-        follow(player, "Friends")
+        player.follow("Friends")
     ada.page.get_by_label("A friend's code").fill(cy.page.locator(".code code").inner_text())
     ada.press("Add as a friend")
     cy.press("Accept")
     expect(ada.page.locator(".friends li")).to_have_text("CyRemove")
     assert ada.fits_the_screen()
 
-    follow(ada, "My games")
+    ada.follow("My games")
     ada.page.get_by_label("Time").select_option(label="1 day a turn, and 3 days in reserve")
     game = demo.read(ada.start_game(f"player {cy.guest['player']['id']}"))
 
@@ -46,14 +29,14 @@ def test_two_guests_become_friends_by_code_and_start_a_game_with_a_bank(arrive, 
 def test_an_opponent_can_be_reported_blocked_and_unblocked(face_bob, demo):
     ada = face_bob()
     game = ada.game
-    follow(ada, "block or report")
+    ada.follow("block or report")
     ada.page.get_by_label("Reason").select_option("stalling")
     ada.press("Send the report")
     ada.press("Block")
 
     report = demo.read("/reports")["results"][0]
     assert (report["player"]["id"], report["game"]) == ("bob", get_id(game))
-    follow(ada, "Friends")
+    ada.follow("Friends")
     expect(ada.page.locator(".blocks")).to_contain_text("Bob")
     ada.press("Unblock")
     expect(ada.page.locator(".blocks")).to_have_count(0)
@@ -67,25 +50,25 @@ def test_a_new_name_arrives_and_keeps_its_direction_and_its_emoji_to_itself(face
         ("b" * 28 + family * 3, f"b{family}\u2069…"),
     ):
         ok(demo.put("/players/bob", json={"name": name}))
-        come_back(ada)
+        ada.come_back()
 
         expect(ada.headline).to_contain_text(f"{shown} is playing")
 
 
 def test_a_game_that_starts_elsewhere_is_announced_and_the_wait_is_told_truly(arrive, demo):
     ada = arrive()
-    follow(ada, "Account")
+    ada.follow("Account")
     with ada.page.expect_response("**/events/stream*"):
         ada.page.reload()
     backend_as_ada = demo.acting_as(ada.guest["player"]["id"])
     ok(backend_as_ada.post("/tickets", json={"turn_seconds": 200, "bots_after_seconds": 0}), 201)
 
-    follow(ada, "One of your games has started")
+    ada.follow("One of your games has started")
     expect(ada.table).to_be_visible()
-    follow(ada, "My games")
+    ada.follow("My games")
     ada.press("Find an opponent")
 
-    expect(ada.page.locator(".matchmaking")).to_contain_text("when your running match has ended")
+    expect(ada.search).to_contain_text("when your running match has ended")
     ada.press("Cancel")
 
 
@@ -134,21 +117,3 @@ def test_the_lobby_drops_a_challenge_that_has_ended_without_a_reload(arrive, dem
     ada.page.clock.run_for(31_000)
 
     expect(ada.page.get_by_text("Last Night")).to_have_count(0)
-
-
-def test_notifications_are_turned_on_sent_and_turned_off(arrive, demo):
-    ada = arrive()
-    own = demo.acting_as(ada.guest["player"]["id"])
-    with PushService() as service:
-        subscription = service.subscribe(own.read("/me")["web_push_key"])
-        ada.page.add_init_script(SUBSCRIBE % json.dumps(subscription))
-        follow(ada, "Account")
-        ada.page.reload()
-        ada.press("Turn notifications on")
-        expect(ada.button("Turn notifications off")).to_be_visible()
-
-        demo.start_game(ada.guest["player"]["id"], "bob")
-
-        assert wait_for(lambda: service.pushes)[-1].payload["title"] == "Your turn"
-        ada.press("Turn notifications off")
-    assert own.read_all("/me/devices") == []

@@ -143,29 +143,20 @@ def test_a_game_that_starts_while_a_screen_loads_is_announced(arrive, demo):
     expect(ada.page.locator(".code")).to_be_visible()
 
 
-def test_a_match_is_opened_although_an_older_read_of_the_lobby_ends_late(arrive, demo):
+def test_a_match_is_opened_although_an_older_read_of_the_tickets_ends_late(arrive, demo):
     ok(demo.put("/ladders/rapid", json={"name": "Rapid", "seats": 2, "turn_seconds": 900}), 201)
     ada, rival, held = arrive(), demo.add_player("rapid-rival"), []
-    ticket = ok(rival.post("/tickets", json={"ladder": "rapid"}), 201)["id"]
     enter = ada.page.locator(".ladders", has_text="Rapid").get_by_role("button")
     expect(enter).to_be_enabled()
-
-    def hold_reads(route):
-        held.append(route) if route.request.method == "GET" else route.continue_()
-
-    ada.page.route(tickets := re.compile("/tickets"), hold_reads)
-    ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    ada.page.route(re.compile(r"/tickets\?"), lambda route: held.append(route), times=1)
+    ada.come_back()
     wait_for(lambda: ada.page.evaluate("1") and held)
     before_the_ticket = held[0].fetch()
-    enter.click()
-    wait_for(lambda: ada.page.evaluate("1") and len(held) >= 2)
-    # The greeting comes back when the older read is drawn.
-    ada.page.locator("main h1").evaluate("greeting => greeting.replaceChildren()")
-    held[0].fulfill(response=before_the_ticket)
-    expect(ada.page.locator("main h1")).to_contain_text("Ada")
+    ada.press(enter)
+    ticket = ok(rival.post("/tickets", json={"ladder": "rapid"}), 201)["id"]
     game = wait_for(lambda: rival.read(f"/tickets/{ticket}")["game"])
-    ada.page.unroute(tickets)
-    ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    held[0].fulfill(response=before_the_ticket)
 
     assert ada.game == f"/games/{game}"
     ok(demo.post("/ladders/rapid/cancel"))

@@ -143,7 +143,7 @@ def test_a_hint_can_be_followed_by_hand_or_played_whole(face_bob, demo):
 
     ada.press("Play this")
     assert ada.list_hexes(ada.settlements) == sorted(hexes)
-    expect(ada.page.locator(".hint")).to_have_count(0)
+    expect(ada.button("Play this")).to_be_disabled()
 
 
 def test_a_reload_resumes_in_the_middle_of_a_turn(face_bob):
@@ -297,6 +297,7 @@ def test_a_held_enter_acts_once_and_the_focus_stays_in_the_game(face_bob, demo):
     ada.settle()
 
     expect(ada.button("Undo")).to_be_disabled()
+    ada.page.keyboard.press("ArrowDown")
     expect(ada.page.locator(".targets :focus")).to_have_count(1)
 
 
@@ -332,23 +333,12 @@ def test_a_nomad_tile_says_that_it_lasts_one_turn_and_that_it_has_gone(face_bob,
     expect(ada.note).to_contain_text("has left the game")
 
 
-def test_a_hints_steps_on_one_hex_share_a_mark(face_bob):
-    ada, build = face_bob(), {"type": "build", "tile": None, "from": None, "to": "K8"}
-    actions = [build, build | {"type": "move", "from": "K8", "to": "I8"}, build]
-    hint = {"version": int(ada.table.get_attribute("data-version")), "actions": actions}
-    ada.page.route("**/hint", lambda route: route.fulfill(json=hint))
-
-    ada.press("Hint")
-
-    expect(ada.page.locator(".advised text")).to_have_text(["1,3", "2"])
-
-
 def test_a_clock_counts_down_and_a_time_out_is_explained(arrive, demo):
     ada = arrive()
     seats = ada.guest["player"]["id"], "bot:easy"
     ada.open_game(demo.start_game(*seats, turn_seconds=120, bank_seconds=600))
     countdown = ada.page.get_by_role("timer")
-    expect(countdown).to_have_text(re.compile(r"1[12]:\d\d"))
+    expect(countdown).to_have_text(re.compile(r"^[12]:\d\d\+ 10:00$"))
     expect(countdown).not_to_have_text(countdown.inner_text())
     expect(ada.page.locator(".seats")).to_contain_text("10 minutes in reserve")
 

@@ -10,9 +10,13 @@ export function svg(tag, attributes, ...children) {
   return furnish(document.createElementNS(SVG, tag), attributes, children);
 }
 
-/** `key` names the button across redraws, so that `fill` can give it the focus back. */
-export function button(key, onclick, attributes, ...children) {
-  return html("button", { type: "button", "data-key": key, onclick, ...attributes }, ...children);
+/**
+ * `key` names the button across redraws, so that `fill` can give it the focus back. One that is
+ * `disabled` keeps the focus too, so that a second Enter can't land on something else.
+ */
+export function button(key, act, { disabled, ...attributes }, ...children) {
+  const state = disabled ? { "aria-disabled": true, tabindex: -1 } : { onclick: act };
+  return html("button", { type: "button", "data-key": key, ...state, ...attributes }, ...children);
 }
 
 export function panel(name, title, ...children) {
@@ -23,15 +27,18 @@ export function panel(name, title, ...children) {
 export function fill(parent, ...children) {
   const fresh = flatten(children).map((child) => (child instanceof Node ? child : new Text(child)));
   const old = [...parent.childNodes];
+  const find = (key) => parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
   const focused = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const scrolled = [...parent.querySelectorAll("[role=group][data-key]")].map(
+    ({ dataset, scrollLeft }) => [dataset.key, scrollLeft],
+  );
   fresh.forEach((child, index) => {
     if (!old[index]) parent.append(child);
     else if (!old[index].isEqualNode(child)) old[index].replaceWith(child);
   });
   old.slice(fresh.length).forEach((child) => child.remove());
-  if (!focused) return;
-  const again = parent.querySelector(`[data-key="${CSS.escape(focused)}"]:enabled`);
-  (again ?? parent.closest("[tabindex]"))?.focus({ preventScroll: true });
+  for (const [key, left] of scrolled) find(key)?.scrollTo({ left });
+  if (focused) (find(focused) ?? parent.closest("[tabindex]"))?.focus({ preventScroll: true });
 }
 
 /** A screen of one column. Gives the element that its panels go into. */

@@ -1,23 +1,29 @@
 /** The play page: shows the screen that the address names. */
 
 import { Kingdom, Problem } from "../client/index.js";
+import { announce } from "./announcements.js";
 import { button, fill, html, panel } from "./dom.js";
 import { News } from "./news.js";
 import { notify, tellOfTrouble } from "./notice.js";
+import { explain } from "./problems.js";
 import { Push } from "./push.js";
-import { ACCOUNT, FRIENDS, LOBBY, locateGame, readRoute } from "./routes.js";
+import { ACCOUNT, FRIENDS, LOBBY, readRoute } from "./routes.js";
 import { Rulebook } from "./rulebook.js";
 import { drawErasure, showAccount } from "./screens/account.js";
 import { showChallenge } from "./screens/challenge.js";
-import { showLadder, showTournament } from "./screens/contests.js";
 import { showFriends } from "./screens/friends.js";
 import { showInvite } from "./screens/invite.js";
+import { showLadder, showRatings } from "./screens/ladder.js";
 import { showLobby } from "./screens/lobby.js";
 import { showPlayer } from "./screens/player.js";
 import { showReplay, showTable } from "./screens/table.js";
+import { showTournament } from "./screens/tournament.js";
+import { showWatch } from "./screens/watch.js";
 import { showWelcome } from "./screens/welcome.js";
+import { Search } from "./search.js";
+import { ignoreSlips } from "./slips.js";
 import { storage } from "./storage.js";
-import { LANGUAGES, explain, language, speak, words } from "./words.js";
+import { LANGUAGES, keepTimeBy, language, speak, words } from "./words.js";
 
 const SCREENS = new Map([
   ["account", showAccount],
@@ -27,8 +33,10 @@ const SCREENS = new Map([
   ["invites", showInvite],
   ["ladders", showLadder],
   ["players", showPlayer],
+  ["ratings", showRatings],
   ["replays", showReplay],
   ["tournaments", showTournament],
+  ["watch", showWatch],
 ]);
 
 const api = new Kingdom({
@@ -41,6 +49,7 @@ const api = new Kingdom({
 });
 const news = new News(api);
 const push = new Push(api);
+const search = new Search({ api, news, attempt, report });
 const root = document.querySelector("main");
 let visit = new AbortController();
 let shownTo;
@@ -57,12 +66,13 @@ async function show() {
   try {
     if (!shownTo) {
       news.follow(null);
+      search.forget();
       showWelcome({ root, api, attempt, reopen: show }, screen === "invites");
     } else {
       const get = (path) => api.request("GET", path, {}, { signal });
       const [catalogue, me] = await Promise.all([get("/rules"), get("/me")]);
       const rules = new Rulebook(catalogue);
-      const page = { root, api, me, rules, news, push, signal, attempt, report };
+      const page = { root, api, me, rules, news, push, search, signal, attempt, report };
       await (SCREENS.get(screen) ?? showLobby)({ ...page, reopen: show }, ...names);
       news.follow(me.id).catch(report);
       push.renew(me).catch(report);
@@ -76,12 +86,6 @@ async function show() {
 
 async function findPlayerId() {
   return (await api.getPlayer())?.id;
-}
-
-/** A match or a round can start while the player is on another screen, and its clock is running. */
-function announceStart({ detail: event }) {
-  if (event?.type !== "game.started" || readRoute()[1] === event.data.game) return;
-  notify(html("a", { href: locateGame(event.data.game) }, words.gameStarted), "news");
 }
 
 function drawFrame() {
@@ -124,7 +128,10 @@ function showDeadEnd(problem) {
   root.replaceChildren(html("div", { class: "column" }, content));
 }
 
-/** Do what the player asked for, one thing at a time, and tell them if it fails. */
+/**
+ * Do what the player asked for, one thing at a time, and tell them if it fails. `work` must wait
+ * only for the server, which answers in time or fails, and never for a prompt of the browser's.
+ */
 async function attempt(work) {
   if (root.ariaBusy === "true") return;
   root.ariaBusy = "true";
@@ -149,16 +156,9 @@ async function report(error) {
   if (!(error instanceof Problem)) console.error(error);
 }
 
-/** A key that is held down must not act again and again. */
-function ignoreRepeat(event) {
-  const isTyping = event.key === " " && event.target.matches("input, textarea");
-  if (!event.repeat || !["Enter", " "].includes(event.key) || isTyping) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
-
-news.addEventListener("news", announceStart);
-addEventListener("keydown", ignoreRepeat, { capture: true });
+keepTimeBy(() => api.now);
+ignoreSlips();
+news.addEventListener("news", ({ detail: event }) => announce(api, event));
 addEventListener("hashchange", () => {
   // The link or button that was pressed is about to go, and the keyboard's focus would go with it.
   root.focus({ preventScroll: true });

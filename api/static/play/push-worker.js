@@ -5,8 +5,9 @@ addEventListener("push", (event) => {
   let url = type === "friend.requested" ? "/#/friends" : "/#/";
   if (tournament) url = `/#/tournaments/${tournament}`;
   if (game) url = `/#/games/${game}`;
-  // Notifications with the same tag replace each other.
-  event.waitUntil(registration.showNotification(title, { body, tag: url, data: url }));
+  // Notifications with the same tag replace each other, and do so in silence without `renotify`.
+  const options = { body, tag: url, renotify: true, data: url };
+  event.waitUntil(registration.showNotification(title, options));
 });
 
 addEventListener("notificationclick", (event) => {

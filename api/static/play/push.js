@@ -9,7 +9,7 @@ const WORKER = new URL("push-worker.js", import.meta.url).href;
 const policy = window.trustedTypes?.createPolicy("push", { createScriptURL: () => WORKER });
 
 export class Push {
-  /** Browsers offer it only over HTTPS, or on the machine that runs the server. */
+  /** Browsers offer it only over HTTPS or on localhost, and iOS only on its Home Screen. */
   isPossible = "serviceWorker" in navigator && "PushManager" in window;
   #api;
   #sent;
@@ -19,18 +19,14 @@ export class Push {
   }
 
   isOn(me) {
-    return recall("push")?.player === me.id;
+    const isAllowed = window.Notification?.permission === "granted";
+    return isAllowed && recall("push")?.player === me.id;
   }
 
+  /** Call it straight from a tap, since Safari answers any other request with "denied". */
   async turnOn(me) {
-    const id = recall("push")?.id ?? crypto.randomUUID();
-    const subscription = await subscribe(me.web_push_key).catch(() => {
-      throw new Problem({ status: 400, code: "no_push", detail: "The browser refused." });
-    });
-    const device = { language, web_push: subscription.toJSON() };
-    await this.#api.request("PUT", `/me/devices/${id}`, device);
-    remember("push", { id, player: me.id });
-    this.#sent = language;
+    if ((await Notification.requestPermission()) !== "granted") refuse();
+    await this.#register(me);
   }
 
   async turnOff() {
@@ -42,15 +38,27 @@ export class Push {
   async renew(me) {
     if (!this.isOn(me) || this.#sent === language) return;
     this.#sent = language;
-    await this.turnOn(me).catch((error) => {
+    // The device stays. If its subscription is really dead, the push service tells the server so.
+    await this.#register(me).catch((error) => {
       if (error.code !== "no_push") throw error;
-      return this.turnOff();
     });
+  }
+
+  async #register(me) {
+    const id = recall("push")?.id ?? crypto.randomUUID();
+    const subscription = await subscribe(me.web_push_key).catch(refuse);
+    const device = { language, web_push: subscription.toJSON() };
+    await this.#api.request("PUT", `/me/devices/${id}`, device);
+    remember("push", { id, player: me.id });
+    this.#sent = language;
   }
 }
 
+function refuse() {
+  throw new Problem({ status: 400, code: "no_push", detail: "The browser refused." });
+}
+
 async function subscribe(applicationServerKey) {
-  if ((await Notification.requestPermission()) !== "granted") throw new Error("Not allowed.");
   const registration = await navigator.serviceWorker.register(
     policy?.createScriptURL("") ?? WORKER,
   );

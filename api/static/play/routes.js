@@ -6,6 +6,10 @@ export const ACCOUNT = "#/account";
 
 export const FRIENDS = "#/friends";
 
+export const RATINGS = "#/ratings";
+
+export const WATCH = "#/watch";
+
 /** Such as `locate("ladders", slug)`. */
 export const locate = (...parts) => `#/${parts.map(encodeURIComponent).join("/")}`;
 

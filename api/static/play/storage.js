@@ -1,5 +1,10 @@
 /** What outlasts a reload. A browser may refuse storage, and then it lasts until the next. */
 
+const isInstalled = navigator.standalone || matchMedia("(display-mode: standalone)").matches;
+
+/** WebKit erases what a page stores after seven days without a visit, unless it is installed. */
+export const IS_FORGETFUL = navigator.vendor.startsWith("Apple") && !isInstalled;
+
 const unstored = new Map();
 
 /** It is like `localStorage`, but never fails. */

@@ -5,6 +5,7 @@ import de from "./texts/de.js";
 import en from "./texts/en.js";
 
 const NAME_LETTERS = 30;
+const CLOCK_DOUBT_SECONDS = 4;
 const UNITS = Object.entries({ day: 86400, hour: 3600, minute: 60 });
 
 export const LANGUAGES = { en, de };
@@ -16,24 +17,31 @@ export let language =
 
 export let words = LANGUAGES[language];
 
+let readNow = Date.now;
+
 export function speak(code) {
   language = code;
   words = LANGUAGES[code];
   remember("language", code);
 }
 
-/** The set of codes may grow, so an unknown one gets a general sentence. */
-export function explain(problem) {
-  const text = words.problems[problem.code] ?? words.problems.unknown;
-  return typeof text === "function" ? text(problem.params) : text;
+/** The device's own clock may be wrong, so the page tells times by this one. */
+export function keepTimeBy(readClock) {
+  readNow = readClock;
 }
 
-/** Such as "3 hours ago" or "in 5 minutes". */
+export function countSecondsTo(time) {
+  return (Date.parse(time) - readNow()) / 1000;
+}
+
+/** Such as "3 hours ago" or "in 40 seconds". All of the last minute is "now". */
 export function tellTime(time) {
-  const seconds = (Date.parse(time) - Date.now()) / 1000;
-  const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? ["second", Infinity];
+  const seconds = countSecondsTo(time);
   const format = new Intl.RelativeTimeFormat(language, { numeric: "auto" });
-  return format.format(Math.trunc(seconds / size), unit);
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? [];
+  if (unit) return format.format(Math.round(seconds / size), unit);
+  // The server's clock is known only to a few seconds, and what it has just done is not to come.
+  return format.format(seconds > CLOCK_DOUBT_SECONDS ? Math.ceil(seconds) : 0, "second");
 }
 
 /** Such as "5 minutes" or "2 days". */

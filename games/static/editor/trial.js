@@ -4,6 +4,7 @@ import { fill, html } from "../play/dom.js";
 import { Board } from "../play/game/board.js";
 import { Choice } from "../play/game/choice.js";
 import { drawControls, drawPrompt } from "../play/game/controls.js";
+import { arrangeHand } from "../play/game/hand.js";
 import { drawHistory, listRecentMoves, splitTurns } from "../play/game/history.js";
 import { drawGoals, drawRules, explainTown } from "../play/game/reference.js";
 import { drawScores } from "../play/game/score-sheet.js";
@@ -44,6 +45,7 @@ class Trial {
     });
     const top = html("div", { class: "top" }, this.#prompt);
     const desk = html("section", { class: "panel desk" }, top, this.#controls, this.#told);
+    desk.addEventListener("keydown", (event) => this.#board.takeArrow(event));
     const side = html("div", { class: "side" }, this.#panels, drawRules(this.rules));
     this.element = html("div", { class: "table" }, this.#board.element, desk, side);
     this.#draw();
@@ -64,6 +66,10 @@ class Trial {
     else this.#accept(answer);
     this.isSending = false;
     this.#draw();
+  }
+
+  undo() {
+    this.play({ type: "undo" });
   }
 
   confirmHex() {
@@ -91,17 +97,17 @@ class Trial {
   #accept({ save, game, log }) {
     this.game = { ...game, ...GAME, seats: game.seats.map((seat) => ({ ...seat, ...SEAT })) };
     [this.#save, this.#log, this.choice] = [save, log, new Choice(game)];
+    this.hand = arrangeHand(game, this.hand);
   }
 
   #draw() {
     const { game, rules, choice, scoreLine: line, isSending: sending } = this;
-    const hadFocus = this.#controls.contains(document.activeElement);
     const due = game.legal.length > 0;
     Object.assign(this.element.dataset, { status: game.status, due, sending, tips: true });
     this.#board.draw(game, {
       targets: choice.listTargets(),
       lifted: choice.origin,
-      chosen: choice.chosen,
+      chosen: choice.preview,
       recent: listRecentMoves(this.#log, game.my_seat),
       advised: [],
       scored: line && game.result.seats[line.seat].lines.find((l) => l.goal === line.goal).hexes,
@@ -124,7 +130,6 @@ class Trial {
       drawSeats(game, rules),
       drawHistory(game, this.#log, rules),
     );
-    if (hadFocus && !this.#controls.contains(document.activeElement)) this.#board.focus();
   }
 }
 

@@ -37,6 +37,7 @@ const TILES = {
   treasure: "M-8-3-4-8H4L8-3 0 8ZM-8-3H8",
 };
 const WALL = "M-14-9H14V9H-14ZM-14 0H14M0-9V0M-7 0V9M7 0V9";
+const CROSS = "M-10-10 10 10M10-10-10 10";
 
 const PIECES = [
   "M0-13 13-1H9.5V11H-9.5V-1H-13Z",
@@ -64,6 +65,12 @@ export function drawTile(tile, attributes = {}) {
 
 export function drawWall(hex) {
   return svg("path", { class: "wall", d: WALL, transform: moveTo(hex), "data-wall": hex });
+}
+
+/** Where a Sword strikes. */
+export function drawCross(hex) {
+  const strokes = ["halo", "stroke"].map((part) => svg("path", { class: part, d: CROSS }));
+  return svg("g", { class: "cross", transform: moveTo(hex) }, strokes);
 }
 
 export function drawTileIcon(tile) {

@@ -1,8 +1,9 @@
 /** The board: terrain, pieces, and the lit hexes that a mouse, a finger or a key can pick. */
 
 import { fill, svg } from "../dom.js";
+import { DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS, HAS_TOUCH } from "../slips.js";
 import { words } from "../words.js";
-import { drawGround, drawPiece, drawTile, drawWall } from "./art.js";
+import { drawCross, drawGround, drawPiece, drawTile, drawWall } from "./art.js";
 import {
   COLUMNS,
   SECTOR_BORDERS,
@@ -19,14 +20,8 @@ import { explainTown, findTown } from "./reference.js";
 const VIEW_BOX = "-44 -42 868 749";
 const TOWNS = ["castle", "location", "nomad_space"];
 const ARRIVAL_MS = 220;
-// The board stays put for this long after a pick, so that a double tap can't land elsewhere.
-const DOUBLE_TAP_MS = 500;
-const DOUBLE_TAP_PIXELS = 26;
 // A tap counts for the nearest lit hex or town whose centre is this near.
 const REACH_PIXELS = 36;
-
-/** Whether this device has a touch screen. */
-export const HAS_TOUCH = matchMedia("(any-pointer: coarse)").matches;
 
 export class Board {
   #rules;
@@ -87,8 +82,8 @@ export class Board {
   }
 
   /**
-   * `targets` can be picked, `lifted` is about to move, and `chosen` waits to be confirmed. `recent`
-   * and `advised` are actions to mark, and `scored` earned the gold of a line of the score sheet.
+   * `targets` can be picked, `lifted` is about to move, and `chosen` is the action to be confirmed.
+   * `recent` and `advised` are actions to mark, and `scored` earned a line of the score sheet.
    */
   draw(game, { targets, lifted, chosen, recent, advised, scored }) {
     // Towns stay bright during a turn, since they are what a player builds towards.
@@ -103,8 +98,11 @@ export class Board {
     this.#drawPieces(game, scored);
     fill(
       this.#layers.marks,
-      recent.map((move) => drawMove(move, "recent")),
-      advised.map((step) => drawMove(step, "advised")),
+      // The trails come first, so that none crosses a number.
+      recent.map((move) => drawTrail(move, "recent-trail")),
+      advised.map((step) => drawTrail(step, "advised-trail")),
+      recent.map(drawRing),
+      advised.filter(({ numbers }) => numbers).map(drawNumbers),
     );
     fill(this.#layers.choice, chosen && drawChosen(chosen, game.my_seat));
     fill(
@@ -121,9 +119,12 @@ export class Board {
     scrollTo(0, 0);
   }
 
-  focus() {
+  /** Only an arrow key leads from a button to the board, or else a second Enter would build. */
+  takeArrow(event) {
     const cursor = this.#layers.targets.querySelector("[tabindex='0']");
-    (cursor ?? this.#drawing).focus({ preventScroll: true });
+    if (!cursor || !event.key.startsWith("Arrow") || !event.target.matches("button")) return;
+    event.preventDefault();
+    this.#focus(cursor);
   }
 
   showAdvice() {
@@ -177,6 +178,7 @@ export class Board {
       });
     layer.replaceChildren(...targets.map(drawTarget));
     clearTimeout(this.#panning);
+    // The board stays put for a moment after a pick, so that a double tap can't land elsewhere.
     const wait = this.#pickedAt + DOUBLE_TAP_MS - performance.now();
     this.#panning = setTimeout(() => this.#lens.bringIntoView([...layer.children]), wait);
     const nearest = targets.length > 0 && this.#moveCursor(findNearest(targets, this.#cursor));
@@ -234,12 +236,13 @@ export class Board {
   }
 }
 
-function drawChosen(hex, seat) {
+function drawChosen({ type, to }, seat) {
+  const preview = { wall: drawWall, remove: drawCross }[type];
   return svg(
     "g",
-    { class: "chosen", "data-chosen": hex },
-    svg("path", { class: "ring", d: outline([hex]) }),
-    drawPiece(seat, { transform: moveTo(hex), opacity: 0.6 }),
+    { class: "chosen", "data-chosen": to },
+    svg("path", { class: `ring ${type}-ring`, d: outline([to]) }),
+    preview?.(to) ?? drawPiece(seat, { transform: moveTo(to), opacity: 0.6 }),
   );
 }
 
@@ -256,17 +259,29 @@ function drawMargins() {
   ]);
 }
 
-function drawMove({ from, to, numbers }, kind) {
-  const label = numbers?.join();
-  const end = findCentre(to);
-  const start = from && findCentre(from);
+function drawTrail({ from, to }, kind) {
+  if (!from) return null;
+  const [start, end] = [from, to].map(findCentre);
   return svg(
     "g",
-    { class: kind, "data-hex": to },
-    start && svg("path", { d: `M${start.x} ${start.y}L${end.x} ${end.y}` }),
-    start && svg("circle", { class: "start", cx: start.x, cy: start.y, r: 4 }),
-    svg("circle", { cx: end.x, cy: end.y, r: label?.length <= 2 ? 13 : 18 }),
-    label && svg("text", { x: end.x, y: end.y + 6, textLength: label.length > 3 && 32 }, label),
+    { class: kind },
+    svg("path", { d: `M${start.x} ${start.y}L${end.x} ${end.y}` }),
+    svg("circle", { cx: start.x, cy: start.y, r: 4 }),
+  );
+}
+
+function drawRing({ type, to }) {
+  const ring = svg("circle", { r: 18, transform: moveTo(to) });
+  return svg("g", { class: "recent", "data-hex": to }, ring, type === "remove" && drawCross(to));
+}
+
+function drawNumbers({ to, numbers }) {
+  const label = numbers.join();
+  return svg(
+    "g",
+    { class: "advised", "data-hex": to, transform: moveTo(to) },
+    svg("circle", { r: label.length <= 2 ? 13 : 18 }),
+    svg("text", { y: 6, textLength: label.length > 3 && 32 }, label),
   );
 }
 

@@ -24,8 +24,18 @@ export class Choice {
     return next;
   }
 
+  /** What picking a hex does, such as "build" or "wall". */
+  get type() {
+    return this.#listOptions()[0]?.type;
+  }
+
   get isMove() {
-    return this.#listOptions().some((option) => option.type === "move");
+    return this.type === "move";
+  }
+
+  /** What the board previews. */
+  get preview() {
+    return this.chosen && { type: this.type, to: this.chosen };
   }
 
   allows(type) {

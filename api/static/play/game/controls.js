@@ -1,10 +1,12 @@
 /** What to do now, and the buttons to do it with. */
 
 import { button, html } from "../dom.js";
-import { words } from "../words.js";
-import { drawGroundIcon, drawPieceIcon, drawTileIcon } from "./art.js";
-import { HAS_TOUCH } from "./board.js";
-import { explainStars, isNomadTile } from "./reference.js";
+import { HAS_TOUCH } from "../slips.js";
+import { tellTime, words } from "../words.js";
+import { drawGroundIcon, drawPieceIcon } from "./art.js";
+import { explainAbort } from "./endings.js";
+import { drawHand } from "./hand.js";
+import { explainStars } from "./reference.js";
 import { isSeated } from "./seats.js";
 
 export function drawPrompt(table) {
@@ -23,64 +25,28 @@ export function drawPrompt(table) {
 export function drawControls(table) {
   const { game, choice, hint } = table;
   if (!isSeated(game)) return null;
-  const mine = game.seats[game.my_seat];
-  const offer = (type, label, style) =>
-    button(
-      type,
-      () => table.play({ type }),
-      { class: style, disabled: !choice.allows(type) },
-      label,
-    );
+  const offer = (key, label, isAllowed, act, style) =>
+    button(key, act, { class: style, disabled: !isAllowed }, label);
+  const mayUndo = choice.allows("undo") || table.isUndoing;
   const mayAsk = game.legal.length > 0 && !hint && !table.isSending;
   const hintLabel = hint && !hint.actions ? words.thinking : words.hint;
-  const follow = () => table.play(...table.hint.actions.slice(table.hint.done));
-  const confirming = { class: "primary", disabled: !choice.chosen };
+  const follow = () => table.play(...table.hint.listDeeds());
+  const end = () => table.play({ type: "end_turn" });
   return [
     html(
       "div",
       { class: "buttons" },
-      offer("undo", words.undo),
-      game.hints && button("hint", () => table.askForHint(), { disabled: !mayAsk }, hintLabel),
-      HAS_TOUCH && button("confirm", () => table.confirmHex(), confirming, words.confirm),
-      offer("end_turn", words.endTurn, "primary"),
+      offer("undo", words.undo, mayUndo, () => table.undo()),
+      game.hints && [
+        offer("hint", hintLabel, mayAsk, () => table.askForHint()),
+        offer("follow", words.playHint, hint?.listDeeds().length > 0, follow, "follow"),
+      ],
+      HAS_TOUCH &&
+        offer("confirm", words.confirm, choice.chosen, () => table.confirmHex(), "primary"),
+      offer("end_turn", words.endTurn, choice.allows("end_turn"), end, "primary"),
     ),
-    html(
-      "div",
-      { class: "hand" },
-      html(
-        "div",
-        { class: "tiles", role: "group", "aria-label": words.yourTiles },
-        mine.tiles.map((held) => drawTile(table, held, mine.tiles)),
-      ),
-      hint?.actions && button("follow", follow, { class: "follow" }, words.playHint),
-    ),
+    drawHand(table),
   ];
-}
-
-function drawTile(table, held, all) {
-  const { choice, rules, game } = table;
-  const { tile, hex, state } = held;
-  // An action names a kind of tile, so one stands for its twin: the one under way, or a ready one.
-  const wanted = game.turn.under_way?.tile === tile ? "used" : "ready";
-  const isNext = held === all.findLast((other) => other.tile === tile && other.state === wanted);
-  const isUsable = state === wanted && choice.allowsTile(tile);
-  const attributes = {
-    title: rules.text(tile),
-    disabled: !isUsable,
-    "aria-pressed": isNext && choice.tile === tile,
-  };
-  const lifetime = isNomadTile(game, held) && "once";
-  const why = words.tileStates[isUsable ? lifetime : explainIdle(table, state)];
-  const label = html("span", {}, rules.title(tile), why && html("small", {}, why));
-  return button(`tile-${hex}`, () => table.pickTile(tile), attributes, drawTileIcon(tile), label);
-}
-
-/** Why a tile can't be used just now. */
-function explainIdle({ game, hasBuilt, isSending }, state) {
-  if (state !== "ready") return state;
-  if (game.turn.seat !== game.my_seat || game.turn.under_way?.owed) return null;
-  if (hasBuilt && game.turn.builds_left > 0) return "building";
-  return isSending ? null : "stuck";
 }
 
 function describeTurn({ game, choice, rules, isSending }) {
@@ -89,15 +55,10 @@ function describeTurn({ game, choice, rules, isSending }) {
   if (isSending && !choice.allows("build")) return [words.yourTurn, words.sending];
   if (choice.chosen) return [words.yourTurn, words.confirmChosen(choice.chosen)];
   if (game.legal.length === 0) {
-    const card = game.seats[game.my_seat]?.card;
-    const isWaiting = card && isSeated(game);
-    return [
-      words.turnOf(rules.nameSitter(game.seats[seat])),
-      isWaiting && words.yourNextCard(rules.title(card)),
-    ];
+    return [words.turnOf(rules.nameSitter(game.seats[seat])), explainWait(game, rules)];
   }
   if (choice.tile) {
-    const step = choice.isMove && !choice.origin ? words.pickSettlement : words.pickHex;
+    const step = words.picks[choice.origin ? "build" : choice.type] ?? words.picks.build;
     const { tile, steps_left: left, owed: isOwed } = game.turn.under_way ?? {};
     const advice = tile === choice.tile ? words.stepsLeft(left, isOwed) : rules.text(choice.tile);
     return [`${rules.title(choice.tile)}: ${step}`, advice];
@@ -110,11 +71,20 @@ function describeTurn({ game, choice, rules, isSending }) {
   return [words.yourTurn, hasTile ? words.useTileOrEnd : words.endYourTurn];
 }
 
+function explainWait(game, rules) {
+  const { vacation_until: until } = game.seats[game.turn.seat];
+  const card = game.seats[game.my_seat]?.card;
+  if (until) return words.backFromVacation(tellTime(until));
+  if (!isSeated(game)) return words.youWatch;
+  return card && words.yourNextCard(rules.title(card));
+}
+
 function listWinners({ result }) {
   return (result?.seats ?? []).filter(({ rank }) => rank === 1).map(({ seat }) => seat);
 }
 
 function describeStatus({ game, rules, lesson }) {
+  if (game.status === "aborted") return [words.statuses.aborted, explainAbort(game)];
   if (!game.result) return [words.statuses[game.status]];
   if (lesson) return [lesson.name, explainStars(lesson)];
   const winners = listWinners(game);

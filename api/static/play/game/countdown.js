@@ -1,20 +1,35 @@
-/** The time that is left for a turn. */
+/** The time that is left for a turn, and then the reserve that a slow turn draws on. */
 
-import { tellDuration } from "../words.js";
+import { fill, html } from "../dom.js";
+import { countSecondsTo, tellDuration, words } from "../words.js";
 
 const HOUR = 3600;
 const URGENT_SECONDS = 30;
 
-/** `findSecondsLeft` gives NaN if no clock runs. Returns a function that redraws at once. */
-export function startCountdown(element, findSecondsLeft, signal) {
+/** Returns a function that redraws at once. */
+export function startCountdown(element, findGame, signal) {
   const tick = () => {
-    const left = Math.max(0, Math.ceil(findSecondsLeft()));
-    const minutes = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-    element.textContent = Number.isNaN(left) ? "" : left < HOUR ? minutes : tellDuration(left);
-    element.classList.toggle("urgent", left < URGENT_SECONDS);
+    const { turn, seats, turn_seconds: allowed } = findGame();
+    // The deadline includes the reserve.
+    const left = Math.max(0, Math.ceil(countSecondsTo(turn?.deadline)));
+    const { bank_seconds: bank, bot } = seats[turn?.seat] ?? {};
+    if (turn?.deadline) fill(element, drawTimes(left, bank ?? 0));
+    else fill(element, turn && allowed && !bot && html("small", {}, words.clockPaused));
+    element.classList.toggle("urgent", left < URGENT_SECONDS || left <= bank);
   };
   const timer = setInterval(tick, 1000);
   signal.addEventListener("abort", () => clearInterval(timer));
   tick();
   return tick;
+}
+
+function drawTimes(left, bank) {
+  if (bank === 0) return tell(left);
+  if (left <= bank) return [tell(left), html("small", {}, words.onReserve)];
+  return [tell(left - bank), html("small", {}, `+ ${tell(bank)}`)];
+}
+
+function tell(seconds) {
+  if (seconds >= HOUR) return tellDuration(seconds);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }

@@ -48,6 +48,11 @@ export function findNearest(hexes, from) {
   return hexes.toSorted((a, b) => measure(a) - measure(b))[0];
 }
 
+export function areNeighbours(one, other) {
+  const [a, b] = [one, other].map(findCentre);
+  return Math.abs(a.x - b.x) <= HEX_WIDTH && Math.abs(a.y - b.y) <= ROW_HEIGHT;
+}
+
 export function readLetter(board, hex) {
   return board[Number(hex.slice(1)) - 1][COLUMNS.indexOf(hex[0])];
 }

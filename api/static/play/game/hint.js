@@ -10,15 +10,20 @@ export class Hint {
     Object.assign(this, { version, actions, reasons, done });
   }
 
-  /** The builds and moves that are still to do. Those that end on one hex share one mark. */
+  /** The steps on the board that are still to do. The last on each hex has the `numbers` of all. */
   listSteps() {
-    const steps = new Map();
-    (this.actions ?? []).forEach((action, index) => {
-      if (index < this.done || !action.to) return;
-      const numbers = [...(steps.get(action.to)?.numbers ?? []), index + 1];
-      steps.set(action.to, { ...action, numbers });
+    const steps = (this.actions ?? [])
+      .map((action, index) => ({ ...action, number: index + 1 }))
+      .filter(({ number, to }) => to && number > this.done);
+    return steps.map((step) => {
+      const sharing = steps.filter(({ to }) => to === step.to);
+      return { ...step, numbers: step === sharing.at(-1) && sharing.map(({ number }) => number) };
     });
-    return [...steps.values()];
+  }
+
+  /** What is still to do, but for ending the turn, after which nothing could be undone. */
+  listDeeds() {
+    return (this.actions ?? []).slice(this.done).filter(({ type }) => type !== "end_turn");
   }
 
   /** What is left of the hint once these actions are played, if they follow it. */

@@ -41,18 +41,28 @@ export function describeAction(action, rules) {
   return `${action.tile ? rules.title(action.tile) : words.buildAction}: ${namePlace(action)}`;
 }
 
-function namePlace({ from, to }) {
+function namePlace({ type, from, to }) {
+  if (type === "remove" || type === "wall") return words.places[type](to);
   return from ? `${from} → ${to}` : to;
+}
+
+export function isDeed({ type }) {
+  return DEEDS.includes(type);
+}
+
+/** The log without undos and what they took back. */
+export function listKept(log) {
+  const undone = new Set(log.map((entry) => entry.undoes));
+  return log.filter(({ type, version }) => type !== "undo" && !undone.has(version));
 }
 
 /** Each turn with the actions that were not undone. Other entries may be of new types. */
 export function splitTurns(log) {
-  const undone = new Set(log.map((entry) => entry.undoes));
   const turns = [];
-  for (const entry of log) {
+  for (const entry of listKept(log)) {
     const turn = turns.at(-1);
     if (entry.type === "end_turn" && turn) turn.isOver = true;
-    if (!DEEDS.includes(entry.type) || undone.has(entry.version)) continue;
+    if (!isDeed(entry)) continue;
     if (turn && !turn.isOver) turn.moves.push(entry);
     else turns.push({ seat: entry.seat, moves: [entry], isOver: false });
   }

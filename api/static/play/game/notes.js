@@ -2,22 +2,22 @@
 
 import { button, html } from "../dom.js";
 import { words } from "../words.js";
+import { tellChanges, tellLeavers } from "./changes.js";
 import { drawGuide } from "./guide.js";
 import { drawHint } from "./hint.js";
-import { isNomadTile } from "./reference.js";
 
 /** The flags, and then the most pressing thing that there is to say. */
 export function drawNote(table) {
-  const { game, note, hint, lesson } = table;
+  const { game, hint, lesson } = table;
   const flag = (text, kind = "") => html("p", { class: `flag ${kind}` }, text);
   const timeOut = explainTimeOut(table);
-  const dismiss = button("note", () => table.tell(null), { "aria-label": words.dismiss }, "×");
   return [
     !table.isConnected && flag(words.reconnecting, "offline"),
     timeOut && flag(timeOut),
+    game.status === "waiting" && tellLeavers(table).map((text) => flag(text)),
     game.turn?.last_round && !lesson && flag(words.lastRound),
     game.turn?.outpost_waiting && flag(words.outpostWaits),
-    (note && html("div", { class: "told" }, html("p", {}, note), dismiss)) ||
+    drawTold(table) ||
       (hint?.actions && drawHint(table)) ||
       (lesson
         ? game.turn && lesson.text && html("p", { class: "lesson" }, lesson.text)
@@ -25,21 +25,20 @@ export function drawNote(table) {
   ];
 }
 
-/** Why the player has fewer tiles in the newer of two games, or "" if they don't. */
-export function explainLosses(older, newer, rules) {
-  const [before, after] = [older, newer].map((game) => game.seats[game.my_seat]?.tiles ?? []);
-  const gone = before.filter(({ hex }) => !after.some((held) => held.hex === hex));
-  const explain = (held) =>
-    (isNomadTile(newer, held) ? words.nomadTileGone : words.tileLost)(rules.title(held.tile));
-  return newer.turn ? gone.map(explain).join(" ") : "";
+/** What the player asked about or was sent, and what has changed since they last acted. */
+function drawTold(table) {
+  const changes = table.game.turn ? tellChanges(table, table.toldVersion) : [];
+  const texts = [table.note, changes.join(" ")].filter(Boolean).map((text) => html("p", {}, text));
+  const dismiss = button("note", () => table.dismissNote(), { "aria-label": words.dismiss }, "×");
+  return texts.length > 0 && html("div", { class: "told" }, html("div", {}, texts), dismiss);
 }
 
 /** The newest time-out, until the player has acted again. */
-function explainTimeOut({ game, log, rules }) {
+function explainTimeOut({ game, log, nameSeat }) {
   const isOwnAct = ({ seat, by }) => seat === game.my_seat && by === "player";
   const entry = log.findLast((entry) => entry.type === "timed_out" || isOwnAct(entry));
   if (entry?.type !== "timed_out" || !game.turn) return null;
   const seat = game.seats[entry.seat];
-  const name = entry.seat === game.my_seat ? null : rules.nameSitter(seat);
+  const name = nameSeat(entry.seat);
   return seat.status === "timed_out" ? words.forfeited(name) : words.timedOut(name);
 }

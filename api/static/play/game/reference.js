@@ -37,6 +37,7 @@ export function explainTown(game, hex, rules) {
   const town = findTown(game, hex);
   const tell = (name) => `${rules.title(name)}: ${rules.text(name)}`;
   if (town.left >= 0) return `${tell(town.tile)} ${words.takeTile(town.left)}`;
+  if (town.tile === "treasure") return `${tell(town.tile)} ${words.takeTreasure}`;
   if (town.tile) return `${tell(town.tile)} ${words.takeNomadTile}`;
   return town.hex ? words.emptySpace : tell("castles");
 }

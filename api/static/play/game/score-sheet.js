@@ -1,11 +1,12 @@
 /** The final score sheet. Each line lights up the hexes that earned its gold. */
 
 import { button, html, list } from "../dom.js";
+import { drawCopyField } from "../fields.js";
 import { drawStars, explainLock, findSeries, offerScenario } from "../lobby/scenarios.js";
-import { LOBBY, locate, locateGame, share } from "../routes.js";
+import { LOBBY, locateGame, share } from "../routes.js";
 import { words } from "../words.js";
 import { drawPieceIcon } from "./art.js";
-import { drawLink } from "./waiting-room.js";
+import { drawAftermath, locateContest } from "./endings.js";
 
 export function drawScoreSheet(table) {
   const { game } = table;
@@ -13,17 +14,24 @@ export function drawScoreSheet(table) {
   return [
     table.lesson && game.my_seat !== null && drawLessonsEnd(table),
     whyNot && html("p", { class: "flag" }, whyNot),
+    drawAftermath(table.aftermath),
     html("p", { class: "aside" }, words.pickLine),
     drawScores(table),
     !table.lesson && drawNext(table),
     button("replay", () => table.replay(), {}, words.replay),
-    game.visibility === "public" && drawLink(words.replayLink, share("replays", game.id)),
+    game.visibility === "public" && drawCopyField(words.replayLink, share("replays", game.id)),
   ];
 }
 
 export function drawScores(table) {
   const ranked = table.game.result.seats.toSorted((one, other) => one.rank - other.rank);
   return list(ranked, (score) => drawScore(table, score), { class: "score-sheet" });
+}
+
+export function drawWayBack(game, style = "primary") {
+  const href = locateContest(game);
+  const label = href ? words.leaderboard : words.backToGames;
+  return html("a", { class: `button ${style}`, href: href ?? LOBBY }, label);
 }
 
 function drawLessonsEnd({ page, game, lesson, lessons, knowsLocks }) {
@@ -50,10 +58,7 @@ function drawLessonsEnd({ page, game, lesson, lessons, knowsLocks }) {
 
 function drawNext(table) {
   const { challenge, tournament, rated, rematch, my_seat: mine } = table.game;
-  if (challenge || tournament) {
-    const href = challenge ? locate("challenges", challenge) : locate("tournaments", tournament);
-    return html("a", { class: "button primary", href }, words.leaderboard);
-  }
+  if (challenge || tournament) return drawWayBack(table.game);
   if (mine === null) return null;
   if (rematch && rematch.status !== "waiting") {
     return html("a", { class: "button primary", href: locateGame(rematch.game) }, words.toRematch);
@@ -67,6 +72,7 @@ function drawNext(table) {
       rematch ? words.joinRematch : words.rematch,
     ),
     rated && html("p", { class: "aside" }, words.rematchUnrated),
+    table.game.ladder && drawWayBack(table.game, ""),
   ];
 }
 
@@ -83,7 +89,10 @@ function drawScore(table, { seat, rank, gold, lines }) {
     );
   };
   const { status: how, rating_change: change } = game.seats[seat];
-  const notes = [words.seatStatuses[how], change !== null && words.ratingChange(change)];
+  const notes = [
+    words.seatStatuses[how],
+    change !== null && words.ratingChange(words.signed(change)),
+  ];
   const status = notes.filter(Boolean).join(" · ") || null;
   const name = html("bdi", {}, rules.nameSitter(game.seats[seat]));
   return html(

@@ -1,6 +1,7 @@
 /** A game that waits for its players: the invite link, and bots for those who don't come. */
 
 import { button, html } from "../dom.js";
+import { drawCopyField } from "../fields.js";
 import { share } from "../routes.js";
 import { words } from "../words.js";
 
@@ -9,35 +10,21 @@ export function drawWaitingRoom(table) {
   const hasOpenSeat = game.seats.some((seat) => seat.status === "open");
   const isInvited = game.seats[game.my_seat]?.status === "invited";
   const isCreator = game.creator?.id === table.me.id;
-  const leave = isInvited ? words.decline : words.leave;
+  const label = isInvited ? words.decline : words.leave;
+  const leave = () => confirmLeaving(game, table.me) && table.leave();
   return [
     hasOpenSeat &&
       game.invite_code &&
-      drawLink(words.inviteLink, share("invites", game.invite_code)),
+      drawCopyField(words.inviteLink, share("invites", game.invite_code)),
     hasOpenSeat && isCreator && drawBots(table),
     isInvited && button("join", () => table.join(), { class: "primary" }, words.joinGame),
-    game.my_seat !== null && button("leave", () => table.leave(), { class: "quiet" }, leave),
+    game.my_seat !== null && button("leave", leave, { class: "quiet" }, label),
   ];
 }
 
-export function drawLink(label, address) {
-  const link = html("input", { readonly: true, value: address, "data-key": "link" });
-  const copy = async ({ currentTarget }) => {
-    link.select();
-    try {
-      await navigator.clipboard.writeText(link.value);
-      currentTarget.textContent = words.copied;
-    } catch {
-      // Plain HTTP has no clipboard. The link is selected, for the player to copy.
-      link.focus();
-    }
-  };
-  return html(
-    "div",
-    { class: "field" },
-    html("label", {}, label, link),
-    button("copy", copy, { class: "primary" }, words.copy),
-  );
+/** A table closes for everyone when its creator leaves. */
+export function confirmLeaving({ creator }, me) {
+  return creator?.id !== me.id || confirm(words.reallyClose);
 }
 
 function drawBots(table) {

@@ -1,8 +1,11 @@
-/** The player's games, each with enough to tell it from the others. */
+/** A list of games, each with enough to tell it from the others. */
 
 import { button, html, list, panel } from "../dom.js";
 import { drawGroundIcon, drawPieceIcon } from "../game/art.js";
+import { explainAbort } from "../game/endings.js";
 import { isSeated } from "../game/seats.js";
+import { confirmLeaving } from "../game/waiting-room.js";
+import { blameTable } from "../problems.js";
 import { locateGame } from "../routes.js";
 import { tellTime, words } from "../words.js";
 
@@ -36,18 +39,20 @@ function drawGame(page, game) {
 /** How the game stands for the player, and whether it waits for them. */
 function describe(game) {
   const { status, result, seats, my_seat: mine } = game;
+  if (status === "aborted") return [explainAbort(game)];
+  if (mine === null) return [words.watchThis];
   if (result) return [words.placed(result.seats[mine].rank, result.seats[mine].gold)];
   if (isInvited(game)) return [game.rematch_of ? words.rematchOffered : words.invitedYou, true];
   if (game.turn?.seat === mine && isSeated(game)) return [words.yourTurn, true];
   return [words.seatStatuses[seats[mine].status] ?? words.statuses[status]];
 }
 
-function drawWays({ api, attempt, refresh }, game) {
+function drawWays({ api, me, attempt, refresh }, game) {
   const offer = (label, work, style) =>
     button(`${label} ${game.id}`, () => attempt(work), { class: style }, label);
   const send = (change) => api.request("POST", `/games/${game.id}/${change}`);
-  const join = () => send("join").then(() => location.assign(locateGame(game.id)));
-  const leave = () => send("leave").then(refresh);
+  const join = () => send("join").then(() => location.assign(locateGame(game.id)), blameTable);
+  const leave = () => confirmLeaving(game, me) && send("leave").then(refresh);
   const resign = () => confirm(words.reallyResign) && send("resign").then(refresh);
   if (isInvited(game)) return [offer(words.accept, join, "primary"), offer(words.decline, leave)];
   if (game.status === "waiting") return offer(words.leave, leave);

@@ -1,6 +1,7 @@
 /** Setting up a game against bots or friends. */
 
 import { form, html, panel, select } from "../dom.js";
+import { blame } from "../problems.js";
 import { locateGame } from "../routes.js";
 import { tellClock, tellName, words } from "../words.js";
 
@@ -11,6 +12,7 @@ const CLOCKS = [
   { turn_seconds: 2 * MINUTE, bank_seconds: 10 * MINUTE },
   { turn_seconds: DAY, bank_seconds: 3 * DAY },
 ];
+const blameSeats = blame({ invalid_request: "seated_twice", forbidden: "not_available" });
 
 export function drawNewGame({ api, me, rules, attempt }, friends) {
   const choices = listOpponents(rules, friends);
@@ -24,16 +26,18 @@ export function drawNewGame({ api, me, rules, attempt }, friends) {
   );
   const start = async () => {
     const chosen = opponents.filter(({ value }) => value).map(({ value }) => choices.get(value));
-    const game = await api.request("POST", "/games", {
-      seats: [{ player: me.id }, ...chosen.map(({ seat }) => seat)],
-      setup: {
-        preset: firstGame.checked ? "first_game" : null,
-        expansions: nomads.checked ? ["nomads"] : null,
-      },
-      running_scores: runningScores.checked,
-      visibility: isPublic.checked ? "public" : "private",
-      ...CLOCKS[clock.value],
-    });
+    const game = await api
+      .request("POST", "/games", {
+        seats: [{ player: me.id }, ...chosen.map(({ seat }) => seat)],
+        setup: {
+          preset: firstGame.checked ? "first_game" : null,
+          expansions: nomads.checked ? ["nomads"] : null,
+        },
+        running_scores: runningScores.checked,
+        visibility: isPublic.checked ? "public" : "private",
+        ...CLOCKS[clock.value],
+      })
+      .catch(blameSeats);
     location.assign(locateGame(game.id));
   };
   const labelled = opponents.map((choice, i) => html("label", {}, words.opponent(i + 1), choice));

@@ -1,6 +1,7 @@
 /** The app's scenarios, in their order: the tutorial's lessons, and the levels of its campaign. */
 
 import { button, html, list, panel } from "../dom.js";
+import { blame } from "../problems.js";
 import { locateGame } from "../routes.js";
 import { words } from "../words.js";
 
@@ -43,7 +44,9 @@ export function drawSeries(page, scenarios, series) {
 
 export function offerScenario({ api, attempt }, slug, label, style) {
   const start = async () => {
-    const game = await api.request("POST", `/scenarios/${slug}/games`);
+    const game = await api
+      .request("POST", `/scenarios/${slug}/games`)
+      .catch(blame({ forbidden: "locked" }));
     location.assign(locateGame(game.id));
   };
   return button(`${style} ${slug}`, () => attempt(start), { class: style }, label);

@@ -26,13 +26,15 @@ export function nameChallenge({ name, day }) {
 
 function tellOutcome(attempt) {
   if (attempt.rank) return words.yourAttempt(attempt);
+  if (attempt.status === "scoring") return words.statuses.scoring;
   if (attempt.disqualified) return words.attemptDisqualified;
+  if (attempt.status === "aborted") return words.abortReasons.challenge;
   return attempt.practice ? words.attemptWasPractice : words.unranked;
 }
 
 /** What the challenge is, and where the player stands with it. */
 export function drawInvitation({ api, attempt: run, rules }, challenge) {
-  const { id, attempt, status, par, closes_at: closes } = challenge;
+  const { id, attempt, status, par, opens_at: opens, closes_at: closes } = challenge;
   const bots = challenge.bots.map((bot) => rules.nameSitter({ bot })).join(", ");
   const open = (game) => location.assign(locateGame(game.id));
   const play = () => run(() => api.request("POST", `/challenges/${id}/attempts`).then(open));
@@ -44,7 +46,7 @@ export function drawInvitation({ api, attempt: run, rules }, challenge) {
       {},
       words.challengePitch(bots),
       " ",
-      status === "open" ? words.closes(tellTime(closes)) : words.closed,
+      words.challengeStatuses[status]?.(tellTime(status === "scheduled" ? opens : closes)),
     ),
     isPlayable && button(`attempt ${id}`, play, { class: "primary" }, label),
     attempt && !isPlayable && html("p", { class: "due" }, tellOutcome(attempt)),

@@ -2,46 +2,88 @@
 
 import { button, fill, form, html, list, panel, showColumn } from "../dom.js";
 import { listAll } from "../lists.js";
+import { blame } from "../problems.js";
 import { locate } from "../routes.js";
 import { tellName, words } from "../words.js";
 
-export async function showFriends({ root, api, me, news, attempt, report, signal }) {
+const blameFriend = blame({
+  not_found: "unknown_friend",
+  invalid_request: "own_code",
+  forbidden: "not_available",
+});
+
+/** The buttons for each way in which two players can stand to each other. */
+export function drawFriendship({ api, me, attempt, refresh }, player, status) {
+  const offer = (label, request, question) => {
+    const send = () => attempt(() => api.request(...request).then(refresh, blameFriend));
+    return button(
+      `${label} ${player.id}`,
+      () => (!question || confirm(question)) && send(),
+      {},
+      label,
+    );
+  };
+  const add = ["POST", "/me/friends", { player: player.id }];
+  const remove = ["DELETE", `/me/friends/${encodeURIComponent(player.id)}`];
+  const unblock = ["DELETE", `/me/blocks/${encodeURIComponent(player.id)}`];
+  if (status === "blocked") return offer(words.unblock, unblock);
+  if (status === "accepted")
+    return offer(words.remove, remove, words.reallyRemove(tellName(player)));
+  if (status === "sent") return offer(words.takeBack, remove);
+  if (status === "received") return [offer(words.accept, add), offer(words.decline, remove)];
+  return !me.restricted && offer(words.addFriend, add);
+}
+
+export function drawFriends(page, name, title, friends) {
+  const drawRow = ({ player, status }) => {
+    const state = words.friendStatuses[status];
+    const link = html(
+      "a",
+      { href: locate("players", player.id) },
+      html("strong", {}, tellName(player)),
+      state && html("span", { class: "state" }, state),
+    );
+    return html(
+      "li",
+      {},
+      link,
+      html("div", { class: "ways" }, drawFriendship(page, player, status)),
+    );
+  };
+  return friends.length > 0 && panel(`games ${name}`, title, list(friends, drawRow));
+}
+
+export async function showFriends(page) {
+  const { root, api, me, news, attempt, report, signal } = page;
   const lists = html("div", { class: "panels" });
-  const change = (work) => attempt(() => work().then(read));
-  const offer = (label, { id }, work) => button(`${label} ${id}`, () => change(work), {}, label);
-  const add = (whom) => api.request("POST", "/me/friends", whom);
-  const remove = (path, { id }) => api.request("DELETE", `${path}/${encodeURIComponent(id)}`);
-  const drawFriend = ({ player, status }) =>
-    drawRow(
-      player,
-      words.friendStatuses[status],
-      status === "received" && offer(words.accept, player, () => add({ player: player.id })),
-      offer(words.remove, player, () => remove("/me/friends", player)),
-    );
-  const drawBlock = (player) =>
-    drawRow(
-      player,
-      null,
-      offer(words.unblock, player, () => remove("/me/blocks", player)),
-    );
 
   async function read() {
     const [friends, blocks] = await Promise.all([
       listAll(api, "/me/friends", signal),
       listAll(api, "/me/blocks", signal),
     ]);
+    const blocked = blocks.map((player) => ({ player, status: "blocked" }));
     fill(
       lists,
-      friends.length > 0 && panel("games friends", words.friends, list(friends, drawFriend)),
-      blocks.length > 0 && panel("games blocks", words.blocked, list(blocks, drawBlock)),
+      drawFriends({ ...page, refresh: read }, "friends", words.friends, friends),
+      drawFriends({ ...page, refresh: read }, "blocks", words.blocked, blocked),
     );
   }
 
   await read();
-  const code = html("input", { required: true, autocapitalize: "characters", autocomplete: "off" });
-  const ask = () => change(() => add({ code: code.value }).then(() => (code.value = "")));
+  const code = html("input", {
+    required: true,
+    maxlength: 40,
+    autocapitalize: "characters",
+    autocomplete: "off",
+  });
+  const ask = async () => {
+    await api.request("POST", "/me/friends", { code: code.value }).catch(blameFriend);
+    code.value = "";
+    await read();
+  };
   const adding = form(
-    ask,
+    () => attempt(ask),
     html("label", {}, words.theirCode, code),
     html("button", { class: "primary" }, words.addFriend),
   );
@@ -49,14 +91,4 @@ export async function showFriends({ root, api, me, news, attempt, report, signal
   showColumn(root, words.friends, panel("code", null, own, adding), lists);
   const matters = ({ type }) => type.startsWith("friend.");
   news.watch(matters, () => read().catch(report), signal);
-}
-
-function drawRow(player, state, ...buttons) {
-  const link = html(
-    "a",
-    { href: locate("players", player.id) },
-    html("strong", {}, tellName(player)),
-    state && html("span", { class: "state" }, state),
-  );
-  return html("li", {}, link, html("div", { class: "ways" }, buttons));
 }

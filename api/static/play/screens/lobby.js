@@ -7,14 +7,18 @@ import { drawGames } from "../lobby/games.js";
 import { drawMatchmaking } from "../lobby/matchmaking.js";
 import { drawNewGame } from "../lobby/new-game.js";
 import { drawSeries } from "../lobby/scenarios.js";
-import { locate, locateGame } from "../routes.js";
+import { ACCOUNT, RATINGS, WATCH, locate } from "../routes.js";
+import { IS_FORGETFUL } from "../storage.js";
 import { tellName, words } from "../words.js";
 import { drawInvitation, nameChallenge } from "./challenge.js";
-import { drawLadder, drawTournament } from "./contests.js";
+import { drawFriends } from "./friends.js";
+import { drawLadder, readStats } from "./ladder.js";
 import { readPages } from "./ranking.js";
+import { addOwnPart, drawTournament } from "./tournament.js";
 
 const PAGE = 5;
 const UNFINISHED = ["waiting", "active", "scoring"];
+const ENDED = ["finished", "aborted"];
 // The newest challenges that are open, and the last that has closed.
 const CHALLENGES = [
   { status: "open", limit: PAGE },
@@ -44,23 +48,18 @@ class Lobby {
   #top = html("div", { class: "panels" });
   #bottom = html("div", { class: "panels" });
   #finishedPages = 1;
-  #ticket;
-  #awaited = new Set();
 
   constructor(page, scenarios) {
-    const refresh = (created) => {
-      // A ticket can be matched before the lobby has seen it waiting.
-      this.#awaited.add(created?.id);
-      return this.read();
-    };
-    this.#page = { ...page, refresh };
+    this.#page = { ...page, refresh: () => this.read() };
     this.#scenarios = scenarios;
   }
 
   open(friends) {
     const { root, rules, news, signal, report } = this.#page;
     const parts = [this.#top, drawNewGame(this.#page, friends), this.#bottom, drawRules(rules)];
-    root.replaceChildren(html("div", { class: "column" }, this.#greeting, parts));
+    const keep = html("a", { href: ACCOUNT }, words.keepAccount);
+    const warning = IS_FORGETFUL && html("p", { class: "aside" }, words.keptForAWeek, " ", keep);
+    root.replaceChildren(html("div", { class: "column" }, this.#greeting, warning, parts));
     const matters = ({ type }) => type !== "message.sent";
     news.watch(matters, () => this.read().catch(report), signal);
   }
@@ -69,35 +68,40 @@ class Lobby {
     const [page, { api, signal, attempt }] = [this.#page, this.#page];
     const get = (path, query) => api.request("GET", path, query, { signal });
     const readFinished = (cursor) =>
-      get("/games", { status: "finished", limit: cursor ? 4 * PAGE : PAGE, cursor });
-    const [me, unfinished, finished, challenges, tickets, ladders, cups] = await Promise.all([
-      get("/me"),
-      get("/games", { status: UNFINISHED, limit: 100 }),
-      readPages(readFinished, this.#finishedPages),
-      listFirst(api, "/challenges", CHALLENGES, signal),
-      listFirst(api, "/tickets", [{ limit: PAGE }], signal),
-      listAll(api, "/ladders", signal),
-      listFirst(api, "/tournaments", TOURNAMENTS, signal),
-    ]);
-    const matched = tickets.find(({ id, game }) => game && this.#awaited.has(id));
-    if (matched) return location.assign(locateGame(matched.game));
-    this.#ticket = tickets.find(({ status }) => status === "waiting");
-    this.#awaited.add(this.#ticket?.id);
-    const isNewcomer = finished.results.every(({ scenario }) => scenario);
+      get("/games", { status: ENDED, limit: cursor ? 4 * PAGE : PAGE, cursor });
+    const [me, stats, unfinished, finished, friends, challenges, ladders, listed] =
+      await Promise.all([
+        get("/me"),
+        readStats(page),
+        get("/games", { status: UNFINISHED, limit: 100 }),
+        readPages(readFinished, this.#finishedPages),
+        get("/me/friends", { limit: 100 }),
+        listFirst(api, "/challenges", CHALLENGES, signal),
+        listAll(api, "/ladders", signal),
+        listFirst(api, "/tournaments", TOURNAMENTS, signal),
+      ]);
+    const cups = await this.#readCups(listed, finished.results.slice(0, PAGE));
+    const isNewcomer = finished.results.every(({ scenario, result }) => scenario || !result);
     const tutorial = drawSeries(page, this.#scenarios, "tutorial");
+    const requests = friends.results.filter(({ status }) => status === "received");
+    const watch = html("a", { href: WATCH }, words.watch);
     fill(this.#greeting, words.hello(tellName(me)));
     fill(
       this.#top,
       drawGames(page, words.unfinishedGames, unfinished.results),
+      drawFriends(page, "requests", words.friendRequests, requests),
       isNewcomer && tutorial,
       drawSeries(page, this.#scenarios, "campaign"),
       drawChallenges(page, challenges),
-      drawMatchmaking(page, this.#ticket, unfinished.results),
+      panel(
+        "matchmaking",
+        words.playOnline,
+        drawMatchmaking(page, stats.rating),
+        html("p", { class: "links" }, html("a", { href: RATINGS }, words.overallRatings), watch),
+      ),
       ladders
         .filter(isShown)
-        .map((ladder) =>
-          drawContest("ladders", ladder.slug, ladder, drawLadder(page, ladder, !this.#ticket)),
-        ),
+        .map((ladder) => drawContest("ladders", ladder.slug, ladder, drawLadder(page, ladder))),
       cups.map((cup) => drawContest("tournaments", cup.id, cup, drawTournament(page, cup))),
     );
     const showMore = () => attempt(() => ((this.#finishedPages += 1), this.read()));
@@ -107,6 +111,16 @@ class Lobby {
       drawGames(page, words.finishedGames, finished.results, more),
       !isNewcomer && tutorial,
     );
+  }
+
+  /** No list has a tournament that the player is out of, but their last games lead to it. */
+  async #readCups(listed, games) {
+    const { api, signal } = this.#page;
+    const isUnlisted = (id) => id && !listed.some((cup) => cup.id === id);
+    const ids = new Set(games.map(({ tournament }) => tournament).filter(isUnlisted));
+    const get = (id) => api.request("GET", `/tournaments/${id}`, {}, { signal });
+    const cups = [...listed, ...(await Promise.all([...ids].map(get)))];
+    return Promise.all(cups.map((cup) => addOwnPart(this.#page, cup)));
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { button, fill, html, panel, showColumn } from "../dom.js";
 import { locate, locateGame } from "../routes.js";
-import { tellName, words } from "../words.js";
+import { tellClock, tellName, words } from "../words.js";
 
 /** `readPage` takes a cursor. This gives the first `count` pages as one. */
 export async function readPages(readPage, count, cursor) {
@@ -14,9 +14,10 @@ export async function readPages(readPage, count, cursor) {
 
 /**
  * `read` gives the contest, and `readPage` a page of its ranking. `columns` are pairs of a heading
- * and a function that gives an entry's cell.
+ * and a function that gives an entry's cell. `remark` gives notes to put under an entry's name,
+ * and `legend` explains the table.
  */
-export async function showRanking(page, { read, readPage, name, drawContest, columns }) {
+export async function showRanking(page, { read, readPage, name, drawContest, ...table }) {
   const { root, me, news, attempt, report, signal } = page;
   let [pages, body] = [1, null];
 
@@ -30,7 +31,7 @@ export async function showRanking(page, { read, readPage, name, drawContest, col
       panel(
         "ranks",
         words.leaderboard,
-        ranking.results.length > 0 ? drawTable(me, ranking.results, columns) : words.nobodyYet,
+        ranking.results.length > 0 ? drawTable(me, ranking.results, table) : words.nobodyYet,
         ranking.next && button("more", showMore, {}, words.showMore),
       ),
     );
@@ -41,13 +42,22 @@ export async function showRanking(page, { read, readPage, name, drawContest, col
   news.watch(matters, () => refresh().catch(report), signal);
 }
 
-function drawTable(me, entries, columns) {
+/** What a contest's games are like, and whatever `more` there is to say. */
+export function drawTerms(contest, ...more) {
+  const rated = contest.rated ? words.rated : words.unrated;
+  const facts = [words.tableOf(contest.seats), tellClock(contest), rated, ...more];
+  return html("p", {}, facts.filter(Boolean).join(" · "));
+}
+
+function drawTable(me, entries, { columns, remark = () => [], legend }) {
   const drawRow = (entry) => {
     const { rank, player, game } = entry;
     const isOther = player.id && player.id !== me.id;
     const href = game ? locateGame(game) : isOther && locate("players", player.id);
     const name = html(href ? "a" : "span", { href }, tellName(player));
-    const cells = [rank, name, ...columns.map(([, read]) => read(entry))];
+    const remarks = remark(entry).filter(Boolean).join(" · ");
+    const who = [name, remarks && html("p", { class: "aside" }, remarks)];
+    const cells = [rank, who, ...columns.map(([, read]) => read(entry))];
     return html(
       "tr",
       { "aria-current": player.id === me.id },
@@ -60,5 +70,8 @@ function drawTable(me, entries, columns) {
     {},
     heads.map((head) => html("th", {}, head)),
   );
-  return html("table", {}, headRow, entries.map(drawRow));
+  return [
+    html("table", {}, headRow, entries.map(drawRow)),
+    legend && html("p", { class: "aside" }, legend),
+  ];
 }

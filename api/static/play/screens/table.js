@@ -6,19 +6,22 @@ import { drawChat, quote } from "../game/chat.js";
 import { Choice } from "../game/choice.js";
 import { drawControls, drawPrompt } from "../game/controls.js";
 import { startCountdown } from "../game/countdown.js";
+import { readAftermath } from "../game/endings.js";
 import { wantsTips } from "../game/guide.js";
+import { arrangeHand } from "../game/hand.js";
 import { Hint } from "../game/hint.js";
 import { drawHistory, listRecentMoves, splitTurns } from "../game/history.js";
-import { drawNote, explainLosses } from "../game/notes.js";
+import { drawNote } from "../game/notes.js";
 import { Past, drawStepper } from "../game/past.js";
 import { drawGoals, drawRules, explainTown } from "../game/reference.js";
 import { drawReview } from "../game/review.js";
-import { drawScoreSheet } from "../game/score-sheet.js";
+import { drawScoreSheet, drawWayBack } from "../game/score-sheet.js";
 import { drawSeats, isSeated } from "../game/seats.js";
 import { drawWaitingRoom } from "../game/waiting-room.js";
 import { listAll } from "../lists.js";
+import { blameTable } from "../problems.js";
 import { LOBBY, locateGame } from "../routes.js";
-import { words } from "../words.js";
+import { tellName, words } from "../words.js";
 
 export async function showTable(page, gameId) {
   const { api, signal } = page;
@@ -39,6 +42,7 @@ export async function showReplay(page, gameId) {
 class Table {
   /** With the pending actions shown as done. */
   game;
+  hand;
   hint = null;
   messages = [];
   /** Without `turns`, it has been asked for and has not come yet. */
@@ -51,10 +55,15 @@ class Table {
   scoreLine = null;
   /** Whether the locks in `lessons` still hold after the game's end, which may open some. */
   knowsLocks;
+  /** What the game's end did to the player's ratings and contest. */
+  aftermath = {};
   #live;
   #board;
   #asking = null;
-  #lastAction = null;
+  #undosWanted = 0;
+  #toldVersion = null;
+  /** The game forgets who had a seat, so the names that this screen has shown are kept. */
+  #names = new Map();
   #seenVersion = 0;
   #tick = () => {};
   #countdown = html("div", { class: "countdown", role: "timer" });
@@ -75,6 +84,7 @@ class Table {
     });
     const top = html("div", { class: "top" }, this.#prompt, this.#countdown);
     const desk = html("section", { class: "panel desk" }, top, this.#controls, this.#note);
+    desk.addEventListener("keydown", (event) => this.#board.takeArrow(event));
     const side = html("div", { class: "side" }, this.#panels, drawRules(rules));
     this.#element = html("div", { class: "table" }, this.#board.element, desk, side);
   }
@@ -96,6 +106,25 @@ class Table {
     return this.#live.pending.length > 0;
   }
 
+  get isUndoing() {
+    return this.#undosWanted > 0;
+  }
+
+  /** The changes after this version are news. At first, the player's last action is among them. */
+  get toldVersion() {
+    const { my_seat: mine } = this.game;
+    const [previous] = splitTurns(this.log).slice(-2);
+    const own = this.log.findLast(({ seat, by }) => seat === mine && by === "player");
+    const start = (isSeated(this.game) ? own : previous?.moves[0])?.version ?? 1;
+    return this.#toldVersion ?? start - 1;
+  }
+
+  /** Null stands for the player themself. */
+  nameSeat = (seat) =>
+    seat === this.game.my_seat ? null : this.rules.nameSitter(this.game.seats[seat]);
+
+  nameLeaver = (seat) => this.#names.get(seat) ?? words.somePlayer;
+
   /** Whether the turn's first mandatory build has been made. */
   get hasBuilt() {
     const turn = splitTurns(this.#live.log).at(-1);
@@ -105,27 +134,37 @@ class Table {
 
   /** Resolves once the game has ended and its whole log has come. */
   open() {
-    const { root, api, signal, news, report } = this.page;
+    const { root, signal, news, report } = this.page;
     // A build that the server does not have yet would wait until this game is opened again.
     addEventListener("beforeunload", (event) => this.isSending && event.preventDefault(), {
       signal,
     });
+    signal.addEventListener("abort", () => this.#asking?.abort());
     root.replaceChildren(this.#element);
     this.redraw();
-    const findSecondsLeft = () => (Date.parse(this.game.turn?.deadline) - api.now) / 1000;
-    this.#tick = startCountdown(this.#countdown, findSecondsLeft, signal);
+    this.#tick = startCountdown(this.#countdown, () => this.game, signal);
     const isChat = ({ type, data }) => type === "message.sent" && data.game === this.game.id;
     news.watch(isChat, () => this.#readMessages().catch(report), signal);
     // An offer of a rematch, or its end, is an event of another game.
     const isElsewhere = ({ data }) => data.game !== this.game.id && this.game.result;
-    const reread = async () => this.#live.accept(await this.#get(""));
+    const reread = async () => {
+      this.#live.accept(await this.#get(""));
+      await this.#readAftermath();
+    };
     news.watch(isElsewhere, () => reread().catch(report), signal);
-    return this.#live.done.then(() => this.#readLocks()).catch(report);
+    return this.#live.done
+      .then(() => Promise.all([this.#readLocks(), this.#readAftermath()]))
+      .catch(report);
   }
 
   tell(note) {
     this.note = note;
     this.redraw();
+  }
+
+  dismissNote() {
+    this.#toldVersion = this.game.version;
+    this.tell(null);
   }
 
   confirmHex() {
@@ -148,22 +187,32 @@ class Table {
   /** They show at once, and are sent behind the scenes, even if the player goes to the lobby. */
   play(...actions) {
     this.#asking?.abort();
-    [this.hint, this.note, this.#lastAction] = [this.hint?.skip(actions), null, actions.at(-1)];
-    this.#live.play(...actions).catch(this.page.report);
+    [this.hint, this.note] = [this.hint?.skip(actions), null];
+    // What an action that is still on its way brings about has yet to be told.
+    this.#toldVersion = this.#live.confirmed.version;
+    return this.#live.play(...actions).catch((error) => void this.page.report(error));
+  }
+
+  /** Only the server knows whether another undo is allowed, so each waits for the one before. */
+  async undo() {
+    if (this.#undosWanted++ > 0) return;
+    let game;
+    do game = await this.play({ type: "undo" });
+    while (--this.#undosWanted > 0 && game && new Choice(game).allows("undo"));
+    this.#undosWanted = 0;
+    this.redraw();
   }
 
   /** Not an `attempt`, so that the player can play on while the hint is being worked out. */
   async askForHint() {
-    const { signal, report } = this.page;
-    this.#asking = new AbortController();
-    [this.hint, this.note] = [new Hint({ version: this.game.version }), null];
-    this.redraw();
+    const asking = (this.#asking = new AbortController());
+    this.hint = new Hint({ version: this.game.version });
+    this.dismissNote();
     try {
-      const either = AbortSignal.any([signal, this.#asking.signal]);
-      this.hint = new Hint(await this.#get("/hint", {}, either));
+      this.hint = new Hint(await this.#get("/hint", {}, asking.signal));
     } catch (error) {
       this.hint = null;
-      report(error);
+      this.page.report(error);
     }
     this.redraw();
     this.#board.showAdvice();
@@ -233,12 +282,12 @@ class Table {
     if (this.page.signal.aborted) return;
     this.#update();
     const { game, rules, log } = this;
-    const hadFocus = this.#controls.contains(document.activeElement);
     const due = game.legal.length > 0;
     document.title = due ? `${words.yourTurn} · Kingdom` : "Kingdom";
     const { status, version } = game;
     const [sending, tips] = [this.isSending, Boolean(this.lesson) || wantsTips()];
-    Object.assign(this.#element.dataset, { status, version, due, sending, tips });
+    const playing = Boolean(game.turn) && isSeated(game);
+    Object.assign(this.#element.dataset, { status, version, due, playing, sending, tips });
 
     this.#drawBoard(log);
     this.#tick();
@@ -246,23 +295,22 @@ class Table {
     fill(
       this.#controls,
       status === "waiting" && drawWaitingRoom(this),
+      status === "aborted" && drawWayBack(game),
       game.turn && drawControls(this),
       game.result && (this.past ? drawStepper(this) : drawScoreSheet(this)),
     );
     fill(this.#note, drawNote(this));
-    // A button that has done its work is often disabled, and play goes on from the board.
-    if (hadFocus && !this.#controls.contains(document.activeElement)) this.#board.focus();
-    const mayResign = game.turn && isSeated(game);
     // A challenge's review comes once it has closed, and so does its seed.
     const mayReview = game.result && game.deck.seed;
     fill(
       this.#panels,
       mayReview && drawReview(this),
+      game.result && !mayReview && html("p", { class: "aside" }, words.reviewLater),
       drawGoals(game, rules, this.lesson),
       drawSeats(game, rules),
       this.#mayChat && drawChat(this),
       drawHistory(game, log, rules),
-      mayResign && button("resign", () => this.resign(), { class: "quiet" }, words.resign),
+      playing && button("resign", () => this.resign(), { class: "quiet" }, words.resign),
     );
   }
 
@@ -273,9 +321,8 @@ class Table {
     const sign = ({ version, legal }) => JSON.stringify([version, legal]);
     if (sign(shown) !== sign(game)) this.choice = this.choice.carryOver(game);
     if (this.hint && this.hint.version !== game.version) this.hint = null;
-    if (this.#lastAction?.type !== "undo" || game.turn?.seat !== game.my_seat) {
-      this.note = explainLosses(shown, game, this.rules) || this.note;
-    }
+    this.hand = arrangeHand(game, this.hand);
+    for (const { seat, player } of game.seats) if (player) this.#names.set(seat, tellName(player));
     this.#markSeen();
   }
 
@@ -302,7 +349,7 @@ class Table {
     this.#board.draw(past?.game ?? game, {
       targets: choice.listTargets(),
       lifted: choice.origin,
-      chosen: choice.chosen,
+      chosen: choice.preview,
       recent: past?.step.played.filter(({ to }) => to) ?? recent,
       advised: hint?.listSteps() ?? [],
       scored: line && game.result.seats[line.seat].lines.find((l) => l.goal === line.goal).hexes,
@@ -326,12 +373,23 @@ class Table {
     this.redraw();
   }
 
+  async #readAftermath() {
+    const { game } = this.#live;
+    if (!game.result || game.my_seat === null || this.page.signal.aborted) return;
+    this.aftermath = await readAftermath(this.page, game);
+    this.redraw();
+  }
+
   #goToNew(path, body) {
-    this.page.attempt(async () => location.assign(locateGame((await this.#post(path, body)).id)));
+    this.page.attempt(async () =>
+      location.assign(locateGame((await this.#post(path, body).catch(blameTable)).id)),
+    );
   }
 
   #change(path, body) {
-    this.page.attempt(async () => this.#live.accept(await this.#post(path, body)));
+    this.page.attempt(async () =>
+      this.#live.accept(await this.#post(path, body).catch(blameTable)),
+    );
   }
 
   #get(path, query, signal = this.page.signal) {

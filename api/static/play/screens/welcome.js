@@ -1,8 +1,17 @@
 /** The first screen: a name is all that it takes to play. */
 
+import { drawKeyForm } from "../account/key.js";
 import { form, html, panel } from "../dom.js";
 import { drawLandscape } from "../game/art.js";
+import { blame } from "../problems.js";
 import { words } from "../words.js";
+
+// A missing app and a closed one are nothing that the player did.
+const blameSignUp = blame({
+  not_found: "no_guests",
+  forbidden: "no_guests",
+  invalid_request: "bad_name",
+});
 
 export function drawNameForm(value, label, save) {
   const limits = { required: true, maxlength: 80, pattern: ".*\\S.*" };
@@ -11,8 +20,10 @@ export function drawNameForm(value, label, save) {
   return form(() => save(name.value.trim()), html("label", {}, words.yourName, name), submit);
 }
 
-export function showWelcome({ root, api, attempt, reopen }, isInvited) {
-  const signUp = (name) => attempt(() => api.signUp({ name }).then(() => void reopen(), blameApp));
+export function showWelcome(page, isInvited) {
+  const { root, api, attempt, reopen } = page;
+  const signUp = (name) =>
+    attempt(() => api.signUp({ name }).then(() => void reopen(), blameSignUp));
   const welcome = panel(
     "welcome",
     null,
@@ -22,12 +33,6 @@ export function showWelcome({ root, api, attempt, reopen }, isInvited) {
     drawNameForm("", words.carryOn, signUp),
   );
   const credit = html("p", { class: "aside" }, words.credit);
-  root.replaceChildren(html("div", { class: "column" }, welcome, credit));
+  root.replaceChildren(html("div", { class: "column" }, welcome, drawKeyForm(page), credit));
   welcome.querySelector("input").focus();
-}
-
-/** At a sign-up, both mean that the app is missing or closed, which is nothing the player did. */
-function blameApp(error) {
-  if (["not_found", "forbidden"].includes(error.code)) error.code = "no_guests";
-  throw error;
 }

@@ -1,3 +1,18 @@
+// The server names its limits in English.
+const QUOTAS = {
+  "access tokens": "Zugangstoken",
+  "friend requests to one player": "Freundschaftsanfragen an eine Person",
+  "friends for a player": "Freunde",
+  "invitations to answer": "offene Einladungen dieser Person",
+  "messages in a game": "Nachrichten in einer Partie",
+  "open invitations to one player": "offene Einladungen an eine Person",
+  "open reports": "offene Meldungen",
+  "pending hints and reviews": "laufende Tipps und Auswertungen",
+  "tournaments at once": "gleichzeitige Turniere",
+  "unanswered friend requests": "unbeantwortete Freundschaftsanfragen",
+  "unanswered invitations out": "unbeantwortete Einladungen",
+};
+
 export default {
   languageName: "Deutsch",
   loading: "Lädt …",
@@ -30,6 +45,10 @@ export default {
   resign: "Aufgeben",
   reallyResign: "Wirklich aufgeben? Du landest dann hinter allen, die weiterspielen.",
 
+  reallyClose: "Deinen Tisch verlassen? Er wird dann für alle geschlossen.",
+  somePlayer: "Jemand",
+  declined: (name) => `${name} hat die Einladung abgelehnt.`,
+  leftTable: (name) => `${name} hat den Tisch verlassen.`,
   inviteLink: "Link für deine Freunde",
   copy: "Kopieren",
   copied: "Kopiert",
@@ -46,8 +65,13 @@ export default {
     `${terrain}: Baue ${count} ${count === 1 ? "Siedlung" : "Siedlungen"} auf den markierten Feldern.`,
   useTileOrEnd: "Nutze ein Plättchen oder beende deinen Zug.",
   endYourTurn: "Alles gebaut. Beende deinen Zug.",
-  pickSettlement: "Wähle eine Siedlung",
-  pickHex: "Wähle ein Feld",
+  picks: {
+    build: "Wähle ein Feld",
+    move: "Wähle eine Siedlung",
+    wall: "Wähle ein Feld für die Mauer",
+    remove: "Wähle eine fremde Siedlung",
+  },
+  youWatch: "Du schaust zu.",
   lastRound: "Dies ist die letzte Runde.",
   reconnecting: "Die Verbindung ist unterbrochen. Neuer Versuch läuft …",
   yourTiles: "Deine Plättchen",
@@ -57,6 +81,7 @@ export default {
   thinking: "Moment …",
   wholeTurn: "Insgesamt:",
   playHint: "So spielen",
+  places: { wall: (hex) => `Mauer auf ${hex}`, remove: (hex) => `${hex} geräumt` },
   buildAction: "Bauen",
 
   players: "Am Tisch",
@@ -76,6 +101,37 @@ export default {
   slowLine: "Der Server antwortet nur langsam. Es wird weiter versucht …",
   save: "Speichern",
   cancel: "Abbrechen",
+  keepAccount: "Dein Konto behalten",
+  keptForAWeek: "Dieser Browser vergisst dein Konto nach sieben Tagen ohne Besuch.",
+  addToHome:
+    "Um es zu behalten, kopiere deinen Schlüssel und wähle „Teilen“ und dann „Zum Home-Bildschirm“ (am Mac „Zum Dock hinzufügen“). Öffne Kingdom von dort und gib den Schlüssel ein.",
+  keyPitch:
+    "Dein Schlüssel öffnet dieses Konto in einem anderen Browser oder auf einem anderen Gerät.",
+  showKey: "Meinen Schlüssel zeigen",
+  yourKey: "Dein Schlüssel. Wer ihn hat, kann als du spielen.",
+  haveAccount: "Ich habe schon ein Konto",
+  accountKey: "Dein Schlüssel von der Seite „Konto“",
+  signIn: "Mein Konto öffnen",
+  sessions: "Wo du angemeldet bist",
+  thisSession: "Hier und überall, wo du deinen Schlüssel eingegeben hast",
+  otherSession: "Ein anderes Gerät",
+  began: (when) => `Begonnen ${when}`,
+  lastUsed: (when) => `Zuletzt benutzt ${when}`,
+  neverUsed: "Nie benutzt",
+  expires: (when) => `Endet ${when}`,
+  signOut: "Abmelden",
+  reallySignOut: "Dieses andere Gerät abmelden?",
+  tokens: "Zugangstoken",
+  tokensPitch:
+    "Mit einem Token kann ein anderes Programm deine Partien verfolgen oder spielen. Dein Konto kann es nicht ändern.",
+  clientName: "Das Programm",
+  clientMay: "Was es darf",
+  scopes: { read: "Nur lesen", play: "Lesen und spielen" },
+  makeToken: "Token erstellen",
+  newToken: "Kopiere das Token jetzt. Es wird nur einmal gezeigt.",
+  revoke: "Widerrufen",
+  reallyRevoke: (name) =>
+    `Das Token von „${name}“ widerrufen? Das Programm verliert dann den Zugang.`,
   keptHere: "Dieser Browser behält dein Gastkonto ein Jahr ab deinem letzten Besuch.",
   erase: "Mein Konto löschen",
   reallyErase:
@@ -94,13 +150,31 @@ export default {
   looking: "Suche läuft …",
   lookingOrBot:
     "Suche läuft … Kommt binnen einer Minute niemand, spielst du ungewertet gegen einen Bot.",
-  finishMatchFirst: "Die Suche beginnt, sobald deine laufende Partie beendet ist.",
+  searchObstacles: {
+    match: "Die Suche beginnt, sobald deine laufende Partie beendet ist.",
+    tournament: "Die Suche beginnt, sobald du die letzte Runde deines Turniers gespielt hast.",
+  },
+  alreadySearching:
+    "Du suchst schon eine Partie. Brich diese Suche ab, um eine andere zu beginnen.",
+  searchExpired: (time) => `Die Suche ist beendet, denn sie hat ${time} lang niemanden gefunden.`,
+  searchCancelled: "Deine Suche wurde abgebrochen.",
+  watch: "Bei einer Partie zuschauen",
+  watchThis: "Läuft gerade",
+  nothingToWatch: "Gerade läuft keine öffentliche Partie.",
+  overallRatings: "Gesamtwertung",
+  ratingsPitch:
+    "Jede gewertete Partie ändert deine Gesamtwertung. Jede Liga führt außerdem eine eigene Wertung.",
+  overallRating: ({ rank, rating }) => `Deine Gesamtwertung ist ${rating}, auf Platz ${rank}.`,
+  theirRating: ({ rating }) => `Gesamtwertung: ${rating}`,
   heldBack: (when) => `Du hast die letzte Partie früh verlassen, daher beginnt die Suche ${when}.`,
   gameStarted: "Eine deiner Partien hat begonnen. Öffne sie.",
 
   time: "Bedenkzeit",
   noClock: "Ohne Uhr",
   clock: (turn, bank) => `${turn} pro Zug${bank ? ` und ${bank} Reserve` : ""}`,
+  onReserve: "Reserve",
+  clockPaused: "Uhr angehalten",
+  clockExtended: "Die Uhr stand still oder war gestört, daher hat dieser Zug mehr Zeit bekommen.",
   bankLeft: (time) => `${time} Reserve`,
   backFromVacation: (when) => `Zurück aus dem Urlaub ${when}`,
   letWatch: "Andere dürfen zusehen und die Partie nachspielen",
@@ -134,14 +208,19 @@ export default {
   yourCode: "Gib Freunden deinen Code:",
   theirCode: "Code eines Freundes",
   addFriend: "Als Freund hinzufügen",
-  friendAsked: "Deine Anfrage wurde gesendet.",
+  friendRequests: "Freundschaftsanfragen",
+  asksFriendship: (name) => `${name} möchte sich mit dir anfreunden.`,
+  isFriendNow: (name) => `Du bist jetzt mit ${name} befreundet.`,
+  ties: { accepted: "Ihr seid befreundet.", blocked: "Du hast diese Person blockiert." },
+  takeBack: "Anfrage zurückziehen",
+  reallyRemove: (name) => `${name} aus deinen Freunden entfernen?`,
   friendStatuses: { sent: "Hat noch nicht geantwortet", received: "Möchte sich anfreunden" },
   remove: "Entfernen",
   aboutPlayer: "Anfreunden, blockieren oder melden",
   block: "Blockieren",
   blockPitch:
     "Wer blockiert ist, kann dich nicht einladen, dir nicht schreiben und wird dir nicht zugelost.",
-  blockedNow: "Blockiert. Unter „Freunde“ kannst du das rückgängig machen.",
+  reallyBlock: (name) => `${name} blockieren? Das beendet auch eine Freundschaft zwischen euch.`,
   blocked: "Blockierte Spieler",
   unblock: "Freigeben",
   reportPlayer: "Diese Person melden",
@@ -162,6 +241,9 @@ export default {
   pushPitch: "Dieser Browser kann dir sagen, wann du am Zug bist, auch bei geschlossener Seite.",
   pushIsOn: "Dieser Browser sagt dir, wann du am Zug bist.",
   pushImpossible: "Dieser Browser bietet hier keine Benachrichtigungen an. Sie brauchen HTTPS.",
+  pushNeedsHome:
+    "Auf iPhone und iPad gibt es Benachrichtigungen erst, wenn diese Seite auf dem Home-Bildschirm liegt.",
+  pushAsked: "Der Browser fragt, ob du Benachrichtigungen erlaubst.",
   turnPushOn: "Benachrichtigungen einschalten",
   turnPushOff: "Benachrichtigungen ausschalten",
 
@@ -169,11 +251,31 @@ export default {
   waitingNow: (count) => `${count} in der Warteschlange`,
   seasonEnds: (when) => `Die Saison endet ${when}`,
   yourStanding: ({ rank, rating }) => `Du bist auf Platz ${rank}, mit der Wertung ${rating}.`,
+  seasonStatuses: {
+    scheduled: "Die Saison hat noch nicht begonnen",
+    closing: "Die Saison ist vorbei, die letzten Partien laufen noch",
+    finished: "Die Saison ist vorbei",
+    cancelled: "Die Saison wurde abgesagt",
+  },
   enterLadder: "Hier eine Partie spielen",
   entrants: (count) => `${count} angemeldet`,
   round: ({ round, rounds }) => `Runde ${round} von ${rounds}`,
   tournamentStatuses: { waiting: "Anmeldung offen", finished: "Beendet", cancelled: "Abgesagt" },
   startsWhen: (when) => `Es beginnt ${when}`,
+  startsOnCall: "Es beginnt, wenn die Turnierleitung es startet",
+  tournamentCancelled: "Dein Turnier wurde abgesagt.",
+  toYourGame: "Zu deiner Partie",
+  yourPlace: ({ rank, points }) => `Du bist auf Platz ${rank}, mit ${points} Punkten.`,
+  waitForRound: "Deine Partie dieser Runde ist vorbei. An anderen Tischen wird noch gespielt.",
+  youHaveABye: "Du hast ein Freilos: Diese Runde hat keinen Gegner für dich und zählt als Sieg.",
+  roundIsDealt: "Deine Partie dieser Runde beginnt gleich.",
+  youAreWithdrawn:
+    "Du bist aus diesem Turnier ausgeschieden und behältst deine Punkte. Es scheidet aus, wer sich abmeldet oder in einer Partie die Zeit ohne einen Zug ablaufen lässt.",
+  byes: (count) => (count === 1 ? "1 Freilos" : `${count} Freilose`),
+  withdrawn: "Ausgeschieden",
+  rivalsColumn: "Gegner",
+  tieBreaks:
+    "Ein Sieg bringt 12 Punkte, ebenso ein Freilos, also eine Runde ohne Gegner. Bei Gleichstand entscheidet der Punkteschnitt der Gegner, danach das Gold. Ein Freilos oder ein kampfloser Sieg zählt so viel Gold wie der beste Sieg seiner Runde.",
   enterTournament: "Zum Turnier anmelden",
   withdraw: "Abmelden",
   reallyWithdraw: "Abmelden? Du gibst deine laufende Partie auf und kannst nicht zurück.",
@@ -182,8 +284,14 @@ export default {
   dailyChallenge: "Tägliche Herausforderung",
   challengePitch: (bots) =>
     `Ein Versuch gegen: ${bots}. Alle haben denselben Plan und dieselben Karten.`,
-  closes: (when) => `Sie endet ${when}.`,
-  closed: "Sie ist gerade nicht offen.",
+  challengeStatuses: {
+    scheduled: (when) => `Sie beginnt ${when}.`,
+    open: (when) => `Sie endet ${when}.`,
+    closing: () => "Ihre Zeit ist um, und die Ergebnisse werden ermittelt.",
+    closed: () => "Ihre Zeit ist um, und die Ergebnisse stehen fest.",
+    cancelled: () => "Sie wurde vom Veranstalter abgesagt.",
+  },
+  reviewLater: "Du kannst diese Partie auswerten, sobald die Herausforderung beendet ist.",
   playChallenge: "Herausforderung spielen",
   leaderboard: "Bestenliste",
   lastChallenge: "Ergebnisse der letzten",
@@ -216,8 +324,17 @@ export default {
     `Du hast das Plättchen ${tile} verloren, da du nicht mehr an seinem Ort siedelst.`,
   nomadTileGone: (tile) =>
     `Das Plättchen ${tile} ist aus dem Spiel. Ein Nomadenplättchen gilt nur einen Zug lang.`,
+  treasureFound: (name, gold) =>
+    `${name ? `${name} hat` : "Du hast"} einen Schatz gefunden, der sofort ${gold} Gold gebracht hat.`,
+  goalPaid: (gold, goals) => `Du hast sofort ${gold} Gold verdient (${goals.join(", ")}).`,
+  swordStruck: (name, rival, hex) =>
+    `${name ? `Das Schwert von ${name}` : "Dein Schwert"} hat ${rival ? `die Siedlung von ${rival}` : "deine Siedlung"} auf ${hex} in den Vorrat zurückgeschickt.`,
+  wallBuilt: (name) => `${name} hat mit dem Steinbruch eine Mauer errichtet.`,
+  cardReplaced: (full, next) =>
+    `${full} hat kein freies Feld mehr, daher wurde die Karte durch ${next} ersetzt.`,
+  resignedForBot: (name) => `${name} hat aufgegeben, und ein Bot spielt auf diesem Platz weiter.`,
   nomadRule:
-    "Ein Nomadenplättchen ist anders: Du kannst es nur einmal nutzen, gleich im nächsten Zug.",
+    "Ein Nomadenplättchen ist anders: Du kannst es nur einmal nutzen, gleich im nächsten Zug. Ein Schatz bringt sein Gold sofort.",
   terms:
     "Ein Gebiet ist eine Gruppe deiner Siedlungen, die aneinander grenzen. Ein Quadrant ist eines der vier Viertel des Plans, zwischen den dunklen Linien.",
   sending: "Einen Moment …",
@@ -227,6 +344,7 @@ export default {
       : "Hier liegt kein Plättchen mehr.",
   takeNomadTile:
     "Die erste Siedlung daneben erhält dieses Plättchen, für einen Einsatz im nächsten Zug.",
+  takeTreasure: "Die erste Siedlung daneben erhält dieses Gold, und der Schatz ist weg.",
   emptySpace: "Ein Nomadenfeld. Sein Plättchen ist vergeben.",
   stepsLeft: (left, isOwed) =>
     isOwed ? `Noch ${left}.` : `Noch bis zu ${left}. Wähle das Plättchen erneut, um aufzuhören.`,
@@ -251,7 +369,11 @@ export default {
   rematchOffered: "Eine Revanche ist angeboten",
   joinRematch: "Zur Revanche antreten",
   toRematch: "Zur Revanche",
-  ratingChange: (change) => `Wertung ${change < 0 ? "−" : "+"}${Math.abs(change)}`,
+  signed: (change) => `${change < 0 ? "−" : "+"}${Math.abs(change)}`,
+  ratingChange: (change) => `Gesamtwertung ${change}`,
+  ladderChange: (ladder, change) => `Deine Wertung in ${ladder}: ${change}`,
+  overallChange: (change, rating) => `Deine Gesamtwertung: ${change}, auf ${rating}`,
+  backToGames: "Zurück zu meinen Partien",
   rematchUnrated: "Eine Revanche wird nicht gewertet.",
   notCounted: {
     too_few_turns: "Diese Partie zählt nicht, weil jemand weniger als zwei Züge gemacht hat.",
@@ -280,7 +402,7 @@ export default {
     "Siedelst du neben einem Ort, nimmst du eines seiner Plättchen. Ab deinem nächsten Zug darfst du es einmal pro Zug nutzen, vor oder nach den drei Siedlungen.",
     "Hat jemand alle 40 Siedlungen gebaut, wird die Runde zu Ende gespielt. Das meiste Gold gewinnt.",
   ],
-  keys: "Mit der Tastatur: mit Tab zum Spielplan, mit den Pfeiltasten ein Feld wählen, dann Enter.",
+  keys: "Mit der Tastatur: mit den Pfeiltasten ein Feld wählen, dann Enter. Tab führt zum Spielplan und zu den Knöpfen.",
 
   statuses: {
     waiting: "Warten auf Mitspieler",
@@ -292,9 +414,20 @@ export default {
   tileStates: {
     new: "nächster Zug",
     once: "nur dieser Zug",
+    gone: "weg",
     used: "benutzt",
-    building: "nach dem Bauen",
+    building: "nach dem Bau",
     stuck: "kein Feld frei",
+  },
+  abortReasons: {
+    expired: "Der Tisch wurde nicht rechtzeitig voll.",
+    abandoned: "Zu lange hat niemand gezogen.",
+    rematch: "Jemand hat die Revanche abgelehnt oder das Angebot zurückgezogen.",
+    host: "Der Gastgeber hat den Tisch verlassen.",
+    challenge: "Die Herausforderung endete vor dieser Partie, daher hat sie keinen Platz.",
+    tournament: "Die Turnierleitung hat die Partie beendet.",
+    ladder: "Die Saison ist zu Ende, oder der Veranstalter hat die Partie beendet.",
+    app: "Der Gastgeber oder die App hat die Partie beendet.",
   },
   endReasons: {
     resigned: "Die Partie endete durch Aufgabe.",
@@ -302,13 +435,31 @@ export default {
   },
 
   problems: {
-    unknown: "Das hat nicht geklappt. Bitte versuche es noch einmal.",
+    unknown: (detail) =>
+      detail
+        ? `Das hat nicht geklappt. Der Server meldet: ${detail}`
+        : "Das hat wegen eines Fehlers dieser Seite nicht geklappt. Bitte lade sie neu.",
     unreachable: "Der Server ist nicht erreichbar. Prüfe deine Verbindung und versuche es erneut.",
     unavailable: "Der Server ist gerade nicht verfügbar. Bitte versuche es gleich noch einmal.",
-    invalid_request: "Der Server hat das nicht angenommen. Prüfe deine Eingabe.",
+    overloaded: "Der Server ist gerade überlastet. Bitte versuche es gleich noch einmal.",
+    internal_error: "Der Server hat einen Fehler. Es liegt nicht an dir.",
+    game_damaged:
+      "Die Aufzeichnung dieser Partie ist beschädigt. Sie geht erst nach einer Reparatur weiter.",
+    bad_name: "Ein Name braucht mindestens ein sichtbares Zeichen und darf nicht zu lang sein.",
+    renamed: "Die Moderation hat dir diesen Namen gegeben, und du kannst ihn vorerst nicht ändern.",
+    name_fixed: "Nur die App darf deinen Namen ändern.",
+    bad_key: "Kein Konto hat diesen Schlüssel. Kopiere ihn vollständig von der Seite „Konto“.",
+    unknown_friend: "Niemand hat diesen Code, oder die Person ist nicht mehr da.",
+    own_code: "Das ist dein eigener Code. Gib den deines Freundes ein.",
+    seated_twice: "Du hast dieselbe Person für zwei Plätze gewählt.",
+    not_available: "Dieser Tisch oder diese Person steht dir nicht zur Verfügung.",
+    table_closed: "Dieser Tisch wurde vorzeitig geschlossen. Bitte um einen neuen Link.",
+    guests_unrated: "Gäste können in dieser App keine gewerteten Partien spielen.",
+    disqualified:
+      "Du wurdest in einem Wettbewerb disqualifiziert und kannst dort nicht mehr mitspielen.",
+    locked: "Dieses Level ist noch gesperrt. Schaffe zuerst die Level davor.",
     unauthenticated: "Dein Gastzugang gilt nicht mehr. Gib einen Namen ein, um weiterzuspielen.",
     token_expired: "Dein Gastzugang ist abgelaufen. Gib einen Namen ein, um weiterzuspielen.",
-    forbidden: "Das ist hier nicht erlaubt.",
     banned: ({ until, reason }) =>
       `Du bist${until ? ` bis ${new Date(until).toLocaleString("de")}` : ""} gesperrt.` +
       (reason ? ` Der Grund: ${reason}` : ""),
@@ -316,14 +467,16 @@ export default {
     stale_version: "Die Partie ist inzwischen weiter. Sieh auf den Plan und wähle neu.",
     not_your_turn: "Du bist nicht am Zug.",
     game_not_active: "Diese Partie läuft nicht mehr.",
-    game_full: "In dieser Partie sind alle Plätze besetzt.",
+    game_full: "Dieser Tisch ist voll: Andere haben alle Plätze besetzt.",
     undo_limit: "Du kannst in dieser Partie nichts mehr zurücknehmen.",
     quota_reached: ({ limit, quota }) =>
       quota.includes("games")
         ? `Du darfst ${limit} offene Partien haben. Beende oder verlasse zuerst eine.`
-        : `Du hast die Grenze von ${limit} erreicht.`,
-    rate_limited: ({ retry_after: seconds }) =>
-      `Zu viele Anfragen. Versuche es in ${seconds} s erneut.`,
+        : `Die Grenze von ${limit} ist erreicht: ${QUOTAS[quota] ?? quota}.`,
+    rate_limited: ({ limit, wait }) =>
+      limit === "invitations"
+        ? `Du hast diese Person zu oft gefragt. Warte noch ${wait}.`
+        : `Zu viele Anfragen. Warte noch ${wait}.`,
     muted: ({ reason }) =>
       `Du bist stummgeschaltet und kannst nichts für andere schreiben.${reason ? ` Der Grund: ${reason}` : ""}`,
     blocked_word: "Darin steht ein Wort, das hier nicht erlaubt ist.",

@@ -1,0 +1,131 @@
+/** The player's one search for an opponent, in a bar that stays from one screen to the next. */
+
+import { button, fill, html } from "./dom.js";
+import { listFirst } from "./lists.js";
+import { notify } from "./notice.js";
+import { blameContest } from "./problems.js";
+import { locateGame } from "./routes.js";
+import { recall, remember } from "./storage.js";
+import { countSecondsTo, tellDuration, tellTime, words } from "./words.js";
+
+// The server matches a player into one game at a time whose turns are shorter than this.
+const FAST_SECONDS = 600;
+// No event tells that a ticket has expired, so one that is past its time is read this often.
+const OVERDUE_SECONDS = 3;
+
+export class Search {
+  #api;
+  #attempt;
+  #bar = document.querySelector(".search");
+  /** The ticket that waits or has ended without a game, with its `season` and `obstacle`. */
+  #ticket = null;
+  /** Counts reads and changes, so that a late answer can't undo a newer one. */
+  #turn = 0;
+  #readAt = 0;
+
+  constructor({ api, news, attempt, report }) {
+    [this.#api, this.#attempt] = [api, attempt];
+    const read = () => this.#read().catch(report);
+    const matters = ({ type }) => type.startsWith("game.");
+    news.watch(matters, read, new AbortController().signal);
+    setInterval(() => (this.#isOverdue ? read() : this.#draw()), 1000);
+  }
+
+  /** The server would take a second ticket, and match both. */
+  async start(terms) {
+    const wasWaiting = this.#isWaiting;
+    if (await this.#read()) return notify(words.alreadySearching, "news");
+    if (wasWaiting) return;
+    this.#take(await this.#api.request("POST", "/tickets", terms).catch(blameContest));
+    await this.#read();
+  }
+
+  forget() {
+    this.#take(null);
+  }
+
+  get #isWaiting() {
+    return this.#ticket?.status === "waiting";
+  }
+
+  get #isOverdue() {
+    const isDue = performance.now() - this.#readAt > OVERDUE_SECONDS * 1000;
+    return isDue && this.#isWaiting && countSecondsTo(this.#ticket.expires_at) < 0;
+  }
+
+  /** Resolves to whether a ticket waits. */
+  async #read() {
+    const turn = ++this.#turn;
+    this.#readAt = performance.now();
+    const tickets = await listFirst(this.#api, "/tickets", [{ limit: 5 }]);
+    const waiting = tickets.find(({ status }) => status === "waiting");
+    const followed = tickets.find(({ id }) => id === (this.#ticket?.id ?? recall("ticket")));
+    const ticket = followed?.game ? followed : (waiting ?? followed);
+    const facts = ticket && !ticket.game && (await this.#readFacts(ticket));
+    if (turn === this.#turn) this.#take(ticket && { ...ticket, ...facts });
+    return Boolean(waiting);
+  }
+
+  async #readFacts(ticket) {
+    const isFast = ({ turn_seconds: seconds }) => seconds !== null && seconds < FAST_SECONDS;
+    const listFast = async (path, query) =>
+      isFast(ticket) ? (await listFirst(this.#api, path, [query])).filter(isFast) : [];
+    const [season, games, cups] = await Promise.all([
+      ticket.ladder && this.#api.request("GET", `/ladders/${ticket.ladder}`),
+      listFast("/games", { status: "active" }),
+      listFast("/tournaments", { status: "active", joined: true }),
+    ]);
+    const hasMatch = games.some((game) => !game.creator && !game.tournament);
+    return { season, obstacle: cups.length > 0 ? "tournament" : hasMatch && "match" };
+  }
+
+  #take(ticket) {
+    const isAwaited = this.#isWaiting;
+    this.#turn += 1;
+    this.#ticket = ticket?.game ? null : ticket;
+    remember("ticket", this.#ticket?.id ?? null);
+    this.#draw();
+    if (ticket?.game && isAwaited) openMatch(ticket.game);
+  }
+
+  /** A ticket that was matched first stays so. */
+  async #cancel() {
+    const ticket = await this.#api.request("DELETE", `/tickets/${this.#ticket.id}`);
+    this.#take(ticket?.game ? ticket : null);
+  }
+
+  #draw() {
+    const ticket = this.#ticket;
+    if (!ticket) return fill(this.#bar);
+    const text = this.#isWaiting ? explainWait(ticket) : explainEnd(ticket);
+    fill(
+      this.#bar,
+      html("p", {}, ticket.season && html("strong", {}, ticket.season.name, ": "), text),
+      this.#isWaiting
+        ? button(`cancel ${ticket.id}`, () => this.#attempt(() => this.#cancel()), {}, words.cancel)
+        : button("forget", () => this.forget(), {}, words.dismiss),
+    );
+  }
+}
+
+/** A board must not be swapped under a finger, so a player in a game only gets a link. */
+function openMatch(game) {
+  const href = locateGame(game);
+  if (location.hash === href) return;
+  if (!document.querySelector("[data-playing=true]")) location.assign(href);
+  else notify(html("a", { href }, words.gameStarted), "news");
+}
+
+function explainWait({ held_until: held, obstacle, bots_after_seconds: botsAfter }) {
+  if (countSecondsTo(held) > 0) return words.heldBack(tellTime(held));
+  if (obstacle) return words.searchObstacles[obstacle];
+  return botsAfter === null ? words.looking : words.lookingOrBot;
+}
+
+function explainEnd({ status, season, created_at: created, expires_at: expires }) {
+  const seconds = Math.round((Date.parse(expires) - Date.parse(created)) / 1000);
+  if (status === "expired") return words.searchExpired(tellDuration(seconds));
+  return season && season.status !== "open"
+    ? words.seasonStatuses[season.status]
+    : words.searchCancelled;
+}
