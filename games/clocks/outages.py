@@ -67,10 +67,10 @@ def record_web_heartbeat() -> None:
 
 def find_silence() -> tuple[datetime, datetime] | None:
     """The time since the web role's last heartbeat, if that was long ago."""
+    since = Heartbeat.objects.filter(role=heartbeats.WEB).values_list("at", flat=True).first()
+    # The time is read last, since a database that stalls keeps the query waiting.
     now = timezone.now()
-    silent = Heartbeat.objects.filter(role=heartbeats.WEB, at__lt=now - SILENCE)
-    since = silent.values_list("at", flat=True).first()
-    return (since, now) if since else None
+    return (since, now) if since and now - since > SILENCE else None
 
 
 def list_unstored() -> list[Span]:

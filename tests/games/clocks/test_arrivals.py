@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from games.clocks import arrivals, outages
@@ -94,3 +95,20 @@ def test_refusing_moves_is_an_outage_for_every_clock(wait, start, ada, is_stored
     wait(seconds=0)
 
     assert read_bank(ada, game) == 60
+
+
+def test_a_heartbeat_that_waits_for_the_database_stores_that_silence(wait, start, ada):
+    game, stalls = start(), [timedelta(seconds=4.5)]
+
+    def stall_once(execute, *statement):
+        if stalls:
+            wait.traveller.shift(stalls.pop())
+        return execute(*statement)
+
+    wait(seconds=1)
+    wait.traveller.shift(timedelta(seconds=1))
+    with connection.execute_wrapper(stall_once):
+        outages.record_web_heartbeat()
+    wait(seconds=0)
+
+    assert (ada.read(game)["turn"]["number"], read_deadline(ada, game)) == (1, 5 + 5.5)
