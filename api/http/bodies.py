@@ -39,7 +39,11 @@ async def read_body(scope: Scope, receive: Receive) -> bytes:
 
 
 async def _find_limit(scope: Scope) -> int:
-    """An app's document may be larger, but only a key that may send one gets the memory for it."""
+    """The most bytes that this request's body may have.
+
+    `PUT /app/config` has a larger limit. Its key is checked before the body is read, so that a
+    stranger can't make the server hold that much.
+    """
     limit: int = settings.KINGDOM_MAX_BODY_BYTES
     if scope["method"] == "PUT" and scope["raw_path"].rstrip(b"/") == b"/api/v1/app/config":
         sender = RequestInfo.from_environ(wsgi.build_environ(scope, b""))

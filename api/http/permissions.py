@@ -79,7 +79,10 @@ class ReadsApp(IsAppKey, scopes=(KeyScope.READ, KeyScope.MANAGE)):
 
 
 class ReadsInsights(IsAppKey, scopes=(KeyScope.READ,)):
-    """In a small app a total tells of one player, whom a key with `manage` alone can't see."""
+    """The scope `manage` is not enough, since it does not let a key see players.
+
+    In a small app, a total can reveal what one player did.
+    """
 
 
 class MayWrite(AnyCaller):

@@ -40,8 +40,9 @@ class Input(BaseModel):
     model_config = ConfigDict(
         frozen=True, use_attribute_docstrings=True, serialize_by_alias=True, extra="forbid"
     )
-    # Null is a field left out, but it switches these off. Only a shape with many other fields can
-    # have any, since nothing else would give away a client that writes null for all that it omits.
+    # Null usually counts as a field that was left out. For the fields named here, it switches the
+    # setting off. Some clients write null for all that they leave out, and we recognise them by
+    # their nulls for other fields. So use this only in a shape that has many other fields.
     removable: ClassVar[frozenset[str]] = frozenset()
 
     @model_validator(mode="before")

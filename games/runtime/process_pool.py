@@ -72,7 +72,11 @@ class _Process:
 
 
 def _start(executor: ProcessPoolExecutor) -> int:
-    """The new process inherits this thread's mask, which shields it until it is initialised."""
+    """Start the process, and give its id.
+
+    It inherits this thread's blocked signals, so a stop signal can't kill it before it has begun
+    to ignore them.
+    """
     if not hasattr(signal, "pthread_sigmask"):
         return executor.submit(os.getpid).result(GRACE_SECONDS)
     before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)

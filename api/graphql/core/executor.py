@@ -1,4 +1,8 @@
-"""graphql-core's executor, with a short way for plain values, and without a leak of memory."""
+"""graphql-core's executor, with two changes.
+
+It reads plain values without calling a resolver, and it keeps nothing of the items that a
+subscription has already sent.
+"""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -28,7 +32,7 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
             try:
                 return serialize(getattr(source, attribute))
             except GraphQLError:
-                pass  # The usual way meets the same fault, and reports it with its path.
+                pass  # The call below raises the same error, and reports it with the field's path.
         return super().execute_field(parent_type, source, field_details_list, *rest)
 
     def build_per_event_executor(self, payload: Any) -> Any:

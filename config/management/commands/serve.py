@@ -78,7 +78,7 @@ class _Server(uvicorn.Server):
 
 def _exit() -> None:
     """Once it has drained, uvicorn raises the signal again; exiting lets the worker finish too."""
-    # Whoever won't wait for that loses nothing, since unfinished work stays due.
+    # Another signal ends the process at once. Nothing is lost, since unfinished work stays due.
     _handle_stop_signals(lambda: os._exit(0))
     sys.exit(0)
 
