@@ -25,7 +25,7 @@ def _pack() -> bytes:
     """It holds no dates, so every process gives the same bytes and the same ETag."""
     folder, packed = Path(engine.__file__).parent, io.BytesIO()
     with ZipFile(packed, "w") as archive:
-        for path in sorted(folder.rglob("*.py")):
+        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.json")]):
             name = path.relative_to(folder.parent).as_posix()
             archive.writestr(ZipInfo(name), path.read_bytes(), ZIP_DEFLATED)
     return packed.getvalue()
