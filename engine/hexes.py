@@ -72,6 +72,7 @@ EVERYWHERE = _block(range(SIZE), range(SIZE))
 EDGE = EVERYWHERE ^ _block(range(1, SIZE - 1), range(1, SIZE - 1))
 ROWS = tuple(_block(range(row, row + 1), range(SIZE)) for row in range(SIZE))
 SECTORS = tuple(_block(rows, columns) for rows in _HALVES for columns in _HALVES)
+_GAPS = (EVERYWHERE << 1) & ~EVERYWHERE
 
 
 def around(hexes: Hexes) -> Hexes:
@@ -128,6 +129,29 @@ def extend_lines(hexes: Hexes) -> Hexes:
         middles = hexes & hexes << step & hexes >> step
         ends |= middles << 2 * step | middles >> 2 * step
     return ends
+
+
+def find_lines(hexes: Hexes) -> Hexes:
+    """The members that are part of a straight line of three or more."""
+    lines = NOWHERE
+    for step in _AXES:
+        middles = hexes & hexes << step & hexes >> step
+        lines |= middles | middles << step | middles >> step
+    return lines
+
+
+def two_away_in_line(hexes: Hexes) -> Hexes:
+    """All that lies two hexes from a member in a straight line. It may lie off the board."""
+    ends = NOWHERE
+    for step in _AXES:
+        ends |= hexes << 2 * step | hexes >> 2 * step
+    return ends
+
+
+def count_rows(hexes: Hexes) -> int:
+    """How many rows have a member."""
+    # Adding a full row to a row with a member carries one bit into the gap after it.
+    return (hexes + EVERYWHERE & _GAPS).bit_count()
 
 
 def split_areas(hexes: Hexes) -> list[Hexes]:

@@ -73,7 +73,7 @@ class Appraiser:
         own = position.settlements[seat]
         rivals = position.settlements[:seat] + position.settlements[seat + 1 :]
         self.needs_areas = not AREA_GOALS.isdisjoint(goals)
-        self._scene = scene = Scene(board, rivals, position.free | own, outlook, weights)
+        self._scene = scene = Scene(board, own, rivals, position.free | own, outlook, weights)
         self.gauges = [make_gauge(scene, g) for g in goals if not board.rules.pays_during_play(g)]
         self.extras = Extras(position, goals, outlook) if position.nomads else None
 
@@ -116,10 +116,11 @@ class Appraiser:
         if not grounds:
             return worth
 
-        frontier = adjacent & ~own
-        in_reach = around(frontier & self._land) & (self._castles ^ castles)
+        frontier = (adjacent | own) ^ own
+        land = frontier & self._land
+        in_reach = around(land) & (self._castles ^ castles)
         worth += self._castle_in_reach * in_reach.bit_count() + self._settlement * own.bit_count()
-        if tavern_line and extend_lines(own) & frontier & self._land:
+        if tavern_line and extend_lines(own) & land:
             worth += tavern_line
         paying_hexes = self._paying
         for hexes, deep, jump, paying, approaches in grounds:
@@ -138,7 +139,7 @@ class Appraiser:
         return worth
 
     def _study_holding(self, held: Hexes) -> _Holding:
-        board, _, room, outlook, weights = self._scene
+        board, _, _, room, outlook, weights = self._scene
         counts = {tile: (held & homes).bit_count() for tile, homes in board.locations_of.items()}
         worth = sum(
             self._price(tile) * (1 + weights.twin * (count - 1))

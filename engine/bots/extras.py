@@ -1,9 +1,9 @@
 """What Nomads adds to a layout's worth: gold that was paid, nomad tiles, walls and lost rivals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from engine.bots.outlook import Outlook
-from engine.hexes import ONLY, Hex, Hexes, around, unpack
+from engine.hexes import NEIGHBOURS, ONLY, Hex, Hexes, around, unpack
 from engine.names import ActionType, Goal, Tile
 from engine.nomads import gold
 from engine.nomads.options import get_nomads
@@ -27,43 +27,42 @@ class Extras:
         self._rivals = sum(position.settlements) ^ position.settlements[position.seat]
         self._in_their_way = around(self._rivals) if outlook.turns_left or outlook.answered else 0
         self._harm: dict[Hex, float] = {}
+        self._spaces: dict[Hexes, tuple[list[tuple[float, Hexes]], Hexes]] = {}
 
     def weigh(self, position: Position) -> float:
-        new = position.tiles[position.seat].new & position.board.nomad_spaces
-        walls = get_nomads(position).walls & self._start.free
+        worth: float = gold.count_paid(position, position.seat)
+        if new := position.tiles[position.seat].new & position.board.nomad_spaces:
+            worth += sum(map(self._price, unpack(new)))
+        if walls := get_nomads(position).walls & self._start.free:
+            worth += sum(map(self._weigh_wall, unpack(walls)))
         standing = sum(position.settlements) ^ position.settlements[position.seat]
-        return (
-            gold.count_paid(position, position.seat)
-            + sum(map(self._price, unpack(new)))
-            + sum(map(self._weigh_wall, unpack(walls)))
-            + sum(map(self._weigh_removal, unpack(self._rivals & ~standing)))
-        )
+        if removed := self._rivals ^ standing & self._rivals:
+            worth += sum(map(self._weigh_removal, unpack(removed)))
+        return worth
 
-    def weigh_each(
-        self, position: Position, tile: Tile | None, targets: Hexes
-    ) -> Iterator[tuple[Hex | None, float]]:
-        """What `weigh` would give after an action with this tile on each hex, without making it."""
+    def foresee(self, position: Position, tile: Tile | None) -> Callable[[Hexes], float]:
+        """What `weigh` would give after an action with this tile on a hex, without making it."""
         now = self.weigh(position)
         kind = position.board.rules.tiles[tile].action if tile else ActionType.BUILD
-        if kind is ActionType.USE:
-            yield None, now
-        elif kind in (ActionType.WALL, ActionType.REMOVE):
+        if kind in (ActionType.WALL, ActionType.REMOVE):
             weigh = self._weigh_wall if kind is ActionType.WALL else self._weigh_removal
-            yield from ((target, now + weigh(target)) for target in unpack(targets))
-        else:
-            prizes = self._list_prizes(position, tile, targets)
-            for target in unpack(targets):
-                yield target, now + sum([prize for prize, hexes in prizes if hexes & ONLY[target]])
+            return lambda spot: now + weigh(unpack(spot)[0])
+        prizes, anywhere = self._list_spaces(gold.find_untaken(position))
+        if kind is ActionType.BUILD:
+            for _, paid, hexes in gold.list_offers(position, is_mandatory=tile is None):
+                prizes, anywhere = [*prizes, (paid, hexes)], anywhere | hexes
+        return lambda spot: (
+            now + sum([prize for prize, hexes in prizes if hexes & spot])
+            if anywhere & spot
+            else now
+        )
 
-    def _list_prizes(
-        self, position: Position, tile: Tile | None, targets: Hexes
-    ) -> list[tuple[float, Hexes]]:
-        spaces = unpack(gold.find_untaken(position) & around(targets))
-        prizes = [(self._price(space), around(ONLY[space])) for space in spaces]
-        if not position.board.rules.is_moving(tile):
-            offers = gold.list_offers(position, is_mandatory=tile is None)
-            prizes += [(paid, hexes) for _, paid, hexes in offers if hexes & targets]
-        return prizes
+    def _list_spaces(self, untaken: Hexes) -> tuple[list[tuple[float, Hexes]], Hexes]:
+        """The price of each nomad tile with the hexes that take it, and all of those hexes."""
+        if untaken not in self._spaces:
+            prizes = [(self._price(space), NEIGHBOURS[space]) for space in unpack(untaken)]
+            self._spaces[untaken] = prizes, around(untaken)
+        return self._spaces[untaken]
 
     def _price(self, space: Hex) -> float:
         tile = self._start.board.tile_at(space)

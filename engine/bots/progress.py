@@ -9,7 +9,7 @@ from engine.board import Board
 from engine.bots.areas import Areas
 from engine.bots.outlook import Outlook
 from engine.bots.weights import Weights
-from engine.hexes import EVERYWHERE, NOWHERE, ROWS, SECTORS, Hexes, around, split_areas
+from engine.hexes import EVERYWHERE, NOWHERE, ROWS, SECTORS, Hexes, around, count_rows, split_areas
 from engine.names import Goal, Terrain
 
 Gauge: TypeAlias = Callable[[Hexes, Areas], float]
@@ -17,12 +17,15 @@ Prizes: TypeAlias = tuple[int, ...]
 
 _LORDS_PRIZES, _SOVEREIGNS_PRIZES = (12, 6), (12,)
 _LONGEST_LINK = 4
+_ROUNDING = 1e-6
 
 
 class Scene(NamedTuple):
     """All that stays the same while one seat plans its turn."""
 
     board: Board
+    # The seat's settlements when it began to plan.
+    own: Hexes
     rivals: tuple[Hexes, ...]
     # The hexes that no rival holds.
     room: Hexes
@@ -98,16 +101,31 @@ def _gauge_merchants(scene: Scene) -> Gauge:
 
 
 def _gauge_discoverers(scene: Scene) -> Gauge:
-    gold, gaps = scene.discount(scene.weights.discoverers), ~EVERYWHERE
-    # Adding a full row to a row with a settlement carries one bit into the gap after it.
-    return lambda own, areas: gold * (own + EVERYWHERE & gaps).bit_count()
+    gold = scene.discount(scene.weights.discoverers)
+    return lambda own, areas: gold * count_rows(own)
 
 
 def _gauge_knights(scene: Scene) -> Gauge:
     gold, land = 2 * scene.discount(scene.weights.knights), scene.board.land & scene.room
     credit = scene.weights.knights_room * scene.outlook.hope
     rows = [(row, credit * (row & land).bit_count()) for row in ROWS]
-    return lambda own, areas: max([gold * (own & row).bit_count() + room for row, room in rows])
+    # A row gains no more than the new settlements bring, so most rows need no look.
+    began = scene.own
+    ranked = sorted([(gold * (began & row).bit_count() + room, row, room) for row, room in rows])[
+        ::-1
+    ]
+    elsewhere = EVERYWHERE ^ began
+
+    def gauge(own: Hexes, areas: Areas) -> float:
+        best, most_gained = 0.0, gold * (own & elsewhere).bit_count() + _ROUNDING
+        for before, row, room in ranked:
+            if before + most_gained < best:
+                break
+            if (worth := gold * (own & row).bit_count() + room) > best:
+                best = worth
+        return best
+
+    return gauge
 
 
 def _gauge_hermits(scene: Scene) -> Gauge:
