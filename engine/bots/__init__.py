@@ -5,7 +5,7 @@ from enum import StrEnum
 from random import Random
 from typing import TypeAlias
 
-from engine.bots import master, planner, simple
+from engine.bots import planner, simple
 from engine.bots.casual import choose_casually
 from engine.bots.search import OutOfTime, never
 from engine.game import apply, to_entry
@@ -30,7 +30,7 @@ class BotLevel(StrEnum):
 
 # Raise this with any change to how a level plays. An open challenge then closes, since its
 # entrants would no longer meet the same opponents.
-BOTS_VERSION = 1
+BOTS_VERSION = 2
 
 # Fitted by the arena to the base games of docs/bots.md.
 RATINGS = dict(zip(BotLevel, (584, 1000, 1230, 1485, 1660, 1818, 1876), strict=True))
@@ -47,7 +47,7 @@ BOTS: dict[BotLevel, Bot] = {
     BotLevel.MEDIUM: make_bot(planner.MEDIUM),
     BotLevel.HARD: make_bot(planner.HARD),
     BotLevel.EXPERT: make_bot(planner.EXPERT),
-    BotLevel.MASTER: lambda view, chance, out_of_time: master.plan_turn(view, out_of_time),
+    BotLevel.MASTER: make_bot(planner.MASTER),
 }
 
 

@@ -1,20 +1,18 @@
 """Looking past the end of the turn: at the seat's next card, and at a rival's reply."""
 
-from collections.abc import Callable
-from operator import attrgetter
-
 from engine.bots.appraisal import Appraiser, find_claimable
-from engine.bots.outlook import Odds, Outlook, count_next_draw, count_unseen
+from engine.bots.judgement import Judge
+from engine.bots.outlook import Odds, Outlook, count_next_draw, count_unseen, find_leading_rival
 from engine.bots.search import Effort, OutOfTime, Plan, Searcher
 from engine.bots.weights import Weights
 from engine.hexes import Hexes, gather
 from engine.names import Terrain
-from engine.scoring import score_so_far
 from engine.state import Position
 from engine.turns import pass_turn
 from engine.view import View
 
 _GLANCE = Effort(positions=0, movers=1)
+_NEXT_TURN = Effort(positions=400, movers=4, plans=5, prunes=True)
 # The next turn is planned as if no rival moved first, so the plain appraisal keeps a say.
 _TRUST = 0.75
 # What a gold denied to the only rival counts for. With more rivals it is shared among them.
@@ -30,20 +28,21 @@ class Foresight:
         outlook: Outlook,
         weights: Weights,
         out_of_time: OutOfTime,
-        effort: Effort = _GLANCE,
-        value: Callable[[Plan], float] = attrgetter("worth"),
+        judge: Judge | None = None,
     ) -> None:
-        """The seat's own next turn is searched with `effort`, and its plans judged by `value`."""
+        """With the judge that weighed the plans, the seat's next turn gets a wider search."""
 
         def prepare(position: Position, turns_left: int, answered: bool, how: Effort) -> Searcher:
             later = Outlook(max(turns_left - 1, 0), answered)
             return Searcher(Appraiser(position, view.goals, later, weights), how, out_of_time)
 
-        self._value = value
+        self._judge = judge
         position, seats = view.position, len(view.position.settlements)
         self._turns_left = outlook.turns_left
         self._own_odds, self._rival_odds = count_next_draw(view), count_unseen(view)
-        self._own = prepare(position, outlook.turns_left, outlook.answered, effort)
+        self._own = prepare(
+            position, outlook.turns_left, outlook.answered, _NEXT_TURN if judge else _GLANCE
+        )
 
         self._rival = rival = find_leading_rival(view)
         self._denial = _DENIAL / (seats - 1)
@@ -67,15 +66,17 @@ class Foresight:
         """The plan with a new worth, which compares only with another that was given here."""
         worth = plan.worth
         if self._turns_left:
-            worth += _TRUST * (self._expect_next_turn(plan.position) - worth)
+            against = self._judge.value_rival(plan) if self._judge else 0
+            worth += _TRUST * (self._expect_next_turn(plan.position) - against - worth)
         return plan._replace(worth=worth + self._denial * self._expect_denied(plan.position))
 
     def _expect_next_turn(self, position: Position) -> float:
-        return sum(
-            chance
-            * max(map(self._value, self._own.search(pass_turn(position, position.seat, terrain))))
-            for terrain, chance in keep_playable(self._own_odds, position).items()
-        )
+        expected = 0.0
+        for terrain, chance in keep_playable(self._own_odds, position).items():
+            plans = self._own.search(pass_turn(position, position.seat, terrain))
+            best = max(map(self._judge.value_own, plans)) if self._judge else plans[0].worth
+            expected += chance * best
+        return expected
 
     def _expect_denied(self, position: Position) -> float:
         """What the rival's next turn loses by the hexes and tiles that are now gone."""
@@ -88,12 +89,6 @@ class Foresight:
                 second_best = self._replier.search(pass_turn(position, self._rival, terrain))[0]
                 denied += self._rival_odds[terrain] * (reply.worth - second_best.worth)
         return denied
-
-
-def find_leading_rival(view: View) -> int:
-    position = view.position
-    scores = score_so_far(position, view.goals, view.table.leavers)
-    return min((s for s in scores if s.seat != position.seat), key=lambda s: s.rank).seat
 
 
 def keep_playable(odds: Odds, position: Position) -> Odds:

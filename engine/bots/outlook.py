@@ -1,4 +1,4 @@
-"""What a seat can tell about the rest of the game: how long it lasts, and which cards come."""
+"""What a seat can tell about the game: how long it lasts, who leads, and which cards come."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from engine.board import SUPPLY
 from engine.hexes import Hexes, unpack
 from engine.names import LAND, Terrain
+from engine.scoring import score_so_far
 from engine.state import BUILDS_PER_TURN, Position
 from engine.tile_rules import Builds
 from engine.view import View
@@ -48,6 +49,12 @@ def look_out(position: Position, first_seat: int) -> Outlook:
         moves_this_round = (seat - first_seat) % seats > place
         turns_left = min(turns_left, ceil(supply / pace) - moves_this_round)
     return Outlook(max(turns_left, 0), answered=place < seats - 1)
+
+
+def find_leading_rival(view: View) -> int:
+    position = view.position
+    scores = score_so_far(position, view.goals, view.table.leavers)
+    return min((s for s in scores if s.seat != position.seat), key=lambda s: s.rank).seat
 
 
 def count_unseen(view: View) -> Odds:

@@ -90,11 +90,11 @@ _TEXTS = {
     "hard": (_("Hard"), _("Plans its whole turn, tiles included.")),
     "expert": (
         _("Expert"),
-        _("Also counts cards, plans its next turn and gets in the way of rivals."),
+        _("Also counts cards, and judges positions as it learned from its own games."),
     ),
     "master": (
         _("Master"),
-        _("Also judges positions as it learned from its own games, and plays the ending out."),
+        _("Also plans its next turn, gets in the way of rivals and plays the ending out."),
     ),
     "nomad_space": (
         _("Nomad space"),

@@ -1,55 +1,56 @@
 """The games that the network learns from."""
 
+from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 from engine.bots import play_turn
-from engine.bots.learned.features import Numbers, Prospects
-from engine.bots.learned.network import Parameters, Valuer
+from engine.bots.learned.network import Network, Parameters
 from engine.bots.planner import Planner, Strength
-from engine.bots.search import Effort, OutOfTime, Plan
+from engine.bots.search import Effort, OutOfTime
 from engine.game import start_game
-from engine.names import Goal
+from engine.names import ActionType, Expansion
 from engine.state import Action
 from engine.view import View
-from games.training.matches import draw_deal
+from games.training.saved_games import SavedGame, name_batch, save
 
-_STRENGTH = Strength(Effort(positions=500, movers=2, plans=16))
+_EFFORT = Effort(positions=800, movers=8, plans=12, prunes=True)
 # How often a turn is any of the good ones, so that the network also sees what it would avoid.
-_WHIMS = 0.12
+_WHIMS = 0.1
+_NOMADS = (Expansion.NOMADS,)
+# The seats and expansions that the games go through in turn.
+_TABLES = [
+    *[(2, ())] * 9,
+    *[(2, _NOMADS)] * 6,
+    (3, ()),
+    (3, _NOMADS),
+    (4, ()),
+    (4, _NOMADS),
+    (5, ()),
+]
 
 
-class Story(NamedTuple):
-    """One seat's game: after each turn of either seat, the numbers of each line."""
+def play_batch(folder: Path, parameters: Parameters | None, seed: int, numbers: range) -> None:
+    network = Network(parameters) if parameters else None
+    games = (SavedGame(seed, number, *_TABLES[number % len(_TABLES)]) for number in numbers)
+    save(name_batch(folder, seed, numbers), (_play(game, network) for game in games))
 
-    lines: tuple[Goal, ...]
-    moments: list[list[Numbers]]
 
-
-def play_game(parameters: Parameters | None, seed: int, number: int) -> list[Story]:
-    """A two-seat game, in which a network picks among the plans of a narrow search."""
-    setup = draw_deal("training", seed, number, seats=2)
-    valuer = parameters and Valuer(parameters, setup.goals, 0)
-
-    def weigh(plan: Plan) -> float:
-        if not valuer:
-            return plan.worth
-        own, rival = (valuer.expect_gold(plan.position, plan.position.seat ^ n) for n in (0, 1))
-        return plan.worth / 2 + own - rival
+def _play(game: SavedGame, network: Network | None) -> SavedGame:
+    """The network, or without one the appraisal, picks among the plans of a narrow search."""
+    strength = Strength(_EFFORT, network=(lambda: network) if network else None)
 
     def choose(view: View, chance: Random, out_of_time: OutOfTime) -> tuple[Action, ...]:
-        planner = Planner(view, _STRENGTH)
+        planner = Planner(view, strength)
         plans = planner.searcher.search(view.position)
         if not planner.outlook.turns_left:
             return plans[0].actions
-        return (chance.choice(plans) if chance.random() < _WHIMS else max(plans, key=weigh)).actions
+        return (
+            chance.choice(plans) if chance.random() < _WHIMS else planner.weigh(plans)[0]
+        ).actions
 
-    state, chance, lines = start_game(setup), Random(setup.seed), (Goal.CASTLES, *setup.goals)
-    stories = [Story(lines, []), Story(lines, [])]
+    state = start_game(game.deal())
+    chance, actions = Random(state.setup.seed), list[Action]()
     while state.position.terrain:
-        mover = state.position.seat
-        _, state = play_turn(state, choose, chance)
-        for seat, story in enumerate(stories):
-            prospects = Prospects(state.position._replace(seat=mover), seat, 0)
-            story.moments.append([prospects.describe(line) for line in lines])
-    return stories
+        entries, state = play_turn(state, choose, chance)
+        actions += [Action(ActionType(e.type), e.tile, e.origin, e.target) for e in entries]
+    return game._replace(actions=tuple(actions))

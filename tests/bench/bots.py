@@ -20,7 +20,7 @@ def measure():
             return 1000 * (time.perf_counter() - began)
 
         idle = median(time_request() for _ in range(300))
-        thinkers = [backend.start_game(*["bot:expert"] * 5) for _ in range(4)]
+        thinkers = [backend.start_game(*["bot:expert"] * 5) for _ in range(12)]
         wait_for(lambda: all(backend.read(path)["turn"]["number"] > 1 for path in thinkers))
         busy = median(time_request() for _ in range(300))
         assert all(backend.read(path)["status"] == "active" for path in thinkers)

@@ -79,7 +79,7 @@ def test_the_limit_on_files_is_raised_and_streams_are_capped_below_it(server, ba
 
 def test_behind_a_crowd_of_searches_quick_bots_and_scoring_do_not_wait(backend):
     ada = backend.add_player("ada")
-    crowd = [backend.start_game(*["bot:expert"] * 5) for _ in range(60)]
+    crowd = [backend.start_game(*["bot:master"] * 5) for _ in range(60)]
     game = backend.start_game("bot:easy", "ada")
 
     wait_for(lambda: ada.read(game)["legal"])

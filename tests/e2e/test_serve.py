@@ -94,8 +94,8 @@ def test_a_kill_in_a_bots_turn_leaves_no_process_and_the_next_start_finishes_the
     with Installation("", "", template=template) as embedded:
         server = embedded.listen()
         backend = Api(server.origin).using(server.find_secrets()[0])
-        game = backend.start_game("bot:expert", "bot:random")
-        # By its second turn the expert's process has started, so all that it runs is a search.
+        game = backend.start_game(*["bot:expert"] * 3)
+        # By the third turn the experts' process has started, so all that it runs is a search.
         wait_for(lambda: backend.read(game)["turn"]["number"] >= 3)
         log = backend.read_all(f"{game}/log")
         children = psutil.Process(server.pid).children(recursive=True)

@@ -71,11 +71,13 @@ def test_a_bot_plays_a_whole_game_without_undoing(level, seats):
 @pytest.mark.parametrize("tile", SECTIONS)
 def test_a_bot_uses_each_tile_where_it_pays(level, tile):
     # Every free hex of the top row is beside a mountain; the settlement on B3 is not.
+    # The last row gives every card some land, as any board that the network knows does.
     picture = """
         L.  G0  G0  G0  G.  G.  G.  G.  G.  G.  D.  W.
           T.  T.  T.  M.  M.  M.  M.  M.  M.  M.  M.  M.
         T.  T0  T.  T.  T.  T.  T.  T.  T.  T.  T.  T.
           T.  T.  T.  T.  T.  T.  T.  T.  T.  T.  T.  T.
+        C.  C.  C.  C.  F.  F.  F.  F.  D.  D.  D.  D.
     """
     state = play_for("miners", stage(picture, tile=tile, ready="A1", cards="grass forest"))
     tries = 1 if level in PLANNERS else 20

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from operator import itemgetter
 from typing import NamedTuple
 
 from engine.bots.planner import COACH, Planner
@@ -107,8 +106,7 @@ def _judge_leg(view: View, leg: _Leg, out_of_time: OutOfTime) -> tuple[tuple[Act
     """The actions that the coach prefers, and by how much. The player's win a tie."""
     planner = Planner(view, COACH, out_of_time)
     plans = planner.searcher.search(view.position)
-    played, *others = planner.weigh(plans, also=_complete(view, leg, planner))
-    best = max(others, key=itemgetter(0))
+    played, best, *_ = planner.weigh(plans, also=_complete(view, leg, planner))
     loss = round((best.worth - played.worth) * (1 - _RECOVERED * planner.outlook.hope), 1)
     return (best.actions, loss) if loss > 0 else (played.actions, 0.0)
 
@@ -119,7 +117,7 @@ def _complete(view: View, leg: _Leg, planner: Planner) -> Plan:
     position = reduce(make_action, steps, view.position)
     if leg.complete:
         return planner.searcher.appraise(steps, position)
-    ending = max(planner.weigh(planner.searcher.search(position)), key=itemgetter(0))
+    ending = planner.weigh(planner.searcher.search(position))[0]
     return ending._replace(
         worth=planner.searcher.appraise((), ending.position).worth, actions=steps + ending.actions
     )

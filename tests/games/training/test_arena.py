@@ -9,9 +9,7 @@ import pytest
 
 from config.cli import train
 from engine.bots import BOTS, BotLevel
-from engine.bots.learned.network import Valuer, read_parameters
 from engine.bots.weights import Weights
-from engine.game import start_game
 from games.training.matches import Result, draw_deal, play_levels
 from games.training.statistics import bound_win_rate, fit_ratings, summarise
 from games.training.tuner import tune
@@ -192,16 +190,6 @@ def test_a_level_of_an_earlier_commit_plays_as_it_did_then(tmp_path, monkeypatch
 
     assert table[0] == ["easy", "hard@v0.0", *table[1][2:]]
     assert BOTS[BotLevel.HARD] is not BOTS[BotLevel.RANDOM]
-
-
-def test_training_prints_a_module_that_the_network_reads():
-    module = {}
-
-    exec(run("train", "--games", "3", "2", "--workers=1"), module)
-
-    setup = draw_deal("training", 0, 0, 2)
-    valuer = Valuer(read_parameters(module["TRAINED"]), setup.goals, 0)
-    assert 0 < valuer.expect_gold(start_game(setup).position, 1) < 150
 
 
 def test_the_guides_own_bot_plays_and_an_illegal_one_is_named(tmp_path, monkeypatch):
