@@ -18,10 +18,12 @@ from games.configuration.shapes import (
     Consent,
 )
 from games.models import App, Scenario
+from games.tables.retention import select_expired
 
 _LOSSES = {
     Consent.END_SEASONS: "end the running season of {}, at once or sooner than planned",
     Consent.DELETE_PLAYED_SCENARIOS: "delete {}, in which players have results",
+    Consent.DELETE_OLD_GAMES: "delete the stored games that are older than its `{}`",
 }
 
 
@@ -62,6 +64,8 @@ def _match(app: App, config: ConfigInput, prepared: Sequence[Scenario]) -> list[
         **{(ConfigPart.LADDER, slug): Consent.END_SEASONS for slug in ended},
         **{(ConfigPart.SCENARIO, slug): Consent.DELETE_PLAYED_SCENARIOS for slug in played},
     }
+    if select_expired(app).exists():
+        needs[ConfigPart.SETTING, "keep_games_days"] = Consent.DELETE_OLD_GAMES
     return [
         change.model_copy(update={"needs": needs.get((change.part, change.name))})
         for change in list_changes(before, get_config(app))

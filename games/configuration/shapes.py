@@ -97,6 +97,8 @@ class ConfigQuery(Input):
     """Allow it to end a running season, or to bring its end forward."""
     delete_played_scenarios: bool = False
     """Allow it to delete a scenario in which a player has a result."""
+    delete_old_games: bool = False
+    """Allow it to set a `keep_games_days` that some stored games are older than."""
 
 
 class ConfigPart(StrEnum):
@@ -122,6 +124,7 @@ class Consent(StrEnum):
 
     END_SEASONS = "end_seasons"
     DELETE_PLAYED_SCENARIOS = "delete_played_scenarios"
+    DELETE_OLD_GAMES = "delete_old_games"
 
 
 class ConfigChange(Output):

@@ -4,6 +4,7 @@ import time
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from engine.errors import Rule
@@ -38,12 +39,17 @@ def delete_expired_games() -> None:
         apps = [app for app in apps if _delete_batch(app) == GAMES_AT_ONCE]
 
 
+def select_expired(app: App) -> QuerySet[Game]:
+    """Imported games never expire, since their dates are from before they came."""
+    if not app.keep_games_days:
+        return app.games.none()
+    cutoff = timezone.now() - timedelta(days=min(app.keep_games_days, MAX_KEEP_DAYS))
+    return app.games.filter(status__in=ENDED, updated_at__lt=cutoff, imported=False)
+
+
 @transaction.atomic
 def _delete_batch(app: App) -> int:
-    """Delete some old games. Imported games stay, since their dates are from before they came."""
-    cutoff = timezone.now() - timedelta(days=min(app.keep_games_days or 0, MAX_KEEP_DAYS))
-    ended = app.games.filter(status__in=ENDED, updated_at__lt=cutoff, imported=False)
-    unlocked = ended.select_for_update(skip_locked=True).values_list("pk", flat=True)
+    unlocked = select_expired(app).select_for_update(skip_locked=True).values_list("pk", flat=True)
     pks = list(unlocked[:GAMES_AT_ONCE])
     delete_games(pks)
     return len(pks)

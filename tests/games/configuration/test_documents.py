@@ -13,6 +13,7 @@ from games.scenarios.shapes import ScenarioInput
 from tests.games.scenarios.test_scenarios import STEPS, finish, start
 from tests.support.client import ok, pointers, refusal
 from tests.support.push_service import make_account
+from tests.support.work import later
 
 # Each differs from what a new app, ladder or scenario has.
 SETTINGS = {
@@ -201,6 +202,23 @@ def test_a_scenario_with_results_is_deleted_only_on_request(
     assert refused.json()["params"] == {"needs": {"delete_played_scenarios": ["first-steps"]}}
     assert changes(dry_run=True) == changes(delete_played_scenarios=True) == expected
     assert production.read_all("/scenarios") == []
+
+
+def test_a_shorter_retention_that_would_delete_games_is_copied_only_on_request(
+    staging, production, send, changes
+):
+    ok(production.post(f"{production.start_game(None, None)}/abort"))
+
+    with later(days=10):
+        ok(staging.patch("/app", json={"keep_games_days": 11}))
+        assert changes() == [("update", "keep_games_days", None)]
+        ok(staging.patch("/app", json={"keep_games_days": 7}))
+        refused = send()
+
+        assert refusal(refused) == (409, "consent_needed")
+        assert refused.json()["params"] == {"needs": {"delete_old_games": ["keep_games_days"]}}
+        assert production.read("/app")["keep_games_days"] == 11
+        assert changes(delete_old_games=True) == [("update", "keep_games_days", "delete_old_games")]
 
 
 def test_the_order_matches_and_players_keep_their_results(staging, production, ada, changes):
