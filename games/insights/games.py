@@ -11,14 +11,15 @@ from games.common.locks import lock_row
 from games.insights import names
 from games.models import Game, Increment, Player, Seat
 
-# No move makes one of these entries.
-COUNTED_ENTRIES = frozenset({EntryType.STARTED, EntryType.FINISHED, EntryType.ABORTED})
+_COUNTED_ENTRIES = frozenset({EntryType.STARTED, EntryType.FINISHED, EntryType.ABORTED})
 
 
 def count_entry(
     game: Game, seats: Sequence[Seat], kind: EntryType, after: State | None
 ) -> Iterator[Increment]:
     """The rows to store with a new entry of a game's log. A damaged game has no state `after`."""
+    if kind not in _COUNTED_ENTRIES:
+        return
     # A record that the backend imports was played by nobody here.
     if game.imported and game.creator_id is None:
         return

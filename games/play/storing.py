@@ -7,7 +7,7 @@ from django.db import transaction
 
 from engine.hexes import NAMES
 from games.events import outbox
-from games.insights.games import COUNTED_ENTRIES, count_entry
+from games.insights.games import count_entry
 from games.models import Game, IdempotencyKey, LogEntry, Seat
 from games.play import columns, handover, replays, work
 from games.play.journal import Journal, Step
@@ -55,7 +55,6 @@ def _write(
         row
         for j in journals
         for step in j.steps
-        if step.entry.type in COUNTED_ENTRIES
         for row in count_entry(j.game, j.seats, step.entry.type, step.states and step.states[1])
     ]
     sql.write([*entries, *outgoing, *increments, *keys], changed, changed_columns)
