@@ -9,7 +9,6 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from pathlib import Path
 from statistics import median, quantiles
 
 from tests.bench.loads import (
@@ -24,13 +23,12 @@ from tests.bench.measuring import Row, read_cpu
 from tests.support.client import wait_for
 from tests.support.installation import Installation
 from tests.support.push_service import PushService
-from tests.support.reference import ROOT
 
 GAMES = 16
 ROUNDS = 3
 PEER_ROUNDS = 9
 # A script that plays 16 games on boardgame.io: `run DATABASE_URL POSTMASTER_PID` prints `cpu_ms`.
-PEER = Path(os.environ.get("KINGDOM_PEER") or ROOT.parent / "shared" / "peer" / "run")
+PEER = os.environ.get("KINGDOM_PEER")
 WAYS = {
     "REST, an action a request": ("actions", {}, 0.7),
     "REST, a turn a request": ("turns", {}, 0.3),
@@ -79,7 +77,7 @@ def compare_with_peer(stack, postgres):
 
 
 def run_peer(postgres):
-    if not PEER.exists():
+    if not PEER:
         return []
     # Now and then the peer fails by itself. Its error is shown, and that round is played again.
     for _ in range(3):
