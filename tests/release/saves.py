@@ -12,6 +12,8 @@ def make_saves():
         "base": LocalGame(SEATS),
         "nomads": LocalGame(SEATS, {"expansions": ["nomads"], "cards": ["grass"]}),
         "scenario": LocalGame.from_scenario(lesson),
+        "level": LocalGame.from_scenario(lesson | {"slug": "level", "stars": [1, 3, 6]}),
+        "seeded": LocalGame(SEATS, {"seed": "5eed" * 16}),
     }
     for game in games.values():
         game.play(0, game.hint(0)["actions"])

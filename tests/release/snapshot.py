@@ -42,6 +42,7 @@ def play_games(backend):
         "replaced": backend.start_game("ada", "cy", "bot:easy"),
         "aborted": backend.start_game("bob", "erased"),
         "nomads": backend.start_game("ada", "bot:easy", setup={"expansions": ["nomads"]}),
+        "seeded": backend.start_game("bob", "bot:easy", setup={"seed": "5eed" * 16}),
     }
     for player in (ada, bob) * 3:
         player.finish_turn(games["running"])
@@ -49,11 +50,12 @@ def play_games(backend):
     ok(ada.play(games["running"], pick_action(ada.read(games["running"])), "undo"))
     ok(bob.post(f"{games['resigned']}/resign"))
     ok(cy.post(f"{games['replaced']}/resign"))
+    ok(bob.post(f"{games['seeded']}/resign"))
     ok(backend.post(f"{games['aborted']}/abort"))
     ok(backend.delete("/players/erased"), 204)
     for name in ("finished", "scripted", "replaced", "nomads"):
         play_to_the_end(ada, games[name])
-    for name in ("timed_out", "resigned"):
+    for name in ("timed_out", "resigned", "seeded"):
         wait_for(lambda game=games[name]: backend.read(game)["status"] == "finished")
     imported = ok(backend.post("/records", json=backend.read(f"{games['finished']}/record")), 201)
     return games | {"imported": f"/games/{imported['id']}", "matched": match_tickets(backend)}
@@ -114,11 +116,24 @@ def practise(backend, finished):
     retry = "/games/" + ok(ada.post(f"{finished}/retry", json={"version": 3}), 201)["id"]
     wait_for(lambda: ada.read(retry)["legal"])
     local = LocalGame(seats=[{"player": "ada"}, {"bot": "easy"}], setup={"preset": "first_game"})
+    return {"scenario": scenario, "retry": retry, "uploaded": play_offline(ada, local)}
+
+
+def play_campaign(backend):
+    """A level that was played offline, one that it unlocks, and a draft."""
+    cy, level = backend.acting_as("cy"), {"name": "Level", "bots": ["easy"], "turns": 1}
+    ok(backend.put("/scenarios/first", json=level | {"position": 1, "hints": False}), 201)
+    ok(backend.put("/scenarios/second", json=level | {"position": 2, "requires": ["first"]}), 201)
+    ok(backend.put("/scenarios/third", json=level | {"draft": True, "must_win": True}), 201)
+    return {"level": play_offline(cy, LocalGame.from_scenario(cy.read("/scenarios/first")))}
+
+
+def play_offline(player, local):
     while (view := local.view(0))["legal"]:
         local.play(0, [pick_action(view)])
         local.play_bots()
-    uploaded = ok(ada.post("/me/games", json={"record": json.loads(local.save()), "seat": 0}), 201)
-    return {"scenario": scenario, "retry": retry, "uploaded": f"/games/{uploaded['id']}"}
+    record = json.loads(local.save())
+    return "/games/" + ok(player.post("/me/games", json={"record": record, "seat": 0}), 201)["id"]
 
 
 def socialise(backend, game):
@@ -132,6 +147,16 @@ def socialise(backend, game):
     ada.post("/me/friends", json={"player": "cy"}).raise_for_status()
     ok(ada.put("/me/data/settings", json={"value": {"sound": False}}), 201)
     ok(backend.post("/app/keys", json={"name": "Dashboard", "scopes": ["read"]}), 201)
+
+
+def customise(backend):
+    """The app's own texts and data, an incognito player, and a vacation."""
+    texts = [{"type": "turn.started", "title": "À toi de jouer", "body": "Ton royaume t'attend."}]
+    backend.put("/app/notification_texts/fr", json={"texts": texts}).raise_for_status()
+    ok(backend.put("/players/ada/data/coins", json={"value": 70}), 201)
+    ok(backend.patch("/players/cy", json={"incognito": True}))
+    until = (datetime.now(UTC) + timedelta(days=3)).isoformat()
+    backend.acting_as("cy").put("/me/vacation", json={"until": until}).raise_for_status()
 
 
 def sign_up_guest(backend):
@@ -159,6 +184,7 @@ def list_paths(backend, games):
     }
     yield from ("/app", "/players", "/games", "/tickets", "/leaderboard", "/reports", *pages)
     yield from ("/ladders", "/leaderboard?ladder=blitz", "/scenarios")
+    yield from ("/app/config", "/app/insights", "/players/ada/data/coins")
     for path, ends in pages.items():
         for row in backend.read(path)["results"]:
             yield from (f"{path}/{row['id']}{end}" for end in ends)
@@ -179,7 +205,11 @@ def make_exchanges(backend, guest, games):
     reads = [(ada, games["running"]), (token, games["running"]), (token, "/me/blocks")]
     reads += [(guest, "/me"), (guest, "/me/devices")]
     reads += [(ada, "/me/friends"), (ada, "/me/data/settings"), (ada, "/scenarios")]
+    reads += [(backend.acting_as("cy"), path) for path in ("/me", "/scenarios")]
     requests += [{"method": "GET", "url": url, "headers": who.credentials} for who, url in reads]
+    access = ok(ada.post("/me/access_tokens", json={"name": "Terminal", "scope": "read"}), 201)
+    third_party = backend.using(access["token"])
+    requests.append({"method": "GET", "url": "/games", "headers": third_party.credentials})
     as_players = [exchange(backend, request) for request in requests]
     # A player's request changes their `last_seen_at`. So the app reads last now, and first later.
     read = {"method": "GET", "headers": backend.credentials}
@@ -198,12 +228,16 @@ def fill(backend, receiver):
         ok(backend.put(f"/players/{player}", json=details), 201)
     requested = {"url": receiver.url, "events": ["game.invited", "game.started", "game.finished"]}
     webhook = "/webhooks/" + ok(backend.post("/webhooks", json=requested), 201)["id"]
-    ok(backend.patch("/app", json={"chat": "text", "expansions": ["nomads"]}))
+    ok(backend.patch("/app", json={"chat": "text", "expansions": ["nomads"], "public_api": True}))
     # The ladder comes first, since players who share a running matched game are not matched again.
     games = climb_ladder(backend) | play_games(backend) | hold_contests(backend)
     games |= practise(backend, games["scripted"])
     socialise(backend, games["running"])
+    customise(backend)
     guest = sign_up_guest(backend)
+    games |= play_campaign(backend)
+    # That upload is the last thing to count, so the insights won't change after it.
+    wait_for(lambda: backend.read("/app/insights")["days"][0]["games_uploaded"] == 2, 90)
     wait_for(lambda: backend.get(f"{games['finished']}/review").status_code == 200)
     wait_for(lambda: not backend.read(f"{webhook}/deliveries", status="pending")["results"])
     # Whoever serves this database later must not call the port that the receiver had.

@@ -8,14 +8,15 @@ import pytest
 from engine import LocalGame
 from tests.release.compatibility import compare_answers
 
-SAVES = sorted(Path(__file__).with_name("saves").iterdir())
+SAVES = {
+    f"{release.stem}-{name}": stored
+    for release in sorted(Path(__file__).with_name("saves").iterdir())
+    for name, stored in json.loads(release.read_bytes()).items()
+}
 
 
-@pytest.mark.parametrize("release", SAVES, ids=lambda release: release.stem)
-@pytest.mark.parametrize("name", ["base", "nomads", "scenario"])
-def test_it_opens_and_plays_on(release, name):
-    stored = json.loads(release.read_bytes())[name]
-
+@pytest.mark.parametrize("stored", SAVES.values(), ids=SAVES)
+def test_it_opens_and_plays_on(stored):
     game = LocalGame.load(stored["save"])
 
     assert list(compare_answers(stored["view"], game.view(0))) == []
