@@ -27,18 +27,21 @@ def get_lease() -> timedelta:
     return timedelta(seconds=settings.KINGDOM_WEBHOOK_SECONDS + 5)
 
 
-def begin(webhook: Webhook, kind: Kind, since: datetime | None = None) -> int:
-    """Gives how many deliveries it changes in all. It replaces an earlier one of its kind."""
+def count_deliveries(webhook: Webhook, kind: Kind, since: datetime | None) -> int:
+    """How many a change would reach if it began now."""
+    return _select(BulkChange(webhook=webhook, kind=kind, since=since))[:MAX_COUNTED].count()
+
+
+def begin(webhook: Webhook, kind: Kind, since: datetime | None = None) -> None:
+    """It replaces an earlier change of its kind."""
     change = BulkChange(webhook=webhook, kind=kind, since=since, due_at=timezone.now())
-    count = _select(change)[:MAX_COUNTED].count()
-    if count and _apply_batch(change):
+    if _apply_batch(change):
         earlier = webhook.bulk_changes.filter(kind=kind)
         times = [since, *earlier.values_list("since", flat=True)]
         if (earliest := None if None in times else min(filter(None, times))) != since:
             change.since, change.done_up_to = earliest, 0
         earlier.delete()
         change.save()
-    return count
 
 
 @due_job(BulkChange)

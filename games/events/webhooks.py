@@ -103,7 +103,8 @@ def redeliver_since(
 def redeliver_many(webhook: Webhook, since: datetime | None, *, failed_only: bool) -> int:
     _require_enabled(webhook)
     kind = Kind.REDELIVER_FAILED if failed_only else Kind.REDELIVER_ALL
-    count = bulk_changes.begin(webhook, kind, since)
+    count = bulk_changes.count_deliveries(webhook, kind, since)
+    bulk_changes.begin(webhook, kind, since)
     deliver.delay_on_commit(webhook.pk)
     return count
 
