@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from confusable_homoglyphs import categories, confusables
+from confusable_homoglyphs import categories
 
 _ALPHABETS = ("LATIN", "CYRILLIC", "GREEK")
 # Digits count only between two letters, as in "gr0t", and not in a hex's name such as "B1".
@@ -64,5 +64,8 @@ def _find_twin(c: str, alphabet: str) -> str | None:
 
 
 def _list_confusables(c: str) -> list[str]:
+    # Importing it loads a table of several megabytes, which only an app with blocked words needs.
+    from confusable_homoglyphs import confusables
+
     found = confusables.is_confusable(c) if len(c) == 1 else None
     return [glyph["c"] for glyph in found[0]["homoglyphs"]] if found else []
