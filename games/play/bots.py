@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 # A safety limit. A search stops after a fixed number of positions, normally long before this.
 CPU_SECONDS = 1.8
-MASTER_CPU_SECONDS = 8
+MASTER_CPU_SECONDS = 12
 # Every entrant must meet the same bot, so a search that fails or is cut short is made again.
 CHALLENGE_CPU_SECONDS = 20
 # How long one task goes on taking searches from the queue. A worker that is stopping waits for it.
