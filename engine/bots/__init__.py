@@ -33,7 +33,7 @@ class BotLevel(StrEnum):
 BOTS_VERSION = 2
 
 # Fitted by the arena to the base games of docs/bots.md.
-RATINGS = dict(zip(BotLevel, (584, 1000, 1230, 1485, 1660, 1818, 1876), strict=True))
+RATINGS = dict(zip(BotLevel, (583, 1000, 1238, 1487, 1662, 1856, 1955), strict=True))
 
 
 def make_bot(strength: planner.Strength) -> Bot:
