@@ -1,4 +1,7 @@
-"""TypeScript declarations for an OpenAPI document: a type for each schema, and `Operations`."""
+"""TypeScript declarations for an OpenAPI document: a type for each schema, and `Operations`.
+
+The usual generators need Node, which a server does not have.
+"""
 
 import json
 from collections import defaultdict

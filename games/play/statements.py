@@ -1,4 +1,8 @@
-"""Locking and reading the games of many moves at once."""
+"""Locking and reading the games of many moves at once.
+
+Their callers are read first, in another statement, because an idempotency key is stored under a
+hash that includes its caller.
+"""
 
 from collections.abc import Sequence
 from copy import copy

@@ -1,4 +1,7 @@
-/** The admin's scenario editor. After each change it asks the server what the scenario comes to. */
+/**
+ * The admin's scenario editor. After each change it asks the server what the scenario comes to.
+ * It draws with the play page's scripts, so that a designer sees what players will.
+ */
 
 import { button, fill, html } from "../play/dom.js";
 import { describeAction } from "../play/game/history.js";
