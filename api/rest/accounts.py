@@ -59,7 +59,7 @@ class KeysView(ApiView):
 class KeyView(ApiView):
     @operation("revoke_key", {204: None}, permission=ManagesApp)
     def delete(self, request: Request, key_id: str) -> Response:
-        """Revoke a key at once, unless it is the last that works."""
+        """Revoke a key at once. Another key with `manage` must have all of its scopes."""
         keys.revoke_own_key(self.caller, key_id)
         return Response(status=204)
 
