@@ -1,6 +1,7 @@
 """Relay connections, over the same slices and keyset cursors as REST's pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Self, TypeVar
 
 import strawberry
@@ -9,6 +10,7 @@ from strawberry import relay
 from api.graphql.core.arguments import about
 from api.graphql.core.blocking import off_the_loop
 from api.graphql.core.fields import field
+from games.common.errors import Fault, Problem
 from games.common.paging import MAX_COUNTED, MAX_PAGE_SIZE, PageQuery, Slice
 
 # Strawberry finds this by its name. Its own takes only nodes with global ids, which ours are not.
@@ -16,6 +18,7 @@ NodeType = TypeVar("NodeType")
 
 First = Annotated[int | None, about(f"The most items to give, up to {MAX_PAGE_SIZE}.")]
 After = Annotated[str | None, about("Begin after this cursor.")]
+_ARGUMENTS = {"/limit": "/first", "/cursor": "/after"}
 
 
 @strawberry.type(name="Connection", description="One page of a list.")
@@ -38,7 +41,8 @@ class Connection(relay.Connection[NodeType]):
     ) -> Self:
         """`list_items` is given a query with these filters."""
         page = {"limit": 1 if first == 0 else first, "cursor": after}
-        part = list_items(query.read(page | filters))
+        with _naming_arguments():
+            part = list_items(query.read(page | filters))
         part = part.emptied() if first == 0 else part
         cursors = part.cursors
         return cls(
@@ -51,3 +55,15 @@ class Connection(relay.Connection[NodeType]):
                 end_cursor=cursors[-1] if cursors else None,
             ),
         )
+
+
+@contextmanager
+def _naming_arguments() -> Iterator[None]:
+    """Point a refusal at the arguments that the caller sent, and not at REST's parameters."""
+    try:
+        yield
+    except Problem as problem:
+        faults = [Fault(_ARGUMENTS.get(at, at), detail) for at, detail in problem.faults]
+        if faults == problem.faults:
+            raise
+        raise Problem.from_faults(faults) from None

@@ -65,6 +65,14 @@ def test_a_refusal_has_the_rest_code_and_pointer(ada, game, variables, code, poi
     assert answer["errors"][0]["extensions"]["errors"][0]["pointer"] == pointer
 
 
+@pytest.mark.parametrize(("argument", "value"), [("first", 101), ("after", "nonsense")])
+def test_a_bad_page_names_the_argument_that_was_sent(ada, argument, value):
+    answer = ada.graphql(MY_GAMES, **{argument: value})
+
+    assert graphql_code(answer) == "invalid_request"
+    assert answer["errors"][0]["message"].startswith(f"/{argument}: ")
+
+
 def test_callers_are_the_same_as_over_rest(nobody, backend, stranger, game):
     assert graphql_code(nobody.graphql(GAME, id=get_id(game))) == "unauthenticated"
     assert graphql_code(stranger.graphql(GAME, id=get_id(game))) == "not_found"
@@ -84,7 +92,6 @@ def test_my_games_are_a_connection(backend, ada, bob, game):
     ]
     assert [page["pageInfo"]["hasNextPage"] for page in (first_page, last_page)] == [True, False]
     assert ada.query(MY_GAMES, mine=True)["me"]["games"]["edges"] == last_page["edges"]
-    assert graphql_code(ada.graphql(MY_GAMES, first=101)) == "invalid_request"
 
 
 @pytest.mark.parametrize("count", [1, 10])
