@@ -138,7 +138,8 @@ Slug = Annotated[
         strip_whitespace=True, to_lower=True, pattern="^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
     ),
 ]
-Remark = Annotated[str, Field(min_length=1, max_length=500), _visible("This text")]
+VISIBLE = _visible("This text")
+Remark = Annotated[str, Field(min_length=1, max_length=500), VISIBLE]
 JSON_OBJECT = WithJsonSchema({"type": "object", "additionalProperties": True})
 JsonObject = Annotated[Json, JSON_OBJECT]
 Time = Annotated[datetime, BeforeValidator(_read_time)]

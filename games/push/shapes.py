@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import AfterValidator, Field, StrictBool, StringConstraints, model_validator
 
 from games.common.enums import EventType
-from games.common.fields import ClientKey, Language, Remark, no_repeats, one_of
+from games.common.fields import VISIBLE, ClientKey, Language, no_repeats, one_of
 from games.common.shapes import Id, Input, Output
 from games.push.kinds import KINDS, NAME
 from games.runtime.addresses import check_url
@@ -162,9 +162,9 @@ class NotificationTextInput(Input):
     type: Annotated[EventType, one_of("type of notification", map(EventType, KINDS))]
     """An event that players are notified of."""
     # With a name in each, the longest of these still fit into the 4 KB of a push message.
-    title: Annotated[Remark, Field(max_length=50)]
+    title: Annotated[str, Field(min_length=1, max_length=50), VISIBLE]
     """Up to 50 characters."""
-    body: Annotated[Remark, Field(max_length=200)]
+    body: Annotated[str, Field(min_length=1, max_length=200), VISIBLE]
     """Up to 200 characters."""
 
     @model_validator(mode="after")

@@ -93,6 +93,13 @@ def test_a_bad_text_is_refused(backend, text, pointer):
     assert pointers(put(backend, **{"language": "fr"} | text)) == [pointer]
 
 
+@pytest.mark.parametrize(("part", "most"), [("title", 50), ("body", 200)])
+def test_a_long_text_is_told_its_limit_in_characters(backend, part, most):
+    answer = put(backend, "fr", **{part: "x" * 600})
+
+    assert f"at most {most} characters" in answer.json()["detail"]
+
+
 def test_an_app_has_a_limited_number_of_languages(backend, monkeypatch):
     monkeypatch.setattr(wording, "MAX_LANGUAGES", 1)
     ok(put(backend, "pt_BR"), 201)
