@@ -6,6 +6,7 @@ from engine.errors import Refusal
 from engine.formats import records
 from engine.formats.fields import Field
 from engine.formats.records import FORMAT_VERSION, Checked
+from engine.names import Status
 from games.common.errors import Code, Problem
 from games.records.lines import strip_occasion
 from games.records.shapes import Record, RecordHeader
@@ -18,6 +19,9 @@ def read_record(data: object) -> Record:
     if not 1 <= RecordHeader.read(data).format_version <= FORMAT_VERSION:
         detail = f"This release reads records up to format version {FORMAT_VERSION}; upgrade it."
         raise Problem(Code.INVALID_RECORD, detail, pointer="/format_version")
+    if isinstance(data, dict) and data.get("status") == Status.ACTIVE:
+        detail = "This is the save of a game that has not ended."
+        raise Problem(Code.INVALID_RECORD, detail, pointer="/status")
     return Record.read(strip_occasion(data))
 
 

@@ -211,6 +211,12 @@ def test_a_false_record_or_a_bots_seat_is_refused(ada, record):
     assert not Game.objects.exists()
 
 
+def test_an_unfinished_save_is_refused_as_that(ada):
+    save = json.loads(LocalGame([{"player": "a"}, {"bot": "easy"}]).save())
+
+    assert upload(ada, save).json()["detail"] == "This is the save of a game that has not ended."
+
+
 def test_uploads_are_capped_exported_and_erased(backend, ada, record, settings):
     settings.KINGDOM_MAX_UPLOADS, other = 1, LocalGame([{"player": "a"}, {"bot": "easy"}])
     other.resign(0)
