@@ -188,7 +188,7 @@ def find_player(
 
 
 def refuse_player_id(player_id: str, pointer: str | None) -> Problem:
-    detail = f"This app has no player {player_id!r}; create one with PUT /players/{{id}}."
+    detail = f"This app has no player {player_id!r}. An app key makes one with PUT /players/{{id}}."
     return Problem(Code.NOT_FOUND, detail, pointer=pointer, player=player_id)
 
 
