@@ -18,6 +18,6 @@ def find_contact_fault(contact: str) -> str | None:
         if found and found["ending"].lower() not in _PRIVATE_ENDINGS:
             return None
     return (
-        "KINGDOM_PUSH_CONTACT must be a mailto: or https: address on a public domain, such as "
-        f"mailto:you@example.com, since Apple refuses Web Push with the contact {contact!r}"
+        f"Notifications can't reach Safari with the contact {contact!r}, so set "
+        "KINGDOM_PUSH_CONTACT to an address on a public domain, such as mailto:you@example.com"
     )
