@@ -92,3 +92,15 @@ def test_a_double_click_does_not_press_what_its_first_half_brought(arrive, demo)
 
     assert demo.acting_as(ada.id).read(path)["joined"]
     ok(demo.post(f"{path}/cancel"))
+
+
+def test_a_level_that_is_pressed_again_goes_on_where_it_was(arrive):
+    ada = arrive()
+    ada.press("Start the lesson")
+    game = ada.game
+    ada.pick()
+
+    ada.follow("My games")
+    ada.press("Start the lesson")
+
+    assert ada.game == game

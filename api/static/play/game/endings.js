@@ -10,8 +10,8 @@ export function explainAbort(game) {
 
 function findAbortReason({ end_reason: reason, seats, creator, ...game }) {
   if (reason === "expired" || reason === "abandoned") return reason;
-  const contest = ["challenge", "tournament", "ladder"].find((kind) => game[kind]);
-  if (contest) return contest;
+  const occasion = ["challenge", "tournament", "ladder", "scenario"].find((kind) => game[kind]);
+  if (occasion) return occasion;
   if (game.rematch_of && seats.some(({ status }) => status === "open")) return "rematch";
   return creator && !seats.some(({ player }) => player?.id === creator.id) ? "host" : "app";
 }

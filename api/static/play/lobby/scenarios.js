@@ -42,14 +42,15 @@ export function drawSeries(page, scenarios, series) {
   );
 }
 
+/** Starting a scenario would abort the player's unfinished game of it, so that one is opened. */
 export function offerScenario({ api, attempt }, slug, label, style) {
-  const start = async () => {
-    const game = await api
-      .request("POST", `/scenarios/${slug}/games`)
-      .catch(blame({ forbidden: "locked" }));
-    location.assign(locateGame(game.id));
+  const start = () =>
+    api.request("POST", `/scenarios/${slug}/games`).catch(blame({ forbidden: "locked" }));
+  const open = async () => {
+    const { results } = await api.request("GET", "/games", { scenario: slug, status: "active" });
+    location.assign(locateGame((results[0] ?? (await start())).id));
   };
-  return button(`${style} ${slug}`, () => attempt(start), { class: style }, label);
+  return button(`${style} ${slug}`, () => attempt(open), { class: style }, label);
 }
 
 export function explainLock({ requires }, scenarios) {

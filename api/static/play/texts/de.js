@@ -427,6 +427,7 @@ export default {
     challenge: "Die Herausforderung endete vor dieser Partie, daher hat sie keinen Platz.",
     tournament: "Die Turnierleitung hat die Partie beendet.",
     ladder: "Die Saison ist zu Ende, oder der Veranstalter hat die Partie beendet.",
+    scenario: "Das Level wurde neu begonnen, oder die App hat die Partie beendet.",
     app: "Der Gastgeber oder die App hat die Partie beendet.",
   },
   endReasons: {

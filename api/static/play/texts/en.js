@@ -398,6 +398,7 @@ export default {
     challenge: "The challenge ended before this game did, so the game has no place.",
     tournament: "The tournament's organiser stopped the game.",
     ladder: "The season ended, or its organiser stopped the game.",
+    scenario: "The level was started again, or the app stopped the game.",
     app: "Its host or the app stopped the game.",
   },
   endReasons: { resigned: "The game ended by resignation.", timed_out: "The game ended on time." },
