@@ -104,3 +104,22 @@ def test_a_level_that_is_pressed_again_goes_on_where_it_was(arrive):
     ada.press("Start the lesson")
 
     assert ada.game == game
+
+
+def test_a_match_that_is_found_during_a_game_does_not_move_its_board(arrive, demo):
+    ok(demo.put("/ladders/still", json={"name": "Still", "seats": 2, "turn_seconds": 900}), 201)
+    ada, rival = arrive(), demo.add_player("still-rival")
+    ada.visit("/ladders/still")
+    ada.press(ada.page.locator(".contest button"))
+    ada.open_game(demo.start_game(ada.id, "bob"))
+    frame = ada.page.locator(".frame")
+    place = frame.bounding_box()
+
+    ok(rival.post("/tickets", json={"ladder": "still"}), 201)
+    expect(ada.search).not_to_contain_text("Looking")
+
+    assert frame.bounding_box() == place
+    ada.follow("An opponent has been found")
+    expect(ada.page.locator(".seats")).to_contain_text("Still-Rival")
+    expect(ada.search).to_be_empty()
+    ok(demo.post("/ladders/still/cancel"))

@@ -17,7 +17,7 @@ export class Search {
   #api;
   #attempt;
   #bar = document.querySelector(".search");
-  /** The ticket that waits or has ended without a game, with its `season` and `obstacle`. */
+  /** The ticket that the bar shows, with its `season` and `obstacle`. */
   #ticket = null;
   /** Counts reads and changes, so that a late answer can't undo a newer one. */
   #turn = 0;
@@ -28,6 +28,7 @@ export class Search {
     const read = () => this.#read().catch(report);
     const matters = ({ type }) => type.startsWith("game.");
     news.watch(matters, read, new AbortController().signal);
+    addEventListener("hashchange", () => this.#ticket?.game && this.forget());
     setInterval(() => (this.#isOverdue ? read() : this.#draw()), 1000);
   }
 
@@ -79,13 +80,17 @@ export class Search {
     return { season, obstacle: cups.length > 0 ? "tournament" : hasMatch && "match" };
   }
 
+  /** A board must not be swapped or moved under a finger, so in a game the bar stays, with a link. */
   #take(ticket) {
-    const isAwaited = this.#isWaiting;
+    const match = ticket?.game && locateGame(ticket.game);
+    const isNews = match && (this.#isWaiting || this.#ticket?.game) && match !== location.hash;
+    const stays = isNews && document.querySelector("[data-playing=true]");
+    const opens = isNews && !stays && this.#isWaiting;
     this.#turn += 1;
-    this.#ticket = ticket?.game ? null : ticket;
+    this.#ticket = match && !stays ? null : ticket;
     remember("ticket", this.#ticket?.id ?? null);
     this.#draw();
-    if (ticket?.game && isAwaited) openMatch(ticket.game);
+    if (opens) location.assign(match);
   }
 
   /** A ticket that was matched first stays so. */
@@ -108,21 +113,14 @@ export class Search {
   }
 }
 
-/** A board must not be swapped under a finger, so a player in a game only gets a link. */
-function openMatch(game) {
-  const href = locateGame(game);
-  if (location.hash === href) return;
-  if (!document.querySelector("[data-playing=true]")) location.assign(href);
-  else notify(html("a", { href }, words.gameStarted), "news");
-}
-
 function explainWait({ held_until: held, obstacle, bots_after_seconds: botsAfter }) {
   if (countSecondsTo(held) > 0) return words.heldBack(tellTime(held));
   if (obstacle) return words.searchObstacles[obstacle];
   return botsAfter === null ? words.looking : words.lookingOrBot;
 }
 
-function explainEnd({ status, season, created_at: created, expires_at: expires }) {
+function explainEnd({ status, game, season, created_at: created, expires_at: expires }) {
+  if (game) return html("a", { href: locateGame(game) }, words.matchFound);
   const seconds = Math.round((Date.parse(expires) - Date.parse(created)) / 1000);
   if (status === "expired") return words.searchExpired(tellDuration(seconds));
   return season && season.status !== "open"

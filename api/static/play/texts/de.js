@@ -157,6 +157,7 @@ export default {
   alreadySearching:
     "Du suchst schon eine Partie. Brich diese Suche ab, um eine andere zu beginnen.",
   searchExpired: (time) => `Die Suche ist beendet, denn sie hat ${time} lang niemanden gefunden.`,
+  matchFound: "Ein Gegner ist gefunden. Öffne die Partie.",
   searchCancelled: "Deine Suche wurde abgebrochen.",
   watch: "Bei einer Partie zuschauen",
   watchThis: "Läuft gerade",

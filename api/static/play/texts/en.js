@@ -138,6 +138,7 @@ export default {
   },
   alreadySearching: "You are already looking for a game. Cancel that search to start another.",
   searchExpired: (time) => `Nobody was found within ${time}, so the search has ended.`,
+  matchFound: "An opponent has been found. Open the game.",
   searchCancelled: "Your search has been cancelled.",
   watch: "Watch a game",
   watchThis: "Being played now",
