@@ -114,3 +114,23 @@ def test_a_hints_numbers_and_the_tiles_names_can_all_be_read(face_bob):
     assert names.evaluate_all(IS_WHOLE) == [True] * len(BESIDE)
     assert ada.sees(last)
     assert ada.fits_the_screen()
+
+
+def test_the_last_turn_and_the_games_end_are_explained_too(face_bob, bob):
+    start = [{"settlements": ["M2"], "supply": 20}, {"settlements": ["F6"], "supply": 6}]
+    nomads, cards = [{"hex": "F8", "tile": "sword"}], ["grass", "canyon"] * 3
+    ada = face_bob(NOMADS | {"nomads": nomads, "cards": cards, "start": start}, **PHONE)
+    ada.finish_turn()
+    ok(bob.play(ada.game, "G7"))
+    bob.finish_turn(ada.game)
+    ada.finish_turn()
+
+    ok(bob.play(ada.game, {"type": "remove", "tile": "sword", "to": "M2"}))
+    for _ in range(3):
+        [to, *_] = next(o["to"] for o in bob.read(ada.game)["legal"] if o["tile"] is None)
+        ok(bob.play(ada.game, to))
+    ok(bob.play(ada.game, {"type": "end_turn"}))
+
+    expect(ada.headline).to_contain_text("A player built their last settlement")
+    expect(ada.note).to_contain_text("Bob's Sword sent your settlement on M2 back")
+    expect(ada.page.locator(".recent[data-hex=M2] .cross")).to_have_count(1)

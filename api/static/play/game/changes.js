@@ -42,8 +42,8 @@ export function tellChanges({ game, log, rules, nameSeat }, after) {
       !name && entry.tiles_lost.map(tellLoss),
       tellRedraws(entry, log, rules),
       name && entry.type === "wall" && words.wallBuilt(name),
-      name && entry.type === "resigned" && words.resignedForBot(name),
-      entry.type === "clock_extended" && words.clockExtended,
+      name && game.turn && entry.type === "resigned" && words.resignedForBot(name),
+      game.turn && entry.type === "clock_extended" && words.clockExtended,
     ];
   };
   const sentences = kept

@@ -27,7 +27,7 @@ export function drawNote(table) {
 
 /** What the player asked about or was sent, and what has changed since they last acted. */
 function drawTold(table) {
-  const changes = table.game.turn ? tellChanges(table, table.toldVersion) : [];
+  const changes = table.past ? [] : tellChanges(table, table.toldVersion);
   const texts = [table.note, changes.join(" ")].filter(Boolean).map((text) => html("p", {}, text));
   const dismiss = button("note", () => table.dismissNote(), { "aria-label": words.dismiss }, "×");
   return texts.length > 0 && html("div", { class: "told" }, html("div", {}, texts), dismiss);

@@ -344,7 +344,7 @@ class Table {
 
   #drawBoard(log) {
     const { game, past, choice, scoreLine: line } = this;
-    const recent = game.result ? [] : listRecentMoves(log, game.my_seat);
+    const recent = line ? [] : listRecentMoves(log, game.my_seat);
     const hint = past ? new Hint({ actions: past.step.preferred }) : this.hint;
     this.#board.draw(past?.game ?? game, {
       targets: choice.listTargets(),

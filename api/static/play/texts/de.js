@@ -432,6 +432,7 @@ export default {
     app: "Der Gastgeber oder die App hat die Partie beendet.",
   },
   endReasons: {
+    completed: "Jemand hat die letzte Siedlung gebaut, und die Runde wurde zu Ende gespielt.",
     resigned: "Die Partie endete durch Aufgabe.",
     timed_out: "Die Partie endete durch Zeitablauf.",
   },

@@ -402,7 +402,11 @@ export default {
     scenario: "The level was started again, or the app stopped the game.",
     app: "Its host or the app stopped the game.",
   },
-  endReasons: { resigned: "The game ended by resignation.", timed_out: "The game ended on time." },
+  endReasons: {
+    completed: "A player built their last settlement, and the round was played out.",
+    resigned: "The game ended by resignation.",
+    timed_out: "The game ended on time.",
+  },
 
   // The page offers legal actions only, so most broken rules need no words of their own.
   problems: {
