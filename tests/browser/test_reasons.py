@@ -186,3 +186,23 @@ def test_a_players_page_knows_how_the_two_stand_and_errors_name_their_cause(arri
     ada.page.get_by_label("Your name").fill("\u200b")
     ada.press("Save")
     expect(ada.notice).to_contain_text("at least one visible character")
+
+
+def test_a_player_on_another_screen_is_told_that_they_are_out_and_why(arrive, demo):
+    ada, cup = arrive(), {"name": "Short Cup", "seats": 2, "rounds": 3, "turn_seconds": 600}
+    own, (_, rival) = demo.acting_as(ada.id), add_rival(demo)
+    path = f"/tournaments/{ok(demo.post('/tournaments', json=cup), 201)['id']}"
+    for player in (own, rival):
+        ok(player.post(f"{path}/join"))
+    with ada.page.expect_response("**/events/stream*"):
+        ada.page.reload()
+    ok(demo.post(f"{path}/start"))
+    expect(ada.notice).to_contain_text("has started")
+
+    ok(own.post(f"{path}/leave"))
+
+    expect(ada.notice).to_contain_text(re.compile("by resignation.*You are out of this tournament"))
+    expect(ada.page.locator(".games .state")).to_contain_text("Resigned")
+    wait_for(lambda: demo.read(path)["status"] == "finished")
+    ada.visit(path)
+    expect(ada.page.locator(".contest")).to_contain_text("fewer than two players were left")

@@ -14,9 +14,18 @@ const ANNOUNCEMENTS = {
     locateGame(game),
     async (get) => `${words.statuses.aborted}. ${explainAbort(await get(`/games/${game}`))}`,
   ],
+  // A scenario ends only by its player's own move.
+  "game.finished": ({ game, scenario }) => [
+    locateGame(game),
+    !scenario && ((get) => tellEnd(game, get)),
+  ],
   "invitation.declined": ({ game, player }) => [locateGame(game), naming(player, words.declined)],
   "friend.requested": ({ player }) => [FRIENDS, naming(player, words.asksFriendship)],
   "friend.accepted": ({ player }) => [FRIENDS, naming(player, words.isFriendNow)],
+  "tournament.finished": ({ tournament }) => [
+    locate("tournaments", tournament),
+    () => words.tournamentFinished,
+  ],
   "tournament.cancelled": ({ tournament }) => [
     locate("tournaments", tournament),
     () => words.tournamentCancelled,
@@ -31,6 +40,13 @@ export async function announce(api, event) {
   // Its game or player may have gone since, and then there is nothing to tell.
   const text = await Promise.resolve(write((path) => api.request("GET", path))).catch(() => null);
   if (text && isElsewhere()) notify(href ? html("a", { href }, text) : text, "news");
+}
+
+async function tellEnd(id, get) {
+  const { end_reason: reason, tournament } = await get(`/games/${id}`);
+  const isOut = tournament && !(await get(`/tournaments/${tournament}`)).joined;
+  const sentences = [words.gameFinished, words.endReasons[reason], isOut && words.youAreWithdrawn];
+  return sentences.filter(Boolean).join(" ");
 }
 
 function naming(id, write) {

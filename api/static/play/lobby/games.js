@@ -41,10 +41,14 @@ function describe(game) {
   const { status, result, seats, my_seat: mine } = game;
   if (status === "aborted") return [explainAbort(game)];
   if (mine === null) return [words.watchThis];
-  if (result) return [words.placed(result.seats[mine].rank, result.seats[mine].gold)];
+  const departure = words.seatStatuses[seats[mine].status];
+  if (result) {
+    const { rank, gold } = result.seats[mine];
+    return [[words.placed(rank, gold), departure].filter(Boolean).join(" · ")];
+  }
   if (isInvited(game)) return [game.rematch_of ? words.rematchOffered : words.invitedYou, true];
   if (game.turn?.seat === mine && isSeated(game)) return [words.yourTurn, true];
-  return [words.seatStatuses[seats[mine].status] ?? words.statuses[status]];
+  return [departure ?? words.statuses[status]];
 }
 
 function drawWays({ api, me, attempt, refresh }, game) {

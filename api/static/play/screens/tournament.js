@@ -52,8 +52,10 @@ export function drawTournament({ api, attempt, refresh }, tournament) {
   return [
     drawTerms(
       tournament,
-      words.entrants(tournament.players),
+      isWaiting && words.entrants(tournament.players),
+      isActive && words.stillIn(tournament.players),
       isActive ? words.round(tournament) : words.tournamentStatuses[status],
+      status === "finished" && tournament.round < tournament.rounds && words.endedEarly,
       isWaiting && (starts ? words.startsWhen(tellTime(starts)) : words.startsOnCall),
     ),
     standing && html("p", { class: "due" }, words.yourPlace(standing)),
