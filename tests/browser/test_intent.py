@@ -123,3 +123,20 @@ def test_a_match_that_is_found_during_a_game_does_not_move_its_board(arrive, dem
     expect(ada.page.locator(".seats")).to_contain_text("Still-Rival")
     expect(ada.search).to_be_empty()
     ok(demo.post("/ladders/still/cancel"))
+
+
+def test_an_invitation_is_announced_in_the_lobby_and_declining_is_asked_about(arrive, demo):
+    ada, host = arrive(), demo.add_player("asking-host")
+    with ada.page.expect_response("**/events/stream*"):
+        ada.page.reload()
+    ok(host.post("/me/friends", json={"player": ada.id}), 201)
+    expect(ada.notice).to_contain_text("wants to be your friend")
+    table = host.start_game("asking-host", ada.id)
+    expect(ada.notice.get_by_role("link")).to_have_attribute("href", f"#{table}")
+    expect(declines := ada.button("Decline")).to_have_count(2)
+    ada.page.agrees = False
+
+    for decline in declines.all():
+        ada.press(decline)
+
+    assert (len(ada.page.questions), declines.count()) == (2, 2)

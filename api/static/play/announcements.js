@@ -3,13 +3,13 @@
 import { html } from "./dom.js";
 import { explainAbort } from "./game/endings.js";
 import { notify } from "./notice.js";
-import { FRIENDS, LOBBY, locate, locateGame, readRoute } from "./routes.js";
+import { FRIENDS, locate, locateGame, readRoute } from "./routes.js";
 import { tellName, words } from "./words.js";
 
 /** For each type of event: the screen that shows it, and what to say. */
 const ANNOUNCEMENTS = {
   "game.started": ({ game }) => [locateGame(game), () => words.gameStarted],
-  "game.invited": () => [LOBBY, () => words.invited],
+  "game.invited": ({ game }) => [locateGame(game), () => words.invited],
   "game.aborted": ({ game }) => [
     locateGame(game),
     async (get) => `${words.statuses.aborted}. ${explainAbort(await get(`/games/${game}`))}`,

@@ -22,8 +22,9 @@ export function drawWaitingRoom(table) {
   ];
 }
 
-/** A table closes for everyone when its creator leaves. */
-export function confirmLeaving({ creator }, me) {
+/** A table closes for everyone when its creator leaves, and an invitation does not come back. */
+export function confirmLeaving({ creator, seats, my_seat: mine }, me) {
+  if (seats[mine].status === "invited") return confirm(words.reallyDecline);
   return creator?.id !== me.id || confirm(words.reallyClose);
 }
 

@@ -30,7 +30,10 @@ export function drawFriendship({ api, me, attempt, refresh }, player, status) {
   if (status === "accepted")
     return offer(words.remove, remove, words.reallyRemove(tellName(player)));
   if (status === "sent") return offer(words.takeBack, remove);
-  if (status === "received") return [offer(words.accept, add), offer(words.decline, remove)];
+  if (status === "received") {
+    const question = words.reallyRefuse(tellName(player));
+    return [offer(words.accept, add), offer(words.decline, remove, question)];
+  }
   return !me.restricted && offer(words.addFriend, add);
 }
 

@@ -46,6 +46,7 @@ export default {
   reallyResign: "Wirklich aufgeben? Du landest dann hinter allen, die weiterspielen.",
 
   reallyClose: "Deinen Tisch verlassen? Er wird dann für alle geschlossen.",
+  reallyDecline: "Die Einladung ablehnen?",
   somePlayer: "Jemand",
   declined: (name) => `${name} hat die Einladung abgelehnt.`,
   leftTable: (name) => `${name} hat den Tisch verlassen.`,
@@ -215,6 +216,7 @@ export default {
   isFriendNow: (name) => `Du bist jetzt mit ${name} befreundet.`,
   ties: { accepted: "Ihr seid befreundet.", blocked: "Du hast diese Person blockiert." },
   takeBack: "Anfrage zurückziehen",
+  reallyRefuse: (name) => `Die Freundschaftsanfrage von ${name} ablehnen?`,
   reallyRemove: (name) => `${name} aus deinen Freunden entfernen?`,
   friendStatuses: { sent: "Hat noch nicht geantwortet", received: "Möchte sich anfreunden" },
   remove: "Entfernen",

@@ -31,6 +31,7 @@ export default {
   reallyResign: "Resign this game? You will rank below everyone who stays.",
 
   reallyClose: "Leave your table? It closes for everyone.",
+  reallyDecline: "Decline the invitation?",
   somePlayer: "A player",
   declined: (name) => `${name} has declined the invitation.`,
   leftTable: (name) => `${name} has left the table.`,
@@ -196,6 +197,7 @@ export default {
   isFriendNow: (name) => `${name} is now your friend.`,
   ties: { accepted: "You are friends.", blocked: "You have blocked this player." },
   takeBack: "Take the request back",
+  reallyRefuse: (name) => `Decline the friend request from ${name}?`,
   reallyRemove: (name) => `Remove ${name} from your friends?`,
   friendStatuses: { sent: "Has not answered yet", received: "Wants to be your friend" },
   remove: "Remove",
