@@ -1,5 +1,6 @@
 """Every change on the board is explained, also on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.play_page import PHONE
@@ -134,3 +135,16 @@ def test_the_last_turn_and_the_games_end_are_explained_too(face_bob, bob):
     expect(ada.headline).to_contain_text("A player built their last settlement")
     expect(ada.note).to_contain_text("Bob's Sword sent your settlement on M2 back")
     expect(ada.page.locator(".recent[data-hex=M2] .cross")).to_have_count(1)
+
+
+@pytest.mark.parametrize(("locale", "name"), [("en-GB", "Caravan"), ("de-DE", "Karawane")])
+def test_a_tiles_rule_can_be_read_whole_on_a_phone(face_bob, demo, locale, name):
+    own = {"settlements": list(BESIDE.values()), "tiles": [{"hex": hex_} for hex_ in BESIDE]}
+    ada = face_bob(NOMADS | {"start": [own, {"settlements": []}]}, **PHONE, locale=locale)
+    rules = ok(demo.get("/rules", headers={"Accept-Language": locale}))
+    [text] = [tile["text"] for tile in rules["tiles"] if tile["name"] == "caravan"]
+
+    ada.press(ada.button(name).first)
+
+    rule = ada.page.locator(".desk").get_by_text(text)
+    assert rule.evaluate("({ parentNode: box }) => box.scrollHeight <= box.clientHeight")

@@ -60,7 +60,7 @@ function describeTurn({ game, choice, rules, isSending }) {
   if (choice.tile) {
     const step = words.picks[choice.origin ? "build" : choice.type] ?? words.picks.build;
     const { tile, steps_left: left, owed: isOwed } = game.turn.under_way ?? {};
-    const advice = tile === choice.tile ? words.stepsLeft(left, isOwed) : rules.text(choice.tile);
+    const advice = tile === choice.tile && words.stepsLeft(left, isOwed);
     return [`${rules.title(choice.tile)}: ${step}`, advice];
   }
   if (game.turn.under_way?.owed) return [words.yourTurn, words.finishTile];

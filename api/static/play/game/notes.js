@@ -17,12 +17,18 @@ export function drawNote(table) {
     game.status === "waiting" && tellLeavers(table).map((text) => flag(text)),
     game.turn?.last_round && !lesson && flag(words.lastRound),
     game.turn?.outpost_waiting && flag(words.outpostWaits),
-    drawTold(table) ||
+    drawTileRule(table) ||
+      drawTold(table) ||
       (hint?.actions && drawHint(table)) ||
       (lesson
         ? game.turn && lesson.text && html("p", { class: "lesson" }, lesson.text)
         : drawGuide(table)),
   ];
+}
+
+/** The rule of the tile that is picked, unless the player has asked about something else. */
+function drawTileRule({ choice: { tile }, hint, note, rules }) {
+  return tile && !hint && !note && html("p", { class: "lesson" }, rules.text(tile));
 }
 
 /** What the player asked about or was sent, and what has changed since they last acted. */
