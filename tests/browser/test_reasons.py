@@ -164,7 +164,6 @@ def test_a_players_page_knows_how_the_two_stand_and_errors_name_their_cause(arri
     expect(ada.notice).to_contain_text("Rival wants to be your friend")
     ada.press(ada.page.locator(".requests").get_by_role("button", name="Accept"))
 
-    ada.page.reload()
     ada.ask_for_game(f"player {rival_id}", f"player {rival_id}")
     expect(ada.notice).to_contain_text("the same friend for two seats")
     ada.visit(f"/players/{rival_id}")

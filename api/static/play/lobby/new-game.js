@@ -14,21 +14,31 @@ const CLOCKS = [
 ];
 const blameSeats = blame({ invalid_request: "seated_twice", forbidden: "not_available" });
 
-export function drawNewGame({ api, me, rules, attempt }, friends) {
-  const choices = listOpponents(rules, friends);
-  const options = [...choices].map(([value, { label }]) => [value, label]);
+/** Gives the form's `element`, and a way to offer a friend without losing what is chosen. */
+export function drawNewGame({ api, me, rules, attempt }) {
+  const bots = rules.bots.map(({ name, title }) => [name, words.bot(title)]);
+  const options = [["friend", words.friend], ...bots];
+  const seats = new Map([["friend", {}], ...bots.map(([bot]) => [bot, { bot }])]);
   const opponents = Array.from({ length: OPPONENTS }, (_, index) =>
     index === 0 ? select(options, "easy") : select([["", words.nobody], ...options]),
   );
+  const offerFriend = (player) => {
+    const value = `player ${player.id}`;
+    if (seats.has(value)) return;
+    seats.set(value, { player: player.id });
+    for (const opponent of opponents) {
+      opponent.add(html("option", { value }, tellName(player)), opponent.length - bots.length);
+    }
+  };
   const clock = select(CLOCKS.map((terms, index) => [index, tellClock(terms)]));
   const [firstGame, nomads, runningScores, isPublic] = [false, false, true, false].map((checked) =>
     html("input", { type: "checkbox", checked }),
   );
   const start = async () => {
-    const chosen = opponents.filter(({ value }) => value).map(({ value }) => choices.get(value));
+    const chosen = opponents.filter(({ value }) => value).map(({ value }) => seats.get(value));
     const game = await api
       .request("POST", "/games", {
-        seats: [{ player: me.id }, ...chosen.map(({ seat }) => seat)],
+        seats: [{ player: me.id }, ...chosen],
         setup: {
           preset: firstGame.checked ? "first_game" : null,
           expansions: nomads.checked ? ["nomads"] : null,
@@ -42,7 +52,7 @@ export function drawNewGame({ api, me, rules, attempt }, friends) {
   };
   const labelled = opponents.map((choice, i) => html("label", {}, words.opponent(i + 1), choice));
   const tick = (box, label) => html("label", { class: "tick" }, box, label);
-  return panel(
+  const element = panel(
     "new-game",
     words.newGame,
     form(
@@ -56,20 +66,5 @@ export function drawNewGame({ api, me, rules, attempt }, friends) {
       html("button", { class: "primary" }, words.startGame),
     ),
   );
-}
-
-/** Each choice's label, and the seat that it asks for. */
-function listOpponents(rules, friends) {
-  const offerFriend = ({ player }) => [
-    `player ${player.id}`,
-    { label: tellName(player), seat: { player: player.id } },
-  ];
-  return new Map([
-    ["friend", { label: words.friend, seat: {} }],
-    ...friends.filter(({ status }) => status === "accepted").map(offerFriend),
-    ...rules.bots.map(({ name, title }) => [
-      name,
-      { label: words.bot(title), seat: { bot: name } },
-    ]),
-  ]);
+  return { element, offerFriend };
 }

@@ -32,18 +32,15 @@ const TOURNAMENTS = [
 
 export async function showLobby(page) {
   const { api, signal } = page;
-  const [friends, scenarios] = await Promise.all([
-    listAll(api, "/me/friends", signal),
-    listAll(api, "/scenarios", signal),
-  ]);
-  const lobby = new Lobby(page, scenarios);
+  const lobby = new Lobby(page, await listAll(api, "/scenarios", signal));
   await lobby.read();
-  lobby.open(friends);
+  lobby.open();
 }
 
 class Lobby {
   #page;
   #scenarios;
+  #newGame;
   #greeting = html("h1", {});
   #top = html("div", { class: "panels" });
   #bottom = html("div", { class: "panels" });
@@ -52,11 +49,12 @@ class Lobby {
   constructor(page, scenarios) {
     this.#page = { ...page, refresh: () => this.read() };
     this.#scenarios = scenarios;
+    this.#newGame = drawNewGame(page);
   }
 
-  open(friends) {
+  open() {
     const { root, rules, news, signal, report } = this.#page;
-    const parts = [this.#top, drawNewGame(this.#page, friends), this.#bottom, drawRules(rules)];
+    const parts = [this.#top, this.#newGame.element, this.#bottom, drawRules(rules)];
     const keep = html("a", { href: ACCOUNT }, words.keepAccount);
     const warning = IS_FORGETFUL && html("p", { class: "aside" }, words.keptForAWeek, " ", keep);
     root.replaceChildren(html("div", { class: "column" }, this.#greeting, warning, parts));
@@ -75,7 +73,7 @@ class Lobby {
         readStats(page),
         get("/games", { status: UNFINISHED, limit: 100 }),
         readPages(readFinished, this.#finishedPages),
-        get("/me/friends", { limit: 100 }),
+        listAll(api, "/me/friends", signal),
         listFirst(api, "/challenges", CHALLENGES, signal),
         listAll(api, "/ladders", signal),
         listFirst(api, "/tournaments", TOURNAMENTS, signal),
@@ -83,7 +81,10 @@ class Lobby {
     const cups = await this.#readCups(listed, finished.results.slice(0, PAGE));
     const isNewcomer = finished.results.every(({ scenario, result }) => scenario || !result);
     const tutorial = drawSeries(page, this.#scenarios, "tutorial");
-    const requests = friends.results.filter(({ status }) => status === "received");
+    const requests = friends.filter(({ status }) => status === "received");
+    for (const { player, status } of friends) {
+      if (status === "accepted") this.#newGame.offerFriend(player);
+    }
     const watch = html("a", { href: WATCH }, words.watch);
     fill(this.#greeting, words.hello(tellName(me)));
     fill(
