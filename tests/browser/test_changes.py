@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.play_page import PHONE
-from tests.support.client import ok
+from tests.support.client import ok, wait_for
 
 NOMADS = {
     "expansions": ["nomads"],
@@ -148,3 +148,21 @@ def test_a_tiles_rule_can_be_read_whole_on_a_phone(face_bob, demo, locale, name)
 
     rule = ada.page.locator(".desk").get_by_text(text)
     assert rule.evaluate("({ parentNode: box }) => box.scrollHeight <= box.clientHeight")
+
+
+def test_a_retry_does_not_tell_old_changes_as_news(arrive, demo, bob):
+    ada, start = arrive(), [{"settlements": ["M2"]}, {"settlements": ["F6"]}]
+    deal = {"nomads": [{"hex": "N4", "tile": "treasure"}], "cards": ["grass"], "start": start}
+    own, game = demo.acting_as(ada.id), demo.start_game(ada.id, "bob", setup=NOMADS | deal)
+    ok(own.play(game, "N3"))
+    for player in (own, bob, own, bob):
+        player.finish_turn(game)
+    version = own.read(game)["version"]
+    ok(bob.post(f"{game}/resign"))
+    wait_for(lambda: own.read(game)["result"])
+
+    retry = ok(own.post(f"{game}/retry", json={"version": version}), 201)
+    ada.open_game(f"/games/{retry['id']}")
+
+    expect(ada.page.locator(".history")).to_contain_text("+3 gold")
+    assert "You found a Treasure" not in ada.note.inner_text()

@@ -10,7 +10,7 @@ import { readAftermath } from "../game/endings.js";
 import { wantsTips } from "../game/guide.js";
 import { arrangeHand } from "../game/hand.js";
 import { Hint } from "../game/hint.js";
-import { drawHistory, listRecentMoves, splitTurns } from "../game/history.js";
+import { drawHistory, isDeed, listRecentMoves, splitTurns } from "../game/history.js";
 import { drawNote } from "../game/notes.js";
 import { Past, drawStepper } from "../game/past.js";
 import { drawGoals, drawRules, explainTown } from "../game/reference.js";
@@ -114,7 +114,9 @@ class Table {
   get toldVersion() {
     const { my_seat: mine } = this.game;
     const [previous] = splitTurns(this.log).slice(-2);
-    const own = this.log.findLast(({ seat, by }) => seat === mine && by === "player");
+    // A retry's copied actions are the player's too, and a stand-in's are not.
+    const isAction = (entry) => isDeed(entry) || entry.type === "end_turn";
+    const own = this.log.findLast((e) => e.seat === mine && e.by !== "bot" && isAction(e));
     const start = (isSeated(this.game) ? own : previous?.moves[0])?.version ?? 1;
     return this.#toldVersion ?? start - 1;
   }
