@@ -166,3 +166,15 @@ def test_a_retry_does_not_tell_old_changes_as_news(arrive, demo, bob):
 
     expect(ada.page.locator(".history")).to_contain_text("+3 gold")
     assert "You found a Treasure" not in ada.note.inner_text()
+
+
+def test_every_step_of_a_hint_is_in_sight_before_it_can_be_played(face_bob):
+    ada = face_bob(**PHONE)
+    actions = [{"type": "build", "to": hex_} for hex_ in ("B2", "S19")]
+    hint = {"version": int(ada.table.get_attribute("data-version")), "actions": actions}
+    ada.page.route("**/hint", lambda route: route.fulfill(json=hint))
+
+    ada.press("Hint")
+
+    expect(steps := ada.page.locator(".advised")).to_have_count(2)
+    assert ada.sees(*steps.all())

@@ -28,6 +28,7 @@ def test_a_public_game_is_found_and_watched(arrive, demo, bob):
 
     expect(ada.settlements).to_have_count(3)
     assert ada.page.locator(".controls button").count() == 0
+    assert ada.sees(*ada.page.locator("[data-town]").all())
 
 
 def test_a_session_is_ended_and_a_token_is_made_and_revoked(arrive, demo, installation):

@@ -128,7 +128,7 @@ export class Board {
   }
 
   showAdvice() {
-    this.#lens.bringIntoView([...this.#layers.marks.querySelectorAll(".advised")].slice(0, 1));
+    this.#lens.bringAllIntoView([...this.#layers.marks.querySelectorAll(".advised")]);
   }
 
   #drawTown(game, hex) {

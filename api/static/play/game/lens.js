@@ -46,23 +46,35 @@ export class Lens {
 
   /** Move the board only if none of these elements is in sight, and then to the nearest. */
   bringIntoView(elements) {
+    const offsets = this.#measureOffsets(elements);
+    if (offsets.length === 0 || offsets.some(this.#isInSight)) return;
+    const [[right, down]] = offsets.toSorted((a, b) => Math.hypot(...a) - Math.hypot(...b));
+    this.#set({ ...this.#view, x: this.#view.x - right, y: this.#view.y - down });
+  }
+
+  /** Move the board to the first of these elements, and zoom out if another is still hidden. */
+  bringAllIntoView(elements) {
+    this.bringIntoView(elements.slice(0, 1));
+    if (!this.#measureOffsets(elements).every(this.#isInSight)) this.showAll();
+  }
+
+  /** How far right of and below the frame's middle each element lies. */
+  #measureOffsets(elements) {
     const frame = this.#frame.getBoundingClientRect();
-    if (!frame.width) return;
+    if (!frame.width) return [];
     this.#set(this.#view);
-    const offsets = elements.map((element) => {
+    return elements.map((element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       return [
         x + width / 2 - frame.x - frame.width / 2,
         y + height / 2 - frame.y - frame.height / 2,
       ];
     });
-    const isInSight = ([right, down]) =>
-      Math.abs(right) < frame.width / 2 - EDGE_PIXELS &&
-      Math.abs(down) < frame.height / 2 - EDGE_PIXELS;
-    if (offsets.length === 0 || offsets.some(isInSight)) return;
-    const [[right, down]] = offsets.toSorted((a, b) => Math.hypot(...a) - Math.hypot(...b));
-    this.#set({ ...this.#view, x: this.#view.x - right, y: this.#view.y - down });
   }
+
+  #isInSight = ([right, down]) =>
+    Math.abs(right) < this.#frame.offsetWidth / 2 - EDGE_PIXELS &&
+    Math.abs(down) < this.#frame.offsetHeight / 2 - EDGE_PIXELS;
 
   get #leastScale() {
     return Math.min(this.#frame.clientWidth / WIDTH, this.#frame.clientHeight / HEIGHT);

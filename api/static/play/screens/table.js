@@ -143,6 +143,8 @@ class Table {
     });
     signal.addEventListener("abort", () => this.#asking?.abort());
     root.replaceChildren(this.#element);
+    // A watcher taps no hex, and the next move may be anywhere.
+    if (this.game.my_seat === null) this.#board.reveal();
     this.redraw();
     this.#tick = startCountdown(this.#countdown, () => this.game, signal);
     const isChat = ({ type, data }) => type === "message.sent" && data.game === this.game.id;
