@@ -51,4 +51,5 @@ def test_a_session_is_ended_and_a_token_is_made_and_revoked(arrive, demo, instal
     ada.press("Revoke")
 
     assert refusal(client.get("/me")) == (401, "unauthenticated")
+    expect(ada.page.get_by_label("Copy the token")).to_have_count(0)
     ok(demo.patch("/app", json={"public_api": was_public}))

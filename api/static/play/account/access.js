@@ -20,20 +20,22 @@ export async function drawTokens(page) {
   const { api, me, attempt } = page;
   if (!me.app.public_api || me.restricted) return null;
   const path = "/me/access_tokens";
+  const secret = html("div", { role: "status" });
+  let shownId = null;
   const { rows, read } = await listGrants(page, path, (token) => ({
     title: token.name,
     facts: [words.scopes[token.scope], words.expires(tellTime(token.expires_at))],
     ending: [words.revoke, words.reallyRevoke(token.name)],
+    onEnd: () => token.id === shownId && fill(secret),
   }));
   const name = html("input", { required: true, maxlength: 80 });
   const scope = select(Object.entries(words.scopes));
-  const secret = html("div", { role: "status" });
   const create = async () => {
     await api.refresh();
-    const { token } = await api
+    const { id, token } = await api
       .request("POST", path, { name: name.value, scope: scope.value })
       .catch(blame({ invalid_request: "bad_name" }));
-    name.value = "";
+    [name.value, shownId] = ["", id];
     fill(secret, drawCopyField(words.newToken, token));
     await read();
   };
@@ -52,7 +54,7 @@ export async function drawTokens(page) {
   );
 }
 
-/** `describe` gives a row's `title`, `facts`, and the label and question of its `ending`. */
+/** `describe` gives a row's `title`, `facts`, `onEnd`, and its `ending`'s label and question. */
 async function listGrants({ api, attempt, signal }, path, describe) {
   const rows = html("div", {});
   const read = async () => fill(rows, list(await listAll(api, path, signal), drawRow));
@@ -63,11 +65,11 @@ async function listGrants({ api, attempt, signal }, path, describe) {
   };
 
   function drawRow(grant) {
-    const { title, facts, ending } = describe(grant);
+    const { title, facts, ending, onEnd } = describe(grant);
     const [label, question] = ending || [];
     const use = grant.last_used_at ? words.lastUsed(tellTime(grant.last_used_at)) : words.neverUsed;
     const about = html("p", { class: "aside" }, [...facts, use].join(" · "));
-    const ask = () => confirm(question) && attempt(() => end(grant));
+    const ask = () => confirm(question) && attempt(() => end(grant).then(onEnd));
     return html(
       "li",
       {},
