@@ -52,6 +52,7 @@ def test_a_ladder_has_one_search_that_follows_the_player_and_opens_its_game(arri
     for _ in range(2):
         ada.visit("/ladders/once")
         ada.press(ada.page.locator(".contest button"))
+        assert "1 waiting" in ada.main.inner_text()
     assert len(demo.acting_as(ada.id).read_all("/tickets")) == 1
     expect(ada.notice).to_contain_text("already looking")
     ada.visit("/friends")

@@ -28,10 +28,10 @@ export function readStats({ api, me, signal }) {
   return api.request("GET", `/players/${encodeURIComponent(me.id)}/stats`, {}, { signal });
 }
 
-export function drawLadder({ search, attempt }, ladder) {
+export function drawLadder({ search, attempt, refresh }, ladder) {
   const { slug, status, standing, starts_at: starts, ends_at: ends } = ladder;
   const isOpen = status === "open";
-  const enter = () => attempt(() => search.start({ ladder: slug }));
+  const enter = () => attempt(() => search.start({ ladder: slug }).then(refresh));
   return [
     drawTerms(
       ladder,
