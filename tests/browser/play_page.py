@@ -44,6 +44,8 @@ class PlayPage:
         self.chosen = page.locator("[data-chosen]")
         self.lit = page.locator(".targets [data-hex]")
         self.settlements = page.locator("[data-settlement]")
+        self._answered = []
+        page.on("response", lambda response: self._answered.append(response.url))
 
     @property
     def guest(self):
@@ -89,6 +91,10 @@ class PlayPage:
     def come_back(self):
         """As when the phone is picked up again."""
         self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    def wait_until_listening(self):
+        """The page announces only the events that come after its stream has opened."""
+        wait_for(lambda: self.page.evaluate("1") and "/events/stream" in " ".join(self._answered))
 
     def settle(self):
         self.page.wait_for_selector("main[aria-busy=false]:not(:has([data-sending=true]))")

@@ -58,8 +58,7 @@ def test_a_new_name_arrives_and_keeps_its_direction_and_its_emoji_to_itself(face
 def test_a_game_that_starts_elsewhere_is_announced_and_the_wait_is_told_truly(arrive, demo):
     ada = arrive()
     ada.follow("Account")
-    with ada.page.expect_response("**/events/stream*"):
-        ada.page.reload()
+    ada.wait_until_listening()
     backend_as_ada = demo.acting_as(ada.guest["player"]["id"])
     ok(backend_as_ada.post("/tickets", json={"turn_seconds": 200, "bots_after_seconds": 0}), 201)
 
@@ -109,6 +108,7 @@ def test_the_lobby_drops_a_challenge_that_has_ended_without_a_reload(arrive, dem
     ada.page.clock.install()
     deal = {"name": "Last Night", "bots": ["easy"], "closes_at": from_now(hours=1)}
     path = f"/challenges/{ok(demo.post('/challenges', json=deal), 201)['id']}"
+    ada.wait_until_listening()
     with ada.page.expect_response("**/events/stream*"):
         ada.page.reload()
     expect(ada.page.get_by_text("Last Night")).to_be_visible()

@@ -128,8 +128,7 @@ def test_a_match_that_is_found_during_a_game_does_not_move_its_board(arrive, dem
 
 def test_an_invitation_is_announced_in_the_lobby_and_declining_is_asked_about(arrive, demo):
     ada, host = arrive(), demo.add_player("asking-host")
-    with ada.page.expect_response("**/events/stream*"):
-        ada.page.reload()
+    ada.wait_until_listening()
     ok(host.post("/me/friends", json={"player": ada.id}), 201)
     expect(ada.notice).to_contain_text("wants to be your friend")
     table = host.start_game("asking-host", ada.id)

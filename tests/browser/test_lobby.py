@@ -129,7 +129,7 @@ def test_later_contests_do_not_push_out_those_that_matter_now(arrive, demo):
 
 def test_a_game_that_starts_while_a_screen_loads_is_announced(arrive, demo):
     ada, held = arrive(), []
-    expect(ada.page.locator(".new-game")).to_be_visible()
+    ada.wait_until_listening()
     demo.start_game(ada.guest["player"]["id"], "bob", turn_seconds=600)
     expect(ada.notice.get_by_role("link")).to_be_visible()
     ada.page.route("**/me/blocks*", lambda route: held.append(route))

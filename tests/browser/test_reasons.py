@@ -158,8 +158,7 @@ def test_the_countdown_shows_when_the_reserve_begins_to_drain(arrive, demo):
 
 def test_a_players_page_knows_how_the_two_stand_and_errors_name_their_cause(arrive, demo):
     ada, (rival_id, rival) = arrive(tolerate="status of 40[0349]"), add_rival(demo)
-    with ada.page.expect_response("**/events/stream*"):
-        ada.page.reload()
+    ada.wait_until_listening()
     ok(rival.post("/me/friends", json={"player": ada.id}), 201)
     expect(ada.notice).to_contain_text("Rival wants to be your friend")
     ada.press(ada.page.locator(".requests").get_by_role("button", name="Accept"))
@@ -193,8 +192,7 @@ def test_a_player_on_another_screen_is_told_that_they_are_out_and_why(arrive, de
     path = f"/tournaments/{ok(demo.post('/tournaments', json=cup), 201)['id']}"
     for player in (own, rival):
         ok(player.post(f"{path}/join"))
-    with ada.page.expect_response("**/events/stream*"):
-        ada.page.reload()
+    ada.wait_until_listening()
     ok(demo.post(f"{path}/start"))
     expect(ada.notice).to_contain_text("has started")
 
