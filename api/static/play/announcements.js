@@ -1,7 +1,7 @@
 /** News for a player who is not on the screen that shows it. */
 
 import { html } from "./dom.js";
-import { explainAbort } from "./game/endings.js";
+import { explainAbort, explainEnd } from "./game/endings.js";
 import { notify } from "./notice.js";
 import { FRIENDS, locate, locateGame, readRoute } from "./routes.js";
 import { tellName, words } from "./words.js";
@@ -43,9 +43,9 @@ export async function announce(api, event) {
 }
 
 async function tellEnd(id, get) {
-  const { end_reason: reason, tournament } = await get(`/games/${id}`);
-  const isOut = tournament && !(await get(`/tournaments/${tournament}`)).joined;
-  const sentences = [words.gameFinished, words.endReasons[reason], isOut && words.youAreWithdrawn];
+  const game = await get(`/games/${id}`);
+  const isOut = game.tournament && !(await get(`/tournaments/${game.tournament}`)).joined;
+  const sentences = [words.gameFinished, explainEnd(game), isOut && words.youAreWithdrawn];
   return sentences.filter(Boolean).join(" ");
 }
 

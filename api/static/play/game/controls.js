@@ -4,7 +4,7 @@ import { button, html } from "../dom.js";
 import { HAS_TOUCH } from "../slips.js";
 import { tellTime, words } from "../words.js";
 import { drawGroundIcon, drawPieceIcon } from "./art.js";
-import { explainAbort } from "./endings.js";
+import { explainAbort, explainEnd } from "./endings.js";
 import { drawHand } from "./hand.js";
 import { explainStars } from "./reference.js";
 import { isSeated } from "./seats.js";
@@ -90,5 +90,5 @@ function describeStatus({ game, rules, lesson }) {
   const winners = listWinners(game);
   const names = winners.map((seat) => rules.nameSitter(game.seats[seat]));
   const isMine = winners.length === 1 && winners[0] === game.my_seat;
-  return [isMine ? words.youWin : words.win(names), words.endReasons[game.end_reason]];
+  return [isMine ? words.youWin : words.win(names), explainEnd(game)];
 }

@@ -4,6 +4,10 @@ import { html } from "../dom.js";
 import { locate } from "../routes.js";
 import { words } from "../words.js";
 
+export function explainEnd({ end_reason: reason, setup }) {
+  return reason === "completed" && setup.turns ? words.turnsPlayed : words.endReasons[reason];
+}
+
 export function explainAbort(game) {
   return words.abortReasons[findAbortReason(game)];
 }

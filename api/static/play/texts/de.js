@@ -437,6 +437,7 @@ export default {
     scenario: "Das Level wurde neu begonnen, oder die App hat die Partie beendet.",
     app: "Der Gastgeber oder die App hat die Partie beendet.",
   },
+  turnsPlayed: "Der letzte Zug ist gespielt.",
   endReasons: {
     completed: "Jemand hat die letzte Siedlung gebaut, und die Runde wurde zu Ende gespielt.",
     resigned: "Die Partie endete durch Aufgabe.",

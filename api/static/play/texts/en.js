@@ -408,6 +408,7 @@ export default {
     scenario: "The level was started again, or the app stopped the game.",
     app: "Its host or the app stopped the game.",
   },
+  turnsPlayed: "The last turn has been played.",
   endReasons: {
     completed: "A player built their last settlement, and the round was played out.",
     resigned: "The game ended by resignation.",
