@@ -201,6 +201,22 @@ def test_the_keyboard_places_pieces_and_a_refused_form_keeps_its_board(editor):
     expect(page.locator("#result_list")).not_to_contain_text("Keys")
 
 
+def test_a_trial_gives_the_rule_of_a_picked_tile(editor, demo):
+    own = {"settlements": ["L16"], "tiles": ["farm"]}
+    setup = {"preset": "first_game", "start": [own, {"settlements": []}]}
+    ok(demo.put("/scenarios/tried", json={"name": "Tried", "draft": True, "setup": setup}), 201)
+    [rule] = [tile["text"] for tile in ok(demo.get("/rules"))["tiles"] if tile["name"] == "farm"]
+    try:
+        editor.page.goto(f"{editor.origin}/admin/games/scenario/")
+        editor.page.get_by_role("link", name="Tried").click()
+        editor.page.get_by_role("link", name="Try it").click()
+        editor.page.locator(".tiles").get_by_role("button", name="Farm").click()
+
+        expect(editor.page.locator(".desk")).to_contain_text(rule)
+    finally:
+        demo.delete("/scenarios/tried")
+
+
 def test_a_level_that_was_lost_keeps_the_next_one_locked(arrive, demo):
     level = {"turns": 1, "stars": [900, 900, 900], "setup": {"preset": "first_game"}}
     ok(demo.put("/scenarios/hard", json=level | {"name": "Hard"}), 201)

@@ -122,7 +122,8 @@ class Trial {
         drawScores(this),
       ],
     );
-    const told = game.turn && (this.#note ?? this.lesson.text);
+    const rule = choice.tile && rules.text(choice.tile);
+    const told = game.turn && (this.#note ?? rule ?? this.lesson.text);
     fill(this.#told, told ? html("p", { class: "lesson" }, told) : null);
     fill(
       this.#panels,
