@@ -2,6 +2,8 @@
 
 import json
 import math
+import time
+from contextlib import contextmanager
 from random import Random
 
 from playwright.sync_api import expect
@@ -34,7 +36,7 @@ def find_centre(locator):
 class PlayPage:
     def __init__(self, page, *, touch=False):
         self.page, self.touch = page, touch
-        self.last_tap = (math.inf, math.inf)
+        self._taps = []
         self.table = page.locator(".table")
         self.headline = page.locator(".headline")
         self.notice = page.locator(".notice")
@@ -71,16 +73,24 @@ class PlayPage:
         self.settle()
 
     def tap(self, locator):
-        """The browser sends the click after the finger has lifted, so wait for it."""
-        self.avoid_double_tap(*wait_for(lambda: locator.evaluate(BRING_INTO_VIEW)))
-        self.page.evaluate(MARK_UNTIL_CLICKED)
-        locator.tap()
-        self.page.wait_for_selector("html:not(.tapping)")
+        place = wait_for(lambda: locator.evaluate(BRING_INTO_VIEW))
+        self.avoid_double_tap(place)
+        with self.tapping(place):
+            locator.tap()
 
-    def avoid_double_tap(self, x, y):
-        if math.dist((x, y), self.last_tap) < 40:
-            self.page.wait_for_timeout(500)
-        self.last_tap = (x, y)
+    def avoid_double_tap(self, place):
+        """The board ignores a tap near its last pick, even if other taps came between them."""
+        near = [when for where, when in self._taps if math.dist(where, place) < 40]
+        if near:
+            self.page.wait_for_timeout(max(0, near[-1] + 0.5 - time.monotonic()) * 1000)
+
+    @contextmanager
+    def tapping(self, place):
+        """The browser sends the click after the finger has lifted, so wait for it."""
+        self.page.evaluate(MARK_UNTIL_CLICKED)
+        yield
+        self.page.wait_for_selector("html:not(.tapping)")
+        self._taps.append((place, time.monotonic()))
 
     def follow(self, name):
         self.press(self.page.get_by_role("link", name=name).first)
@@ -214,11 +224,9 @@ class Finger:
         (x, y), angle = find_centre(locator), self.chance.uniform(0, math.tau)
         miss = self.chance.uniform(6, 12)
         if locator.evaluate("target => target.matches('a, button')"):
-            self.player.avoid_double_tap(x, y)
-        self.player.last_tap = (x, y)
-        self.page.evaluate(MARK_UNTIL_CLICKED)
-        self.page.touchscreen.tap(x + miss * math.cos(angle), y + miss * math.sin(angle))
-        self.page.wait_for_selector("html:not(.tapping)")
+            self.player.avoid_double_tap((x, y))
+        with self.player.tapping((x, y)):
+            self.page.touchscreen.tap(x + miss * math.cos(angle), y + miss * math.sin(angle))
         self.player.settle()
 
     def build(self):
