@@ -5,7 +5,7 @@ import uuid
 from playwright.sync_api import expect
 
 from tests.browser.play_page import PHONE
-from tests.support.client import get_id, ok
+from tests.support.client import get_id, ok, wait_for
 from tests.support.work import from_now
 
 
@@ -55,16 +55,26 @@ def test_a_new_name_arrives_and_keeps_its_direction_and_its_emoji_to_itself(face
         expect(ada.headline).to_contain_text(f"{shown} is playing")
 
 
-def test_a_game_that_starts_elsewhere_is_announced_and_the_wait_is_told_truly(arrive, demo):
+def test_a_game_that_starts_elsewhere_is_announced(arrive, demo):
     ada = arrive()
     ada.follow("Account")
     ada.wait_until_listening()
-    backend_as_ada = demo.acting_as(ada.guest["player"]["id"])
-    ok(backend_as_ada.post("/tickets", json={"turn_seconds": 200, "bots_after_seconds": 0}), 201)
+    game = demo.start_game(ada.id, "bob")
 
     ada.follow("One of your games has started")
-    expect(ada.table).to_be_visible()
-    ada.follow("My games")
+
+    assert ada.game == game
+
+
+def test_a_search_says_that_it_waits_for_a_running_match(arrive, demo, server):
+    ada = arrive()
+    backend_as_ada = demo.acting_as(ada.id)
+    # A page that saw the ticket waiting would open its game.
+    ada.page.goto("about:blank")
+    ok(backend_as_ada.post("/tickets", json={"turn_seconds": 200, "bots_after_seconds": 0}), 201)
+    wait_for(lambda: backend_as_ada.read("/tickets")["results"][0]["game"])
+    ada.page.goto(server.origin)
+
     ada.press("Find an opponent")
 
     expect(ada.search).to_contain_text("when your running match has ended")
