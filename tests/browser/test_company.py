@@ -81,6 +81,16 @@ def test_a_search_says_that_it_waits_for_a_running_match(arrive, demo, server):
     ada.press("Cancel")
 
 
+def test_a_search_does_not_say_that_it_waits_for_a_game_that_was_not_matched(arrive, demo):
+    ada = arrive()
+    demo.start_game(ada.id, "bob", turn_seconds=200)
+
+    ada.press("Find an opponent")
+
+    expect(ada.search).to_contain_text("Looking for an opponent")
+    ada.press("Cancel")
+
+
 def test_a_ladder_is_entered_and_a_game_that_did_not_count_says_why(arrive, demo, bob):
     ok(demo.put("/ladders/blitz", json={"name": "Blitz", "seats": 2, "turn_seconds": 900}), 201)
     ada = arrive()

@@ -58,16 +58,16 @@ export class Search {
   async #read() {
     const turn = ++this.#turn;
     this.#readAt = performance.now();
-    const tickets = await listFirst(this.#api, "/tickets", [{ limit: 5 }]);
+    const tickets = await listFirst(this.#api, "/tickets", [{ limit: 20 }]);
     const waiting = tickets.find(({ status }) => status === "waiting");
     const followed = tickets.find(({ id }) => id === (this.#ticket?.id ?? recall("ticket")));
     const ticket = followed?.game ? followed : (waiting ?? followed);
-    const facts = ticket && !ticket.game && (await this.#readFacts(ticket));
+    const facts = ticket && !ticket.game && (await this.#readFacts(ticket, tickets));
     if (turn === this.#turn) this.#take(ticket && { ...ticket, ...facts });
     return Boolean(waiting);
   }
 
-  async #readFacts(ticket) {
+  async #readFacts(ticket, tickets) {
     const isFast = ({ turn_seconds: seconds }) => seconds !== null && seconds < FAST_SECONDS;
     const listFast = async (path, query) =>
       isFast(ticket) ? (await listFirst(this.#api, path, [query])).filter(isFast) : [];
@@ -76,7 +76,7 @@ export class Search {
       listFast("/games", { status: "active" }),
       listFast("/tournaments", { status: "active", joined: true }),
     ]);
-    const hasMatch = games.some((game) => !game.creator && !game.tournament);
+    const hasMatch = games.some(({ id }) => tickets.some(({ game }) => game === id));
     return { season, obstacle: cups.length > 0 ? "tournament" : hasMatch && "match" };
   }
 
