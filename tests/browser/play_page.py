@@ -79,7 +79,11 @@ class PlayPage:
             locator.tap()
 
     def avoid_double_tap(self, place):
-        """The board ignores a tap near its last pick, even if other taps came between them."""
+        """Wait until half a second has passed since the last tap near this place.
+
+        The page would take a quicker tap for a double tap, and ignore it. The board does so even
+        if the player has tapped a button in between, so all earlier taps count.
+        """
         near = [when for where, when in self._taps if math.dist(where, place) < 40]
         if near:
             self.page.wait_for_timeout(max(0, near[-1] + 0.5 - time.monotonic()) * 1000)

@@ -69,7 +69,8 @@ def test_a_game_that_starts_elsewhere_is_announced(arrive, demo):
 def test_a_search_says_that_it_waits_for_a_running_match(arrive, demo, server):
     ada = arrive()
     backend_as_ada = demo.acting_as(ada.id)
-    # A page that saw the ticket waiting would open its game.
+    # Ada leaves the page until the match is made. If the page saw her ticket while it was
+    # waiting, it would open the game, and she would no longer be in the lobby.
     ada.page.goto("about:blank")
     ok(backend_as_ada.post("/tickets", json={"turn_seconds": 200, "bots_after_seconds": 0}), 201)
     wait_for(lambda: backend_as_ada.read("/tickets")["results"][0]["game"])

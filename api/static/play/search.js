@@ -76,6 +76,7 @@ export class Search {
       listFast("/games", { status: "active" }),
       listFast("/tournaments", { status: "active", joined: true }),
     ]);
+    // A game does not say whether it came from matchmaking, but its ticket names it.
     const hasMatch = games.some(({ id }) => tickets.some(({ game }) => game === id));
     return { season, obstacle: cups.length > 0 ? "tournament" : hasMatch && "match" };
   }
